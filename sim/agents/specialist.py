@@ -1,0 +1,57 @@
+"""The Specialist: one stored move for each position of its home, found by value iteration."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.arrays import Floats, Ints
+from sim.mazes.maze import Maze
+from sim.mazes.solver import MOVES
+from sim.senses import Senses
+
+NO_ARROW = -1
+DISCOUNT = 0.95  # high enough that value survives the longest route of a 128×128 maze
+
+
+@dataclass(frozen=True)
+class Specialist:
+    arrows: Ints  # (rows, cols) a move, or NO_ARROW
+
+    def arrows_on(self, rows: int, cols: int) -> Ints:
+        """Its arrows laid over a maze of any size, from the top left corner."""
+        laid = np.full((rows, cols), NO_ARROW, np.int8)
+        shared = self.arrows[:rows, :cols]
+        laid[: shared.shape[0], : shared.shape[1]] = shared
+        return laid
+
+    def preferences(self, senses: Senses) -> Floats:
+        arrows = self.arrows_on(senses.mazes.rows, senses.mazes.cols).ravel()[senses.tiles]
+        return (arrows[:, None] == np.arange(len(MOVES))).astype(np.float32)
+
+
+def value_iteration(maze: Maze) -> Generator[int, None, tuple[Specialist, Ints]]:
+    """Yields each sweep's number; returns the agent and the sweep at which each tile got value.
+
+    The goal is worth 1. In a sweep every free tile takes DISCOUNT times the value of its best
+    neighbour, until nothing changes. Tiles that never get value have sweep -1.
+    """
+    rows, cols = maze.walls.shape
+    fenced_value = np.zeros((rows + 2, cols + 2))
+    value = fenced_value[1:-1, 1:-1]
+    up, right, down, left = neighbours = [  # views, so they follow `value`
+        fenced_value[1 + dy : 1 + dy + rows, 1 + dx : 1 + dx + cols] for dy, dx in MOVES
+    ]
+    discount = DISCOUNT * ~maze.walls
+    value[maze.goal] = 1
+    reached = np.where(value > 0, 0, -1)
+    sweep = 0
+    while True:
+        updated = discount * np.maximum(np.maximum(up, down), np.maximum(left, right))
+        improved = updated > value
+        if not improved.any():
+            break
+        sweep += 1
+        value[improved], reached[improved] = updated[improved], sweep
+        yield sweep
+    return Specialist(np.where(reached > 0, np.argmax(neighbours, axis=0), NO_ARROW)), reached

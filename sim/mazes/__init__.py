@@ -1,0 +1,1 @@
+"""The maze type, its generators, the solver and the file formats."""

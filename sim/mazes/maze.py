@@ -1,0 +1,158 @@
+"""One maze, and a batch of mazes of one size."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from sim.arrays import Bools, Ints
+from sim.errors import MazegapError
+from sim.mazes import solver
+
+type Position = tuple[int, int]  # (row, column), from zero at the top left
+
+MAX_SIDE = 128
+
+
+def check_size(rows: int, cols: int) -> None:
+    """Refuse a maze with no room for two ends, or with a side over the limit."""
+    if rows * cols < 2 or max(rows, cols) > MAX_SIDE:
+        raise MazegapError(
+            f"A maze can have from 1×2 to {MAX_SIDE}×{MAX_SIDE} tiles, not {rows}×{cols}."
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Maze:
+    """Walls, a start and a goal. Everything outside the grid counts as wall.
+
+    >>> maze = Maze(np.array([[0, 1, 0], [0, 0, 0]], bool), start=(0, 0), goal=(0, 2))
+    >>> print(maze)
+    S#G
+    ...
+    >>> maze.shortest
+    4
+    """
+
+    walls: Bools  # (rows, cols), True for a wall
+    start: Position
+    goal: Position
+
+    def __post_init__(self) -> None:
+        walls = np.array(self.walls, bool)
+        if walls.ndim != 2:
+            raise MazegapError(f"Walls must be rows of tiles, not {walls.ndim}-dimensional.")
+        walls.flags.writeable = False
+        object.__setattr__(self, "walls", walls)
+        rows, cols = walls.shape
+        check_size(rows, cols)
+        for name in ("start", "goal"):
+            row, col = map(int, getattr(self, name))
+            object.__setattr__(self, name, (row, col))
+            if not (0 <= row < rows and 0 <= col < cols):
+                raise MazegapError(f"The {name} ({row}, {col}) is outside the {rows}×{cols} maze.")
+            if walls[row, col]:
+                raise MazegapError(f"The {name} ({row}, {col}) is on a wall.")
+        if self.start == self.goal:
+            raise MazegapError(f"The start and the goal are the same tile, {self.start}.")
+
+    @cached_property
+    def distance(self) -> Ints:
+        """(rows, cols) moves to the goal; -1 on walls and where there is no route."""
+        goal = self.goal[0] * self.walls.shape[1] + self.goal[1]
+        return solver.distances(self.walls[None], np.array([goal])).reshape(self.walls.shape)
+
+    @property
+    def shortest(self) -> int | None:
+        """Moves in a shortest route, or None if there is no route."""
+        moves = int(self.distance[self.start])
+        return None if moves == solver.UNREACHABLE else moves
+
+    def __str__(self) -> str:
+        tiles = np.where(self.walls, "#", ".")
+        tiles[self.start], tiles[self.goal] = "S", "G"
+        return "\n".join("".join(row) for row in tiles.tolist())
+
+    def __repr__(self) -> str:
+        rows, cols = self.walls.shape
+        return f"<Maze {rows}×{cols}, start {self.start}, goal {self.goal}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Maze) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def _repr_svg_(self) -> str:
+        from sim.pictures.board import maze_picture  # here, since pictures build on this module
+
+        return maze_picture(self)
+
+
+@dataclass(frozen=True, eq=False)
+class Mazes:
+    """Mazes of one size, side by side in arrays. Tiles are numbered row by row."""
+
+    walls: Bools  # (mazes, rows, cols)
+    starts: Ints  # (mazes,) tile numbers
+    goals: Ints  # (mazes,) tile numbers
+    distance: Ints  # (mazes, tiles) moves to the goal
+
+    @classmethod
+    def solve(cls, walls: Bools, starts: Ints, goals: Ints) -> Self:
+        return cls(walls, starts, goals, solver.distances(walls, goals))
+
+    @classmethod
+    def of(cls, mazes: Sequence[Maze]) -> Self:
+        cols = mazes[0].walls.shape[1]
+        return cls(
+            np.stack([maze.walls for maze in mazes]),
+            np.array([maze.start[0] * cols + maze.start[1] for maze in mazes]),
+            np.array([maze.goal[0] * cols + maze.goal[1] for maze in mazes]),
+            np.stack([maze.distance.ravel() for maze in mazes]),
+        )
+
+    @classmethod
+    def join(cls, batches: Sequence["Mazes"]) -> Self:
+        return cls(
+            np.concatenate([batch.walls for batch in batches]),
+            np.concatenate([batch.starts for batch in batches]),
+            np.concatenate([batch.goals for batch in batches]),
+            np.concatenate([batch.distance for batch in batches]),
+        )
+
+    def take(self, which: slice | Ints | Bools) -> "Mazes":
+        return Mazes(self.walls[which], self.starts[which], self.goals[which], self.distance[which])
+
+    def first(self, count: int) -> "Mazes":
+        return self.take(slice(count))
+
+    @property
+    def rows(self) -> int:
+        return int(self.walls.shape[1])
+
+    @property
+    def cols(self) -> int:
+        return int(self.walls.shape[2])
+
+    @property
+    def shortest(self) -> Ints:
+        """(mazes,) moves in each shortest route, or -1."""
+        return self.distance[np.arange(len(self)), self.starts]
+
+    @property
+    def optimal(self) -> Bools:
+        """(mazes, tiles, moves): True for each move that lies on a shortest route."""
+        return solver.optimal_moves(self.distance.reshape(self.walls.shape))
+
+    def __len__(self) -> int:
+        return len(self.walls)
+
+    def __getitem__(self, index: int) -> Maze:
+        start, goal = int(self.starts[index]), int(self.goals[index])
+        return Maze(self.walls[index], divmod(start, self.cols), divmod(goal, self.cols))
+
+    def __iter__(self) -> Iterator[Maze]:
+        return (self[index] for index in range(len(self)))

@@ -1,0 +1,186 @@
+"""The one rollout: any agent, in a batch of mazes, with a record of why each episode ended."""
+
+from dataclasses import dataclass, fields
+from enum import Enum, IntEnum, auto
+
+import numpy as np
+
+from sim import chance
+from sim.agents import Agent
+from sim.arrays import Bools, Floats, Ints
+from sim.mazes.maze import Mazes
+from sim.mazes.solver import move_offsets
+from sim.senses import OPEN_MOVES, Senses, compass_readings, walls_around
+
+BUDGET = 2  # an episode may take this many times the shortest route
+
+
+class Rule(Enum):
+    """How an agent's preferences become a move. A seeded draw breaks any tie that is left."""
+
+    MEMORY = auto()  # of the open moves, the least visited, and of those the most preferred
+    NO_MEMORY = auto()  # of the open moves, the most preferred
+    FREE = auto()  # the most preferred, even into a wall, which wastes the step
+    BARE = auto()  # the most preferred; a wall, or having no preference, ends the episode
+
+
+class Ending(IntEnum):
+    SOLVED = 0
+    OUT_OF_STEPS = 1
+    HIT_WALL = 2
+    NO_ARROW = 3
+    NO_ROUTE = 4  # the maze's fault, not the agent's
+
+
+class World:
+    """The ordinary world. Subclasses disturb what an agent senses or what its moves do."""
+
+    def sense(self, senses: Senses) -> Senses:
+        """What the agent is told, given the truth."""
+        return senses
+
+    def act(self, senses: Senses, moves: Ints) -> Ints:
+        """The moves that happen, given those that were chosen."""
+        return moves
+
+    def land(self, senses: Senses, tiles: Ints) -> Ints:
+        """The tiles where the agents end up, given where their moves took them."""
+        return tiles
+
+
+@dataclass(frozen=True, eq=False)
+class Rollouts:
+    """One episode per maze. Entries past an episode's `steps` mean nothing, except as noted."""
+
+    mazes: Mazes
+    endings: Ints  # (episodes,) an Ending
+    steps: Ints  # (episodes,) moves made
+    tiles: Ints  # (episodes, longest + 1) where it stood, the start first
+    moves: Ints  # (episodes, longest); after HIT_WALL, the entry at `steps` is the move that hit
+    preferences: Floats  # (episodes, longest, moves)
+
+    def take(self, which: slice | Ints | Bools) -> "Rollouts":
+        arrays = (getattr(self, field.name)[which] for field in fields(self)[1:])
+        return Rollouts(self.mazes.take(which), *arrays)
+
+    def route(self, episode: int) -> list[int]:
+        tiles: list[int] = self.tiles[episode, : self.steps[episode] + 1].tolist()
+        return tiles
+
+    @property
+    def solved(self) -> Bools:
+        solved: Bools = self.endings == Ending.SOLVED
+        return solved
+
+    @property
+    def success(self) -> float:
+        return float(self.solved.mean())
+
+    @property
+    def taken(self) -> Bools:
+        """(episodes, longest): which steps happened."""
+        return np.arange(self.moves.shape[1]) < self.steps[:, None]
+
+    @property
+    def known(self) -> Bools:
+        """(episodes, longest): steps on which the agent had a preference; the rest are guesses."""
+        known: Bools = self.taken & self.preferences.any(axis=-1)
+        return known
+
+    @property
+    def overruled(self) -> Bools:
+        """(episodes, longest): steps on which a better-liked open move was passed over."""
+        episodes = np.arange(len(self.steps))[:, None]
+        is_open = OPEN_MOVES[walls_around(self.mazes)[episodes, self.tiles[:, :-1]]]
+        favourite = np.where(is_open, self.preferences, -np.inf).max(axis=-1)
+        chosen = np.take_along_axis(self.preferences, self.moves[..., None], axis=-1)[..., 0]
+        overruled: Bools = self.known & (chosen < favourite)
+        return overruled
+
+    @property
+    def recognized(self) -> float:
+        """The share of all steps that were not guesses."""
+        return float(self.known.sum() / max(self.steps.sum(), 1))
+
+
+def rollout(
+    agent: Agent,
+    mazes: Mazes,
+    seed: int,
+    rule: Rule = Rule.MEMORY,
+    budget: float = BUDGET,
+    world: World | None = None,
+    numbers: Ints | None = None,
+) -> Rollouts:
+    """Run one episode in each maze.
+
+    `numbers` name the episodes for tie-breaks (0, 1, 2… by default), so that an episode runs the
+    same alone as in any batch.
+    """
+    world = world or World()
+    count, area = mazes.distance.shape
+    offsets = move_offsets(mazes.cols)
+    budgets = (mazes.shortest * float(budget)).astype(np.intp)
+    longest = max(int(budgets.max()), 1)
+    luck = chance.bits(seed, "tie-break", np.arange(count) if numbers is None else numbers)
+
+    # Flat tables, indexed by episode * area + tile.
+    around, compass = walls_around(mazes).ravel(), compass_readings(mazes).ravel()
+    visits = np.zeros(count * area, np.int32)
+
+    endings = np.where(mazes.shortest < 0, Ending.NO_ROUTE, Ending.OUT_OF_STEPS)
+    steps = np.zeros(count, np.intp)
+    all_tiles = np.zeros((longest + 1, count), np.intp)
+    all_moves = np.zeros((longest, count), np.intp)
+    all_preferences = np.zeros((longest, count, 4), np.float32)
+    all_tiles[0] = mazes.starts
+
+    running = np.flatnonzero(budgets > 0)
+    tiles = mazes.starts[running]
+    for step in range(longest):
+        if not running.size:
+            break
+        here = running * area + tiles
+        visits[here] += 1
+        walls = around.take(here)
+        is_open = OPEN_MOVES.take(walls, axis=0)
+        # Beyond the grid's edge the count is some other tile's, but that move is never open.
+        visited = visits.take(here[:, None] + offsets, mode="clip") * is_open
+        truth = Senses(mazes, running, step, tiles, walls, compass.take(here), is_open, visited)
+        senses = world.sense(truth)
+        preferences = agent.preferences(senses)
+        moves = world.act(truth, _choose(preferences, senses, rule, luck[running]))
+        all_moves[step, running], all_preferences[step, running] = moves, preferences
+
+        moved = walls >> moves & 1 == 0  # bit i of `walls` is the tile that move i leads to
+        stopped = np.zeros(len(running), bool)
+        if rule is Rule.BARE:
+            lost = ~preferences.any(axis=1)
+            stopped = lost | ~moved
+            moved &= ~lost
+            endings[running[stopped]] = np.where(lost[stopped], Ending.NO_ARROW, Ending.HIT_WALL)
+        tiles = world.land(truth, tiles + offsets[moves] * moved)
+        all_tiles[step + 1, running], steps[running] = tiles, step + 1 - stopped
+
+        arrived = tiles == mazes.goals[running]
+        endings[running[arrived]] = Ending.SOLVED
+        goes_on = ~(arrived | stopped) & (budgets[running] > step + 1)
+        running, tiles = running[goes_on], tiles[goes_on]
+    return Rollouts(mazes, endings, steps, all_tiles.T, all_moves.T, all_preferences.swapaxes(0, 1))
+
+
+_ORDERS: Ints = np.array([order for order in np.ndindex(4, 4, 4, 4) if len(set(order)) == 4]).T + 1
+
+
+def _choose(preferences: Floats, senses: Senses, rule: Rule, luck: Ints) -> Ints:
+    # Arrays here are (moves, running): numpy compares across rows far faster than along them.
+    liking = np.ascontiguousarray(preferences.T)
+    if rule is Rule.MEMORY:
+        visits = np.where(senses.open, senses.visits, 2**30).T.copy()
+        liking = np.where(visits == visits.min(axis=0), liking, -np.inf)
+    elif rule is Rule.NO_MEMORY:
+        liking = np.where(senses.open.T, liking, -np.inf)
+    # One of the 24 orders of the four moves settles ties.
+    priority = _ORDERS.take(chance.step_bits(luck, senses.step) % 24, axis=1)
+    moves: Ints = (priority * (liking == liking.max(axis=0))).argmax(axis=0)
+    return moves

@@ -1,0 +1,132 @@
+"""A setting is declared once, here; its widget, link parameter and flag all derive from that."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+import numpy as np
+
+from sim.chance import MAX_SEED
+from sim.errors import MazegapError, quoted
+from sim.mazes import code
+from sim.mazes.maze import Maze
+
+type Value = int | float | str | bool
+
+DEFAULT_SEED = 1
+_SWITCH_WORDS = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
+
+
+@dataclass(frozen=True)
+class Setting:
+    kind: str  # whole, number, switch, choice or maze
+    default: Value
+    label: str
+    help: str
+    low: float = 0
+    high: float = 0
+    options: Mapping[str, str] = field(default_factory=dict)  # value to label
+
+    @property
+    def allowed(self) -> str:
+        return {
+            "whole": f"a whole number from {self.low} to {self.high}",
+            "number": f"a number from {self.low:g} to {self.high:g}",
+            "switch": "1 (on) or 0 (off)",
+            "choice": f"one of {', '.join(self.options)}",
+            "maze": "a maze code",
+        }[self.kind]
+
+    def read(self, name: str, given: object) -> Value:
+        """The value meant by `given`, which may be text from a link or a flag."""
+        if self.kind == "maze" and isinstance(given, Maze | str):
+            return _read_maze(name, given)
+        text = str(given.item() if isinstance(given, np.generic) else given).strip().lower()
+        if self.kind == "switch" and text in _SWITCH_WORDS:
+            return _SWITCH_WORDS[text]
+        if self.kind == "choice" and text in self.options:
+            return text
+        if self.kind in ("whole", "number") and self.low <= (number := _number(text)) <= self.high:
+            if self.kind == "number":
+                return number
+            if number.is_integer():
+                return int(number)
+        raise MazegapError(f"{name} must be {self.allowed}, not {quoted(given)}.")
+
+
+def as_text(value: Value) -> str:
+    """A value as it stands in a link or after a flag."""
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return str(int(value) if isinstance(value, bool) else value)
+
+
+def whole(default: int, low: int, high: int, label: str, help: str) -> Any:
+    return _declare(Setting("whole", default, label, help, low, high))
+
+
+def number(default: float, low: float, high: float, label: str, help: str) -> Any:
+    return _declare(Setting("number", default, label, help, low, high))
+
+
+def switch(default: bool, label: str, help: str) -> Any:
+    return _declare(Setting("switch", default, label, help))
+
+
+def choice(options: Mapping[str, str], label: str, help: str, default: str = "") -> Any:
+    """The first option is the default, unless another is named."""
+    return _declare(Setting("choice", default or next(iter(options)), label, help, options=options))
+
+
+def own_maze(help: str) -> Any:
+    return _declare(Setting("maze", "", "Your own maze", help))
+
+
+def _declare(setting: Setting) -> Any:
+    return field(default=setting.default, metadata={"setting": setting})
+
+
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
+
+
+def _read_maze(name: str, given: Maze | str) -> str:
+    try:
+        return (
+            given and code.encode(code.decode(given))
+            if isinstance(given, str)
+            else code.encode(given)
+        )
+    except MazegapError as error:
+        cause = str(error)
+        raise MazegapError(f"{name} can't be read: {cause[0].lower()}{cause[1:]}") from None
+
+
+@dataclass(frozen=True)
+class BaseSettings:
+    """Subclasses add fields made by the functions above. An instance is always valid."""
+
+    seed: int = whole(DEFAULT_SEED, 0, MAX_SEED, "Seed", "Picks the mazes and every tie-break.")
+
+    def __post_init__(self) -> None:
+        for name, setting in self.declared().items():
+            object.__setattr__(self, name, setting.read(name, getattr(self, name)))
+
+    @classmethod
+    def declared(cls) -> dict[str, Setting]:
+        return {item.name: item.metadata["setting"] for item in fields(cls)}
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        for name in given:
+            if name not in cls.declared():
+                known = ", ".join(cls.declared())
+                raise MazegapError(f"There is no setting {quoted(name)}; the settings are {known}.")
+        return cls(**given)
+
+    def values(self) -> dict[str, Value]:
+        return {name: getattr(self, name) for name in self.declared()}
