@@ -1,0 +1,88 @@
+"""Lab: a well-trained agent meets a fixed suite of shifts, with and without randomized training.
+
+Every shift, severity and training is computed once, so choosing among them costs nothing.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sim.agents import Learner
+from sim.agents.committee import side_by_side
+from sim.chance import run_seed
+from sim.experiments import Progress, Row, within
+from sim.mazes.layouts import Family
+from sim.rollout import Rollouts, World
+from sim.settings import BaseSettings, whole
+from sim.shifts.card import CONTROLS, TRAINING_MAZES, Line, Trained, control_estimates, train
+from sim.shifts.grades import Grade
+from sim.shifts.suite import SHIFTS
+
+
+@dataclass(frozen=True)
+class Settings(BaseSettings):
+    n: int = whole(TRAINING_MAZES, 1, 512, "Training mazes", "How many each agent learns from.")
+    runs: int = whole(5, 1, 20, "Runs", "How many times to repeat it all with other mazes.")
+
+
+@dataclass(frozen=True)
+class Point:
+    """One shift at one severity."""
+
+    plain: Line
+    randomized: Line
+    world: World  # of the first run: it can say which sensors erred, or which tiles differ
+
+    def row(self) -> Row:
+        line = self.randomized
+        return {
+            **self.plain.row(),
+            "randomized_regime": line.shift.randomized.regime(line.level),
+            **line.grade.success.columns("randomized"),
+            **{f"randomized_{column}": value for column, value in line.grade.details().items()},
+        }
+
+
+@dataclass(frozen=True)
+class Result:
+    points: Sequence[Point]  # those finished so far
+
+    def curve(self, shift: str) -> list[Point]:
+        return [point for point in self.points if point.plain.shift.name == shift]
+
+    def point(self, shift: str, level: float) -> Point | None:
+        return next((point for point in self.curve(shift) if point.plain.level == level), None)
+
+    def rows(self) -> list[Row]:
+        return [point.row() for point in self.points]
+
+
+def run(settings: Settings) -> Iterator[Progress[Result]]:
+    seeds = [run_seed(settings.seed, run) for run in range(settings.runs)]
+    share = 1 / sum(len(shift.levels) + 2 for shift in SHIFTS.values())  # 2 for the trainings
+    done = 0.0
+    kept: dict[tuple[Learner, Sequence[Family]], Trained] = {}
+    points: list[Point] = []
+    yield Progress(0, Result(()))
+    for shift in SHIFTS.values():
+        trained: dict[str, Trained] = {}
+        for name, regimen in (("plain", shift.plain), ("randomized", shift.randomized)):
+            key = (regimen.learner, regimen.families)
+            if key not in kept:
+                kept[key] = yield from within(train(*key, settings.n, seeds), done, share)
+            trained[name] = kept[key]
+            done += share
+        for level in shift.levels:
+            runs: list[dict[str, Rollouts]] = []
+            for run, seed in enumerate(seeds):
+                agents = {name: each.agents[run] for name, each in trained.items()} | CONTROLS
+                mazes, world = shift.mazes(level, seed), shift.world(level, seed)
+                runs.append(side_by_side(agents, mazes, seed, world=world))
+                yield Progress(done + share * run / len(seeds))
+            controls, lines = control_estimates(runs), {}
+            for name, each in trained.items():
+                grade = Grade.of([run[name] for run in runs], each.seen, shift.name == "shove")
+                lines[name] = Line(shift, level, grade, controls, runs[0][name])
+            points.append(Point(lines["plain"], lines["randomized"], shift.world(level, seeds[0])))
+            done += share
+            yield Progress(min(done, 1), Result(tuple(points)))
+    yield Progress(1, Result(tuple(points)))
