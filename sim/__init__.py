@@ -1,0 +1,23 @@
+"""Mazegap's core: mazes, agents and experiments, in numpy alone. `__all__` is what is public."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sim.api import experiment, generate_mazes
+from sim.errors import MazegapError
+from sim.mazes.maze import Maze
+from sim.table import Table
+
+if TYPE_CHECKING:
+    from sim.mazes.reading import read_maze
+
+__all__ = ["Maze", "MazegapError", "Table", "experiment", "generate_mazes", "read_maze"]
+
+# Imported on first use, because the article starts without them.
+_LAZY = {"read_maze": "sim.mazes.reading"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'sim' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)

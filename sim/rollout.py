@@ -31,6 +31,10 @@ class Ending(IntEnum):
     NO_ARROW = 3
     NO_ROUTE = 4  # the maze's fault, not the agent's
 
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", " ")
+
 
 class World:
     """The ordinary world. Subclasses disturb what an agent senses or what its moves do."""
@@ -100,7 +104,7 @@ class Rollouts:
     @property
     def recognized(self) -> float:
         """The share of all steps that were not guesses."""
-        return float(self.known.sum() / max(self.steps.sum(), 1))
+        return int(self.known.sum()) / max(int(self.steps.sum()), 1)
 
 
 def rollout(

@@ -95,12 +95,10 @@ def _number(text: str) -> float:
 
 
 def _read_maze(name: str, given: Maze | str) -> str:
+    if given == "":
+        return ""
     try:
-        return (
-            given and code.encode(code.decode(given))
-            if isinstance(given, str)
-            else code.encode(given)
-        )
+        return code.encode(given if isinstance(given, Maze) else code.decode(given))
     except MazegapError as error:
         cause = str(error)
         raise MazegapError(f"{name} can't be read: {cause[0].lower()}{cause[1:]}") from None

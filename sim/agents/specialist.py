@@ -27,7 +27,7 @@ class Specialist:
 
     def preferences(self, senses: Senses) -> Floats:
         arrows = self.arrows_on(senses.mazes.rows, senses.mazes.cols).ravel()[senses.tiles]
-        return (arrows[:, None] == np.arange(len(MOVES))).astype(np.float32)
+        return np.asarray(arrows[:, None] == np.arange(len(MOVES)), np.float32)
 
 
 def value_iteration(maze: Maze) -> Generator[int, None, tuple[Specialist, Ints]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from sim import senses as sensing
 from sim.agents import Training
-from sim.arrays import Floats
+from sim.arrays import Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.senses import SITUATIONS, Senses
 
@@ -26,6 +26,7 @@ class VoteTable:
 
 def count_votes(mazes: Mazes, by_position: bool = False) -> VoteTable:
     maze, tile, move = np.nonzero(mazes.optimal)
+    sensed: Ints
     if by_position:
         sensed, size = tile, mazes.rows * mazes.cols
     else:

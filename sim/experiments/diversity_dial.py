@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+
 from sim.agents.votes import VoteTable, count_votes
 from sim.arrays import Floats
 from sim.experiments import Progress, Row
@@ -66,7 +68,7 @@ def run(settings: Settings) -> Iterator[Progress[Result]]:
     votes = _votes(seed, family, by_position, 0, min(n, _BLOCK))
     for first in range(_BLOCK, n, _BLOCK):
         yield Progress(first / n)
-        votes = votes + _votes(seed, family, by_position, first, min(n, first + _BLOCK))
+        votes = np.add(votes, _votes(seed, family, by_position, first, min(n, first + _BLOCK)))
     training, held_out = cached(seed, "train", n, family), cached(seed, "test", HELD_OUT, family)
     scores = score(VoteTable(votes, by_position), training, held_out, seed, rule, settings.budget)
     yield Progress(1, Result(training, scores, _controls(seed, family, rule, settings.budget)))

@@ -15,6 +15,8 @@ class Family(Protocol):
 
     def walls(self, keys: Ints) -> Bools: ...
 
+    def __hash__(self) -> int: ...
+
 
 @dataclass(frozen=True)
 class Loopy:

@@ -1,0 +1,37 @@
+"""Which figures there are, by name. This is all that `app` knows of them."""
+
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from app.figure import Figure
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    package: str  # holds NAME.py and NAME.md for each episode, and the same under labs/
+    episodes: tuple[str, ...]
+    labs: tuple[str, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.episodes + self.labs
+
+    @property
+    def folder(self) -> Path:
+        return Path(import_module(self.package).__path__[0])
+
+    def figure(self, name: str) -> "Figure[Any, Any]":
+        """A new Viewer, which shares no state with any other."""
+        module = import_module(".".join((self.package, *self._parts(name))))
+        viewer: Figure[Any, Any] = getattr(module, name.title().replace("-", ""))(name)
+        return viewer
+
+    def prose_file(self, name: str) -> Path:
+        return self.folder.joinpath(*self._parts(name)).with_suffix(".md")
+
+    def _parts(self, name: str) -> tuple[str, ...]:
+        module = name.replace("-", "_")
+        return ("labs", module) if name in self.labs else (module,)

@@ -1,0 +1,23 @@
+"""The two public functions that most notebooks need."""
+
+from sim import experiments
+from sim.mazes.generate import generate
+from sim.mazes.maze import Maze
+from sim.settings import DEFAULT_SEED, Value
+from sim.table import Table
+
+
+def experiment(name: str, /, **settings: Value | Maze) -> Table:
+    """The numbers behind a figure, equal to the page's for the same settings.
+
+    >>> experiment("diversity-dial", seed=7, n=16).rows[0]["n"]
+    16
+    """
+    module = experiments.load(name)
+    chosen = module.Settings.of(settings)
+    return Table(name, chosen.values(), experiments.finish(module.run(chosen)).rows())
+
+
+def generate_mazes(count: int, *, seed: int = DEFAULT_SEED, split: str = "train") -> list[Maze]:
+    """The first mazes that a seed trains on ("train") or is tested on ("validation", "test")."""
+    return list(generate(seed, split, count))

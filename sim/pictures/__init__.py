@@ -1,0 +1,1 @@
+"""Mazes and charts as SVG text: for the live page, the built HTML, slides and notebooks alike."""

@@ -1,0 +1,281 @@
+"""Line and bar charts as SVG.
+
+Places are percentages of the plot area and text keeps its own size, so one drawing fits a phone,
+a projector and a slide. Labels hang outside the plot area, in the `margins` that a Drawing asks for.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sim.pictures.markup import Content, Html, el, join
+from sim.pictures.palette import colour
+from sim.stats import Estimate
+
+DASHES = {"solid": None, "dashed": "6 4", "dotted": "1 4", "dash-dot": "8 4 1 4"}
+_LETTER = 0.6  # a label's width for each letter, in em
+
+
+class Drawing(NamedTuple):
+    svg: Html
+    caption: str = ""
+    margins: tuple[float, float, float, float] = (0, 0, 0, 0)  # top, right, bottom, left, in em
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str  # short: it stands at the end of the line
+    values: Sequence[Estimate | float]  # may stop short of the chart's last x
+    colour: str = "muted"  # a name from the palette
+    dash: str = "solid"
+    dots: bool = True
+
+
+def percent(rate: float) -> str:
+    return f"{round(rate * 100)}%"
+
+
+def with_interval(value: Estimate | float, show: Callable[[float], str] = percent) -> str:
+    if isinstance(value, Estimate):
+        return f"{show(value.value)} ({show(value.low)}–{show(value.high)})"
+    return show(value)
+
+
+def control_lines(
+    untrained: Sequence[Estimate | float], compass: Sequence[Estimate | float]
+) -> list[Series]:
+    return [
+        Series("Untrained", untrained, dash="dotted", dots=False),
+        Series("Compass", compass, dash="dash-dot", dots=False),
+    ]
+
+
+@dataclass(frozen=True)
+class LineChart:
+    title: str
+    x_label: str
+    xs: Sequence[float]
+    series: Sequence[Series]
+    log: bool = True
+    x_text: Callable[[float], str] = "{:g}".format
+    ticks: Sequence[float] | None = None  # by default, every x
+    top: float = 1
+    y_text: Callable[[float], str] = percent
+    gap: str | None = None  # shades between the first two series; any words are written there
+    cursor: float | None = None  # an x to mark, such as a slider's value
+    frames: Sequence[int] | None = None  # the frame at which each x appears, if animated
+
+    def draw(self) -> Drawing:
+        described = f"{self.title}. " + " ".join(
+            f"{line.label}: {self.y_text(_mean(line.values[0]))} at {self.x_text(self.xs[0])}, "
+            f"{self.y_text(_mean(line.values[-1]))} at {self.x_text(self.xs[len(line.values) - 1])}."
+            for line in self.series
+            if line.values
+        )
+        shapes = el(
+            "svg",
+            self._shapes(),
+            viewBox="0 0 100 100",
+            preserveAspectRatio="none",
+            overflow="visible",
+        )
+        parts = (self._axes(), shapes, self._dots(), self._labels(), self._hover_strips())
+        right = 1 + _LETTER * max(len(line.label) for line in self.series)
+        return Drawing(_plot(parts, described), self.title, (0.8, right, 3.2, 3))
+
+    def _x(self, x: float) -> float:
+        first, here, last = (math.log(v) if self.log else v for v in (self.xs[0], x, self.xs[-1]))
+        return 100 * (here - first) / (last - first or 1)
+
+    def _y(self, y: float) -> float:
+        return 100 - 100 * min(y / self.top, 1)
+
+    def _path(self, heights: Sequence[float], back: Sequence[float] = ()) -> str:
+        there = list(zip(self.xs, heights, strict=False))
+        home = list(zip(self.xs, back, strict=False))[::-1]
+        return "M" + " ".join(f"{self._x(x):.1f} {self._y(y):.1f}" for x, y in there + home)
+
+    def _growing(
+        self, heights: Sequence[float], back: Sequence[float] = (), **style: object
+    ) -> Html:
+        """A line through `heights`, or the area between it and `back`, drawn point by point."""
+        frames = None
+        if self.frames:
+            counts = [
+                sum(at <= frame for at in self.frames) for frame in range(self.frames[-1] + 1)
+            ]
+            frames = {"d": [self._path(heights[:n], back[:n]) if n else "" for n in counts]}
+        return el("path", d=self._path(heights, back), data_frames=frames, **style)
+
+    def _shapes(self) -> list[Html]:
+        shapes = []
+        drawn = [line for line in self.series if line.values]
+        if self.gap is not None and drawn:
+            upper, lower = ([_mean(value) for value in line.values] for line in drawn[:2])
+            shapes.append(self._growing(upper, lower, fill=colour("muted"), opacity=0.1))
+        for line in reversed(drawn):
+            estimates = [value for value in line.values if isinstance(value, Estimate)]
+            if estimates and line.dots:
+                lows, highs = [e.low for e in estimates], [e.high for e in estimates]
+                shapes.append(self._growing(lows, highs, fill=colour(line.colour), opacity=0.18))
+            stroke = self._growing(
+                [_mean(value) for value in line.values],
+                fill="none",
+                stroke=colour(line.colour),
+                stroke_width=1.5 if line.colour == "muted" else 2.2,
+                stroke_dasharray=DASHES[line.dash],
+                stroke_linecap="round",
+                stroke_linejoin="round",
+                vector_effect="non-scaling-stroke",
+            )
+            shapes.append(stroke)
+        return shapes
+
+    def _axes(self) -> Html:
+        heights = [self.top * quarter / 4 for quarter in range(5)]
+        grid = [_rule(0, self._y(y), 100, self._y(y)) for y in heights]
+        if self.cursor is not None:
+            grid.append(_rule(self._x(self.cursor), 0, self._x(self.cursor), 100, "ink"))
+        return join(
+            grid,
+            (_text(self.y_text(y), 0, self._y(y), "end", dx="-.6em") for y in heights),
+            (_text(self.x_text(x), self._x(x), 100, dy="1.4em") for x in self.ticks or self.xs),
+            _text(self.x_label, 50, 100, dy="2.8em"),
+        )
+
+    def _frame(self, index: int) -> int | None:
+        return self.frames[index] if self.frames else None
+
+    def _dots(self) -> Html:
+        return join(
+            el(
+                "circle",
+                cx=_share(self._x(self.xs[index])),
+                cy=_share(self._y(_mean(value))),
+                r=3.5,
+                fill=colour(line.colour),
+                data_in=self._frame(index),
+            )
+            for line in self.series
+            if line.dots
+            for index, value in enumerate(line.values)
+        )
+
+    def _labels(self) -> Html:
+        drawn = [line for line in self.series if line.values]
+        drawn.sort(key=lambda line: -_mean(line.values[-1]))
+        places = _spread([self._y(_mean(line.values[-1])) for line in drawn], apart=7.5)
+        labels = [
+            _text(line.label, 100, y, "start", line.colour, dx=".7em", font_weight=600)
+            for line, y in zip(drawn, places, strict=True)
+        ]
+        if self.gap and drawn:
+            middle = sum(_mean(line.values[0]) for line in self.series[:2]) / 2
+            style = {"font_style": "italic", "data_in": self._frame(0)}
+            labels.append(_text(self.gap, 3, self._y(middle), "start", "ink", **style))
+        return join(labels)
+
+    def _hover_strips(self) -> Html:
+        """An invisible strip for each x, whose title is the exact values there."""
+        centres = [self._x(x) for x in self.xs]
+        strips = []
+        for index in range(max(len(line.values) for line in self.series)):
+            left = (centres[index - 1] + centres[index]) / 2 if index else -3
+            right = sum(centres[index : index + 2]) / 2 if index + 1 < len(centres) else 103
+            lines = [f"{self.x_label}: {self.x_text(self.xs[index])}"] + [
+                f"{line.label}: {with_interval(line.values[index], self._exact)}"
+                for line in self.series
+                if index < len(line.values)
+            ]
+            strips.append(_strip(lines, x=_share(left), width=_share(right - left), height="100%"))
+        return join(strips)
+
+    def _exact(self, y: float) -> str:
+        return f"{y:.1%}" if self.y_text is percent else self.y_text(y)
+
+
+@dataclass(frozen=True)
+class BarChart:
+    """For each category a row, with one bar for each series. Values run from 0 to 1."""
+
+    title: str
+    categories: Sequence[str]
+    series: Sequence[Series]  # a series that is not "solid" is drawn hollow
+
+    def draw(self) -> Drawing:
+        row = 100 / len(self.categories)
+        thickness = 0.76 * row / len(self.series)
+        parts: list[Content] = [_rule(x, 0, x, 100) for x in (0, 50, 100)]
+        parts += [_text(f"{x}%", x, 100, dy="1.3em") for x in (0, 50, 100)]
+        described = []
+        for index, category in enumerate(self.categories):
+            parts.append(_text(category, 0, (index + 0.5) * row, "end", "ink", dx="-.6em"))
+            lines = [category]
+            for place, series in enumerate(self.series):
+                if index < len(series.values):
+                    top = (index + 0.12) * row + place * thickness
+                    parts.append(_bar(series, series.values[index], top, thickness))
+                    lines.append(f"{series.label}: {with_interval(series.values[index])}")
+            parts.append(_strip(lines, y=_share(index * row), width="100%", height=_share(row)))
+            described.append(", ".join(lines))
+        left = 0.8 + _LETTER * max(map(len, self.categories))
+        label = f"{self.title}. {'. '.join(described)}."
+        return Drawing(_plot(parts, label), self.title, (0.2, 3, 1.8, left))
+
+
+def _bar(series: Series, value: Estimate | float, top: float, thickness: float) -> Html:
+    width, middle = 100 * max(_mean(value), 0), top + thickness * 0.44
+    bar = el(
+        "rect",
+        y=_share(top),
+        width=_share(width),
+        height=_share(thickness * 0.88),
+        rx=2,
+        fill=colour(series.colour),
+        fill_opacity=0.85 if series.dash == "solid" else 0.25,
+        stroke=colour(series.colour),
+    )
+    whisker = None
+    if isinstance(value, Estimate):
+        width = 100 * max(value.high, 0)
+        whisker = _rule(100 * max(value.low, 0), middle, width, middle, "ink")
+    return join(bar, whisker, _text(percent(_mean(value)), width, middle, "start", dx=".4em"))
+
+
+def _plot(parts: Content, label: str) -> Html:
+    return el("svg", parts, class_="plot", overflow="visible", role="img", aria_label=label)
+
+
+def _strip(lines: Sequence[str], **place: object) -> Html:
+    return el("rect", data_tip="\n".join(lines), fill="none", pointer_events="all", **place)
+
+
+def _rule(x1: float, y1: float, x2: float, y2: float, name: str = "rule") -> Html:
+    ends = {"x1": _share(x1), "y1": _share(y1), "x2": _share(x2), "y2": _share(y2)}
+    return el("line", stroke=colour(name), **ends)
+
+
+def _text(
+    words: str, x: float, y: float, anchor: str = "middle", name: str = "muted", **style: object
+) -> Html:
+    place = {"x": _share(x), "y": _share(y), "dy": ".35em", "text_anchor": anchor}
+    return el("text", words, fill=colour(name), **(place | style))
+
+
+def _spread(places: list[float], apart: float) -> list[float]:
+    """Rising places, nudged apart evenly until neighbours no longer overlap."""
+    for _ in range(40):
+        for index in range(1, len(places)):
+            overlap = max(0.0, apart - (places[index] - places[index - 1]))
+            places[index - 1] = max(0.0, places[index - 1] - overlap / 2)
+            places[index] = min(100.0, places[index] + overlap / 2)
+    return places
+
+
+def _share(number: float) -> str:
+    return f"{round(number, 1):g}%"
+
+
+def _mean(value: Estimate | float) -> float:
+    return value.value if isinstance(value, Estimate) else value
