@@ -1,0 +1,101 @@
+"""From a file or its bytes to plain text, within the limits."""
+
+import codecs
+import os
+import re
+from pathlib import Path
+
+from sim.errors import MazegapError, quoted
+from sim.mazes.maze import MAX_SIDE
+
+MAX_BYTES = 1_000_000
+MAX_LINES = 5_000
+
+# The UTF-32 marks come first, because the little-endian one begins with UTF-16's.
+MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+NOT_TEXT = {
+    b"PK\x03\x04": "a workbook or archive (.xlsx, .ods, .npz, .zip)",
+    b"\xd0\xcf\x11\xe0": "an Office document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"GIF8": "a picture",
+    b"%PDF": "a PDF",
+    b"{\\rtf": "rich text",
+}
+# What word processors and web pages put in place of blanks and quotes, and what they hide.
+LOOKALIKES = str.maketrans("\xa0\u2007\u202f\u3000“”‘’", "    \"\"''", "\ufeff\u200b\ufe0f\x1a")
+LINE_END = re.compile("\r\r\n|\r\n|[\r\x0c\x85\u2028\u2029]")
+CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]{0,20}m")
+
+
+def load(path: os.PathLike[str]) -> bytes:
+    """A file's bytes, up to one past the limit, so that an endless file ends too."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        name = quoted(os.fspath(path), limit=200)
+        raise MazegapError(f"Cannot read {name}: {cause.lower()}.") from None
+
+
+def check_length(data: str | bytes) -> None:
+    if isinstance(data, str):
+        data = data[: MAX_BYTES + 1].encode(errors="replace")
+    if len(data) > MAX_BYTES:
+        raise MazegapError("The input is too large: the limit for a maze file is 1 MB.")
+
+
+def to_text(data: str | bytes) -> str:
+    """Text with plain blanks and quotes, and with every line ending in one newline."""
+    text = data if isinstance(data, str) else _decode(data)
+    text = LINE_END.sub("\n", TERMINAL_COLOUR.sub("", text).translate(LOOKALIKES)).rstrip("\n")
+    if not text.strip():
+        raise MazegapError("The input is empty.")
+    if found := CONTROL.search(text):
+        raise MazegapError(
+            f"The input is not text: it has the control character {quoted(found[0])} "
+            f"at {place(text, found.start())}."
+        )
+    return text
+
+
+def split_lines(text: str) -> list[str]:
+    if (count := text.count("\n") + 1) > MAX_LINES:
+        raise MazegapError(
+            f"The input has {count} lines, too many for one maze of at most "
+            f"{MAX_SIDE}×{MAX_SIDE} tiles."
+        )
+    return text.split("\n")
+
+
+def line_number(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def place(text: str, offset: int) -> str:
+    """Where a character is, as an editor counts: from one."""
+    column = offset - text.rfind("\n", 0, offset)
+    return f"line {line_number(text, offset)}, column {column}"
+
+
+def _decode(data: bytes) -> str:
+    for signature, kind in NOT_TEXT.items():
+        if data.startswith(signature):
+            raise MazegapError(f"The file is {kind}, so save the maze as plain text, CSV or .npy.")
+    encoding = next((name for mark, name in MARKS if data.startswith(mark)), None)
+    if encoding is None and 4 * data.count(0) > len(data):
+        # UTF-16 with no mark: every other byte of an ordinary character is zero.
+        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        if encoding:
+            raise MazegapError("The file is not text, or it is cut short.") from None
+        return data.decode("cp1252", errors="replace")  # what older Windows programs write
