@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 BLANK = " "
 
@@ -45,7 +46,14 @@ DIALECTS = (
     Dialect("█▓■⬛", ".·░□⬜", trails="+X*"),
 )
 
-type Fit = tuple[int, int, int]
+
+class Fit(NamedTuple):
+    """How well a dialect explains a file, in symbols. Earlier fields count first."""
+
+    in_whole_rows: int  # in rows that have no unknown symbol
+    has_walls: bool
+    tiles: int  # walls and floors
+    known_less_unknown: int
 
 
 def best_dialect(rows: Iterable[Iterable[str]]) -> tuple[Fit, Dialect]:
@@ -61,7 +69,8 @@ def best_dialect(rows: Iterable[Iterable[str]]) -> tuple[Fit, Dialect]:
         in_whole_rows = sum(row.total() for row in counts if row.keys() <= dialect.alphabet)
         known = sum(total[each] for each in dialect.alphabet)
         tiles = sum(total[each] for each in dialect.tiles)
-        return in_whole_rows, tiles, 2 * known - total.total()
+        has_walls = any(total[each] for each in dialect.walls)
+        return Fit(in_whole_rows, has_walls, tiles, 2 * known - total.total())
 
     dialect = max(DIALECTS, key=fit)
     return fit(dialect), dialect

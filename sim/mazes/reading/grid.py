@@ -9,7 +9,8 @@ from sim.errors import MazegapError, quoted
 from sim.mazes.maze import Position
 from sim.mazes.reading.dialects import BLANK, Dialect
 
-WHOLE_NUMBER = re.compile(r"([0-9])[.,]0*(E[+-]?0+)?")  # 1.0, 1,00 and 1.000E+00
+WHOLE_NUMBER = re.compile(r"([0-9])([.,]0*)?(E[+-]0+)?")  # 1.0, 1,00 and 1E+00
+CHARACTERS = "text"  # the form in which each character is a tile
 SPELLED = {"": BLANK, "TRUE": "1", "FALSE": "0"}
 
 
@@ -91,7 +92,7 @@ def several_mazes(line: int) -> MazegapError:
 
 
 def uneven(row: Row, length: int, width: int) -> MazegapError:
+    place = f"at {row.where(0)}" if row.locate and length else f"on line {row.line}"
     return MazegapError(
-        f"The row on line {row.line} has {length} tile{'s' * (length != 1)} "
-        f"where the maze is {width} wide."
+        f"The row {place} has {length} tile{'s' * (length != 1)} where the maze is {width} wide."
     )

@@ -7,7 +7,7 @@ from sim.errors import MazegapError
 from sim.mazes.maze import Position, check_size
 from sim.mazes.reading import brackets
 from sim.mazes.reading.brackets import Node
-from sim.mazes.reading.decoding import line_number, place
+from sim.mazes.reading.decoding import line_number, place, split_lines
 from sim.mazes.reading.dialects import best_dialect
 from sim.mazes.reading.grid import Grid, Row, several_mazes
 
@@ -15,7 +15,8 @@ from sim.mazes.reading.grid import Grid, Row, several_mazes
 # "Maze (9x13)" or "[draft]" is neither.
 OPENING = re.compile(
     r"""
-    [\[{] \s*+ (?: (?:\#|//) [^\n]{0,200}+ \n \s*+ ){0,5}+ (?: [\[{(] | [bru]?["'] | \w{1,20}\ ?: )
+    [\[{] \s*+ (?: (?:\#|//) [^\n]{0,200}+ \n \s*+ ){0,5}+
+        (?: [\[{(] | (?:[bru]|list\()?["'] | \w{1,20}\ ?: )
     | \( \s*+ (?: [\[(] | (?<=\s)["'] | ["'][^\n"']{1,128}+["'], )
     | ^ \ *+ \[ \ *+ (?: \w\.?[, ] | \] )
     """,
@@ -110,6 +111,8 @@ def _check_nothing_left_out(text: str, root: Node, table: Node) -> None:
 
 def _rows(text: str, table: Node) -> list[Row]:
     def row_of(node: Node) -> Row:
+        if _is_call_of_list(text, node):
+            node = node.items[0]
         line = line_number(text, node.offset)
         if node.is_group:
             cells = [item.text for item in node.items]
@@ -117,10 +120,16 @@ def _rows(text: str, table: Node) -> list[Row]:
         return Row(line, node.text, locate=lambda index: place(text, node.offset + 1 + index))
 
     if table.kind == "string":
-        return [Row(n, line) for n, line in enumerate(table.text.strip("\n").split("\n"), 1)]
-    first = table.items[0]
-    check_size(len(table.items), len(first.items if first.is_group else first.text))
+        lines = split_lines(table.text.strip("\n"))
+        return [Row(number, line) for number, line in enumerate(lines, 1)]
+    check_size(len(table.items), len(row_of(table.items[0]).cells))
     return [row_of(node) for node in table.items]
+
+
+def _is_call_of_list(text: str, node: Node) -> bool:
+    """Whether the row is written as list("S.G")."""
+    kinds = [item.kind for item in node.items]
+    return kinds == ["string"] and text.endswith("list(", 0, node.offset + 1)
 
 
 def _positions(text: str, node: Node) -> list[Position]:

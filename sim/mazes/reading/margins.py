@@ -1,12 +1,16 @@
 """Decide which blanks are floor and which are only indent, stray or empty lines."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from sim.arrays import Bools
 from sim.errors import MazegapError
-from sim.mazes.maze import MAX_SIDE, check_size
-from sim.mazes.reading.dialects import BLANK, Dialect
-from sim.mazes.reading.grid import Grid, Row, lines_named, uneven
+from sim.mazes.maze import MAX_SIDE, Maze, Position, check_size
+from sim.mazes.reading.dialects import BLANK, DIGITS, Dialect
+from sim.mazes.reading.grid import CHARACTERS, Grid, Row, lines_named, uneven
 
 type Extent = tuple[int, int]  # the first column, and the one after the last
 
@@ -25,7 +29,11 @@ def square_up(grid: Grid) -> None:
     floor_is_written = any(set(row.symbols) & set(grid.dialect.floors) for row in filled)
     border = _border(filled, grid.dialect)
     if floor_is_written and not any(BLANK in row.symbols[slice(*row.extent)] for row in filled):
-        grid.rows = [_cut(row, row.extent) for row in filled]  # then no blank is a tile
+        # No blank is a tile. Indents may differ, but a spreadsheet's columns are exact.
+        grid.rows = [
+            _cut(row, row.extent if grid.form == CHARACTERS else (left, row.extent[1]))
+            for row in filled
+        ]
     elif border:
         _check_against_border(filled, border, grid.dialect)
         _pad(grid, filled, border)
@@ -107,6 +115,12 @@ def _without_border(grid: Grid, filled: list[Row], floor_is_written: bool) -> No
                 "so remove it or write its floor out."
             )
     check_size(len(rows), width)
+    stripped = max(row.extent[1] for row in filled)
+    if stripped < width and grid.form == CHARACTERS and _same_route(grid, rows, stripped, width):
+        grid.notes.append(
+            "ignored the blanks at the end of every line, which leave the answer the same"
+        )
+        width = stripped
     _pad(grid, rows, (0, width))
     edges = (
         [row.symbols[0] for row in grid.rows],
@@ -116,3 +130,21 @@ def _without_border(grid: Grid, filled: list[Row], floor_is_written: bool) -> No
     )
     if any(set(edge) == {BLANK} for edge in edges):
         grid.notes.append("there is no outer wall, so the blanks along the edge count as tiles")
+
+
+def _same_route(grid: Grid, rows: list[Row], narrow: int, wide: int) -> bool:
+    """Whether blanks that end every line can go, as they would in an editor that strips them."""
+    symbols = [_cut(row, (0, wide)).symbols for row in rows]
+
+    def find(letters: Sequence[str]) -> list[Position]:
+        return [(row, col) for row, col in np.argwhere(among(letters)).tolist()]
+
+    def among(letters: Sequence[str]) -> Bools:
+        return np.array([[each in letters for each in row] for row in symbols])
+
+    walls = among(grid.dialect.walls)
+    starts, goals = find(grid.dialect.starts), find(grid.dialect.goals)
+    if grid.dialect is DIGITS or len(starts) != 1 or len(goals) != 1:
+        return False
+    ends = starts[0], goals[0]
+    return Maze(walls[:, :narrow], *ends).shortest == Maze(walls, *ends).shortest

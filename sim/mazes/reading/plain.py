@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sim.errors import MazegapError
+from sim.mazes.maze import MAX_SIDE
 from sim.mazes.reading import margins, titles
 from sim.mazes.reading.decoding import split_lines
-from sim.mazes.reading.dialects import BLANK, DIGITS, Dialect, best_dialect
-from sim.mazes.reading.grid import Grid, Row
+from sim.mazes.reading.dialects import BLANK, DIGITS, Dialect, Fit, best_dialect
+from sim.mazes.reading.grid import CHARACTERS, Grid, Row
 
+MAX_LINE = 40 * MAX_SIDE  # np.savetxt spends 25 characters on a tile
 SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "bar"}
-CHARACTERS, SPACED = "text", "space-separated cells"
+SPACED = "space-separated cells"
 SIZE = re.compile(r"\s*([0-9]{1,6})(?: *[x×,;\t] *| +)([0-9]{1,6})[\s,;]*", re.IGNORECASE)
 TRIPLE_QUOTES = re.compile(r"""^(\w+ *= *)?r?("{3}|'{3})\\?|("{3}|'{3})$""")
 QUOTED_LINE = re.compile(r"""(\s*+(["']))([^"']*)\2,?\s*""")
@@ -19,11 +21,17 @@ QUOTED_LINE = re.compile(r"""(\s*+(["']))([^"']*)\2,?\s*""")
 
 def parse(text: str) -> Grid:
     lines = {n: TRIPLE_QUOTES.sub("", line) for n, line in enumerate(split_lines(text), 1)}
+    for number, line in lines.items():
+        if len(line) > MAX_LINE:
+            raise MazegapError(
+                f"Line {number} has {len(line)} characters, too many for a maze of at most "
+                f"{MAX_SIDE}×{MAX_SIDE} tiles."
+            )
     header = _take_size_header(lines)
     choices = [
         (*best_dialect(row.symbols for row in rows), form, rows) for form, rows in _splits(lines)
     ]
-    _, dialect, form, rows = max(choices, key=lambda choice: choice[0])
+    _, dialect, form, rows = max(choices, key=lambda choice: _merit(choice[0]))
     grid = Grid(form, rows, dialect)
     if form not in (CHARACTERS, SPACED):
         _drop_labels(grid)
@@ -34,6 +42,11 @@ def parse(text: str) -> Grid:
     if header:
         _check_size_header(grid, *header)
     return grid
+
+
+def _merit(fit: Fit) -> tuple[int, int]:
+    """Whole rows decide. If there are none, the nearest miss gives the most helpful error."""
+    return fit.in_whole_rows, 0 if fit.in_whole_rows else fit.known_less_unknown
 
 
 def _splits(lines: dict[int, str]) -> Iterator[tuple[str, list[Row]]]:

@@ -60,7 +60,7 @@ def _is_words(row: Row, dialect: Dialect, width: int) -> bool:
         return False
     if any(set(word) - dialect.alphabet for word in WORD.findall("".join(row.symbols))):
         return True
-    is_rule_or_number = len(symbols) > 2 or "".join(symbols).isdigit()
+    is_rule_or_number = len("".join(symbols)) > 2 or "".join(symbols).isdigit()
     return is_rule_or_number and unknown == set(symbols)
 
 
