@@ -11,6 +11,7 @@ from sim.experiments import Progress, Row, within
 from sim.mazes.layouts import Family
 from sim.rollout import BUDGET, Rollouts, Rule, rollout
 from sim.scoring import HELD_OUT, SEEN_NUMBERS, seen_episodes
+from sim.settings import BaseSettings, whole
 from sim.shifts.grades import Grade
 from sim.shifts.suite import SHIFTS, Shift
 from sim.shifts.training import draw
@@ -20,6 +21,12 @@ type Play = Callable[..., Rollouts]  # called like sim.rollout.rollout
 
 TRAINING_MAZES = 256
 CONTROLS: dict[str, Agent] = {"untrained": Untrained(), "compass": Compass()}
+
+
+@dataclass(frozen=True)
+class _Limits(BaseSettings):
+    runs: int = whole(1, 1, 100, "Runs", "How many times to repeat it all with other mazes.")
+    n: int = whole(TRAINING_MAZES, 1, 4096, "Training mazes", "How many the agent learns from.")
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,8 @@ def report_card(
     The learner is trained twice a run: on ordinary mazes, and on sparse fields for the density
     shift. Only its agents go through `play`; the controls take the built-in rollout.
     """
+    checked = _Limits(seed, runs, n)
+    seed, runs, n = checked.seed, checked.runs, checked.n
     seeds = [run_seed(seed, run) for run in range(runs)]
     trained: dict[Sequence[Family], Trained] = {}
     lines: list[Line] = []
