@@ -7,7 +7,7 @@ import numpy as np
 
 from sim import chance
 from sim.agents import Agent, Training
-from sim.arrays import Floats
+from sim.arrays import Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.rollout import BUDGET, Rollouts, Rule, World, rollout
 from sim.senses import SITUATIONS, Senses, compass_readings, situation, walls_around
@@ -23,12 +23,12 @@ class Committee:
     """
 
     votes: Floats  # (members, situations, moves)
-    seed: int
+    luck: Ints  # (tiles,) random bits for the episodes that start on each
 
     def preferences(self, senses: Senses) -> Floats:
         # Drawn by start and not by place in the batch, so an episode runs the same in any batch.
-        starts = senses.mazes.starts[senses.episodes]
-        speaker = chance.below(len(self.votes), self.seed, senses.step, starts)
+        luck = self.luck.take(senses.mazes.starts[senses.episodes], mode="wrap")
+        speaker = chance.step_bits(luck, senses.step) % len(self.votes)
         advice: Floats = self.votes[speaker, senses.situation]
         return advice
 
@@ -43,7 +43,7 @@ def train(mazes: Mazes, seed: int) -> Training:
         sample = chance.below(len(mazes), seed, "committee", member, np.arange(len(mazes)))
         times_drawn = np.bincount(sample, minlength=len(mazes))
         votes[member] = np.bincount(ballots, times_drawn[maze], SITUATIONS * 4).reshape(-1, 4)
-    return Committee(votes, int(chance.bits(seed, "speaker")[0]))
+    return Committee(votes, chance.bits(seed, "speaker", np.arange(mazes.rows * mazes.cols)))
 
 
 def side_by_side(
