@@ -56,9 +56,9 @@ class Reinforce:
         self._mazes, self._seed, self._step_size = mazes, seed, step_size
         self._random_starts, self._by_position, self._rule = random_starts, by_position, rule
         states = mazes.rows * mazes.cols if by_position else SITUATIONS
-        self._scores = np.zeros((states, 4), np.float32)
-        self._squared_gradient = np.zeros(states)
-        self._usual_return = np.zeros(states)
+        self._scores: Floats = np.zeros((states, 4), np.float32)
+        self._squared_gradient: Floats = np.zeros(states)
+        self._usual_return: Floats = np.zeros(states)
         self._steps = self._episodes = 0
         self._waiting: Experience | None = None  # played, but not yet learned from
 
@@ -97,7 +97,8 @@ class Reinforce:
         if self._rule is Rule.MEMORY:
             allowed = visits == visits.T.copy().min(axis=0)[:, None]
         episode, step = np.nonzero(played.taken)
-        returns = played.solved[episode] * DISCOUNT ** (played.steps[episode] - 1 - step)
+        steps_left = played.steps[episode] - 1 - step
+        returns = np.where(played.solved[episode], DISCOUNT**steps_left, 0)
         moves = played.moves[episode, step]
         return Experience(numbers[episode], states[in_order], allowed, moves, returns)
 
