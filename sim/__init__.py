@@ -9,12 +9,29 @@ from sim.mazes.maze import Maze
 from sim.table import Table
 
 if TYPE_CHECKING:
+    from sim.evaluation.api import evaluate, report_card
+    from sim.evaluation.view import View
     from sim.mazes.reading import read_maze
 
-__all__ = ["Maze", "MazegapError", "Table", "experiment", "generate_mazes", "read_maze"]
+__all__ = [
+    "Maze",
+    "MazegapError",
+    "Table",
+    "View",
+    "evaluate",
+    "experiment",
+    "generate_mazes",
+    "read_maze",
+    "report_card",
+]
 
 # Imported on first use, because the article starts without them.
-_LAZY = {"read_maze": "sim.mazes.reading"}
+_LAZY = {
+    "View": "sim.evaluation.view",
+    "evaluate": "sim.evaluation.api",
+    "report_card": "sim.evaluation.api",
+    "read_maze": "sim.mazes.reading",
+}
 
 
 def __getattr__(name: str) -> Any:

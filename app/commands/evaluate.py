@@ -1,0 +1,90 @@
+"""`mazegap evaluate FILE`: the gap experiment, or the report card, for an agent of your own."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+
+import numpy as np
+
+from app.commands.experiment import FORMATS
+from sim.errors import MazegapError
+from sim.evaluation.api import evaluate, report_card
+from sim.evaluation.loading import load_agent
+from sim.settings import DEFAULT_SEED, BaseSettings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        type=Path,
+        help="a Python file, which is run, with a class that has train(self, mazes, seed) and "
+        "act(self, view)",
+    )
+    parser.add_argument("--agent", metavar="CLASS", help="which class, if the file has several")
+    parser.add_argument("--card", action="store_true", help="give the shift test's report card")
+    parser.add_argument("--seed", default=DEFAULT_SEED, help="picks the mazes and every tie-break")
+    parser.add_argument("--runs", help="repeats with other mazes; 10 by default, or 5 with --card")
+    parser.add_argument(
+        "--n", help="numbers of training mazes; 1,2,4,8,16,64 by default, or one (256) with --card"
+    )
+    parser.add_argument("--format", choices=FORMATS, default="table", help="of what is printed")
+    parser.add_argument("--csv", type=Path, metavar="FILE.csv", help="also save the table there")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="save the chart there")
+
+
+def run(args: argparse.Namespace) -> None:
+    csv, chart = _destination(args.csv, ".csv"), _destination(args.chart, ".svg")
+    settings = {
+        key: value for key in ("seed", "runs", "n") if (value := vars(args)[key]) is not None
+    }
+    if args.n is not None and not args.card:
+        settings["n"] = args.n.split(",")
+    np.random.seed(BaseSettings(args.seed).seed)  # for an agent that draws from numpy's own
+    sys.dont_write_bytecode = True  # leave no __pycache__ among the student's files
+    with _printing_to_stderr():
+        agent = load_agent(args.file, args.agent)
+        report = (report_card if args.card else evaluate)(agent, **settings)
+    try:
+        print(FORMATS[args.format](report).rstrip("\n"))
+    finally:  # even if the reader of a pipe has gone
+        _save(csv, report.to_csv())
+        _save(chart, report.to_svg())
+
+
+def _destination(path: Path | None, suffix: str) -> Path | None:
+    """Checked before the long run, and absolute in case the agent changes folder."""
+    if path is None:
+        return None
+    if path.suffix.lower() != suffix:
+        raise MazegapError(f"Can't write {path}: its name must end in {suffix}.")
+    if not path.parent.is_dir():
+        raise MazegapError(f"Can't write {path}: there is no folder {path.parent}.")
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise MazegapError(f"Can't write {path}: it is a folder, or is read-only.")
+    return path.absolute()
+
+
+def _save(path: Path | None, text: str) -> None:
+    try:
+        if path:
+            path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise MazegapError(f"Can't write {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def _printing_to_stderr() -> Iterator[None]:
+    """Keeps standard output for the result, even from programs that the agent starts."""
+    sys.stdout.flush()
+    real_stdout = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(real_stdout, 1)
+        os.close(real_stdout)
