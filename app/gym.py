@@ -1,0 +1,145 @@
+"""The mazes as a Gymnasium environment: `gymnasium.make("app.gym:Mazegap-v0", split="train")`."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.errors import MazegapError, quoted
+from sim.evaluation.view import View
+from sim.mazes.generate import generate
+from sim.mazes.maze import Position
+from sim.mazes.solver import MOVES
+from sim.pictures.palette import COLOURS
+from sim.rollout import BUDGET
+from sim.scoring import HELD_OUT
+from sim.settings import DEFAULT_SEED
+
+try:
+    import gymnasium
+    from gymnasium import spaces
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "Mazegap's environment needs Gymnasium: install Mazegap with its `gym` extra, "
+        "or run `pip install gymnasium`.",
+        name=error.name,
+    ) from None
+
+type Observation = dict[str, NDArray[Any]]
+
+_PIXELS = 16  # along a tile's side
+_PAINT = {"#": "wall", ".": "floor", "S": "rule", "G": "goal", "A": "generalist"}
+
+
+class MazegapEnv(gymnasium.Env[Any, Any]):
+    """Each episode is in one of the first `count` mazes of a split of `maze_seed`.
+
+    Actions are 0 up, 1 right, 2 down and 3 left, and one into a wall wastes the step. Reaching the
+    goal pays 1 and terminates. Twice the shortest route without reaching it truncates.
+    """
+
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}  # noqa: RUF012
+
+    def __init__(
+        self,
+        split: str = "train",
+        count: int = HELD_OUT,
+        maze_seed: int = DEFAULT_SEED,
+        render_mode: str | None = None,
+    ) -> None:
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise MazegapError(f"render_mode must be ansi or rgb_array, not {quoted(render_mode)}.")
+        self.render_mode = render_mode
+        self._mazes = generate(maze_seed, split, count)
+        rows, cols = self._mazes.rows, self._mazes.cols
+        most_steps = BUDGET * rows * cols  # not these mazes' own, so that all splits share a space
+        self.action_space = spaces.Discrete(len(MOVES))
+        self.observation_space = spaces.Dict(
+            walls=spaces.MultiBinary(8),
+            compass=spaces.Box(np.array([-1, -1, 0]), 1, (3,), np.int64),
+            position=spaces.MultiDiscrete([rows, cols]),
+            step=spaces.Box(0, most_steps, (1,), np.int64),
+            visits=spaces.Box(0, most_steps, (len(MOVES),), np.int64),
+        )
+        self._begin(0)
+        self._running = False
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """Start in a maze drawn at random, or in `options["maze"]`, counted from 0."""
+        super().reset(seed=seed)
+        count, options = len(self._mazes), options or {}
+        for name in options.keys() - {"maze"}:
+            raise MazegapError(f"There is no option {quoted(name)}; the only one is 'maze'.")
+        number = options["maze"] if options else self.np_random.integers(count)
+        if not isinstance(number, int | np.integer) or not 0 <= number < count:
+            raise MazegapError(
+                f"maze must be a whole number from 0 to {count - 1}, not {quoted(number)}."
+            )
+        self._begin(int(number))
+        return self._observe()
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if not self._running:
+            raise gymnasium.error.ResetNeeded("No episode is running; call reset() to start one.")
+        if not self.action_space.contains(action):
+            raise MazegapError(f"An action must be 0, 1, 2 or 3, not {quoted(action)}.")
+        target = self._neighbours()[action]
+        if not self._maze.walls[target]:  # every maze has a border, so this is inside it
+            self._position = target
+        self._steps += 1
+        self._visits[self._position] += 1
+        terminated = self._position == self._maze.goal
+        truncated = not terminated and self._steps >= BUDGET * self._shortest
+        self._running = not (terminated or truncated)
+        observation, info = self._observe()
+        return observation, float(terminated), terminated, truncated, info
+
+    def render(self) -> Any:
+        """`#.SG` text with an A for the agent, or (height, width, 3) bytes."""
+        if self.render_mode is None:
+            return None
+        tiles = [list(row) for row in str(self._maze).splitlines()]
+        tiles[self._position[0]][self._position[1]] = "A"
+        if self.render_mode == "ansi":
+            return "".join("".join(row) + "\n" for row in tiles)
+        image = np.array([[_rgb(_PAINT[tile]) for tile in row] for row in tiles], np.uint8)
+        return image.repeat(_PIXELS, axis=0).repeat(_PIXELS, axis=1)
+
+    def _begin(self, number: int) -> None:
+        self._number, self._maze = number, self._mazes[number]
+        self._distance = self._mazes.distance[number].reshape(self._maze.walls.shape)
+        self._shortest = int(self._distance[self._maze.start])
+        self._position, self._steps, self._running = self._maze.start, 0, True
+        self._visits = Counter([self._position])
+
+    def _neighbours(self) -> list[Position]:
+        row, col = self._position
+        return [(row + down, col + right) for down, right in MOVES]
+
+    def _observe(self) -> tuple[Observation, dict[str, Any]]:
+        view = View.at(self._maze, self._position)
+        walls = np.array(view.walls, np.int8)
+        observation: Observation = {
+            "walls": walls,
+            "compass": np.array(view.compass, np.int64),
+            "position": np.array(view.position, np.int64),
+            "step": np.array([self._steps], np.int64),
+            "visits": np.array([self._visits[tile] for tile in self._neighbours()], np.int64),
+        }
+        return observation, {
+            "maze": self._number,
+            "shortest": self._shortest,
+            "distance": int(self._distance[self._position]),
+            "action_mask": 1 - walls[: len(MOVES)],
+        }
+
+
+def _rgb(name: str) -> list[int]:
+    light, _ = COLOURS[name]
+    return list(bytes.fromhex(light.removeprefix("#")))
+
+
+gymnasium.register("Mazegap-v0", entry_point="app.gym:MazegapEnv")

@@ -1,0 +1,120 @@
+import runpy
+import sys
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+import sim
+from sim.agents.controls import Untrained
+from sim.mazes.generate import SPLITS, cached
+from sim.rollout import Rule, World, rollout
+
+ROOT = Path(__file__).parents[2]
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def make(**settings):
+    return gymnasium.make("app.gym:Mazegap-v0", **settings)
+
+
+@pytest.mark.parametrize("split", SPLITS)
+def test_it_passes_check_env(split):
+    env = make(split=split)
+    check_env(env.unwrapped)
+    assert env.observation_space == make(count=1).observation_space
+
+
+@pytest.mark.parametrize("split", SPLITS)
+def test_its_mazes_are_the_seeds_own(split):
+    env = make(split=split, count=3, maze_seed=7, render_mode="ansi")
+    for number, maze in enumerate(sim.generate_mazes(3, seed=7, split=split)):
+        _, info = env.reset(options={"maze": number})
+        assert env.render().replace("A", "S") == f"{maze}\n"
+        assert info["shortest"] == info["distance"] == maze.shortest
+    assert {env.reset(seed=seed)[1]["maze"] for seed in range(30)} == {0, 1, 2}
+
+
+@pytest.mark.parametrize("rule", [Rule.MEMORY, Rule.FREE])
+def test_it_replays_the_rollout(rule):
+    class Recording(World):
+        def sense(self, senses):
+            for row, episode in enumerate(senses.episodes):
+                sensed[episode, senses.step] = senses.open[row], senses.visits[row]
+            return senses
+
+    sensed, env = {}, make(split="test", count=20, maze_seed=7)
+    episodes = rollout(Untrained(), cached(7, "test", 20), 7, rule, world=Recording())
+    assert 0 < episodes.success < 1 or rule is Rule.FREE
+    for number in range(20):
+        observation, info = env.reset(options={"maze": number})
+        route, solved = episodes.route(number), episodes.solved[number]
+        for step, tile in enumerate(route[1:]):
+            is_open, visits = sensed[number, step]
+            assert (info["action_mask"] == is_open).all() and (
+                observation["visits"] == visits
+            ).all()
+            observation, reward, terminated, truncated, info = env.step(
+                episodes.moves[number, step]
+            )
+            assert observation in env.observation_space
+            assert tuple(observation["position"]) == divmod(tile, episodes.mazes.cols)
+            last = step == len(route) - 2
+            assert (reward, terminated, truncated) == (last and solved,) * 2 + (
+                last and not solved,
+            )
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            env.step(0)
+
+
+def test_reaching_the_goal_on_the_last_step_is_not_truncation():
+    env, maze = make(count=1), sim.generate_mazes(1)[0]
+    observation, info = env.reset()
+    for _ in range(maze.shortest):
+        env.step(int(info["action_mask"].argmin()))  # into a wall
+    for left in reversed(range(maze.shortest)):
+        neighbours = observation["position"] + [(-1, 0), (0, 1), (1, 0), (0, -1)]
+        move = maze.distance[tuple(neighbours.T)].tolist().index(left)
+        observation, *outcome, _ = env.step(move)
+    assert outcome == [1.0, True, False]
+    assert observation["step"] == 2 * maze.shortest
+
+
+def test_the_picture_shows_walls_goal_and_agent():
+    env, maze = make(count=1, render_mode="rgb_array"), sim.generate_mazes(1)[0]
+    env.reset()
+    tiles = env.render()[8::16, 8::16]
+    assert tiles.dtype == np.uint8
+    assert ((tiles == (0x2B, 0x33, 0x47)).all(axis=-1) == maze.walls).all()
+    assert [tiles[end].tobytes().hex() for end in (maze.start, maze.goal)] == ["00795c", "f2b134"]
+
+
+def test_refusals():
+    with pytest.raises(sim.MazegapError, match="split must be"):
+        make(split="dev")
+    env = make(count=2).unwrapped
+    for options in ({"maze": 2}, {"maze": -1}, {"maze": "0"}, {"level": 0}):
+        with pytest.raises(sim.MazegapError, match="maze"):
+            env.reset(options=options)
+    env.reset()
+    for action in (4, -1, 0.5, "up", None):
+        with pytest.raises(sim.MazegapError, match="An action must be"):
+            env.step(action)
+
+
+def test_without_gymnasium_it_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gymnasium", None)
+    with pytest.raises(ModuleNotFoundError, match="`gym` extra"):
+        runpy.run_path(ROOT / "app/gym.py")
+
+
+def test_the_homework_prints_what_the_manual_says(capsys):
+    runpy.run_path(ROOT / "docs/examples/homework.py", run_name="__main__")
+    printed = capsys.readouterr().out
+    gaps = [float(line.split()[-1]) for line in printed.splitlines()[1:]]
+    assert gaps[0] > 0.5 and gaps[-1] < 0.25
+    manual = (ROOT / "docs/gymnasium.md").read_text()
+    assert printed in manual
+    assert (ROOT / "docs/examples/homework.py").read_text() in manual
