@@ -1,0 +1,1 @@
+"""What the episodes share. Nothing here knows an episode by name."""

@@ -27,7 +27,7 @@ class Settings(BaseSettings):
         "Train by",
         "Plan with a map of the maze, or learn by trial and error.",
     )
-    draw: int = whole(0, 0, 9999, "Start", "0 is the maze's own start; others are random ones.")
+    draw: int = whole(0, 0, 9999, "Start", "0 is Maze A's own start; others are random ones.")
     maze: str = own_maze("Train in this maze instead of Maze A.")
 
 
@@ -87,7 +87,7 @@ def trained_at_home(seed: int) -> Specialist:
 def run(settings: Settings) -> Iterator[Progress[Result]]:
     seed = settings.seed
     home = Mazes.of([code.decode(settings.maze) if settings.maze else maze_a(seed)])
-    if settings.draw and home.distance.max() > 0:
+    if settings.draw and not settings.maze:
         home = with_random_starts(home, seed, "home start", settings.draw)
     maze = home[0]
     training: Planning | Practice

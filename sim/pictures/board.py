@@ -1,8 +1,8 @@
 """A maze and its overlays as compact SVG. Tile (row, col) is centred on x = col, y = row.
 
 A picture always shows its last frame. The page's player animates it from these attributes:
-`data-in` and `data-out` (shown from one frame until another), `data-frames` (an attribute's value
-in each frame) and `data-route` (a runner's tiles, one a frame from `data-begin`).
+`data-in` (shown from that frame on), `data-frames` (attributes' values, or the text, in each
+frame) and `data-route` (a runner's tiles, one a frame from `data-begin`).
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,7 @@
 """Line and bar charts as SVG.
 
 Places are percentages of the plot area and text keeps its own size, so one drawing fits a phone,
-a projector and a slide. Labels hang outside the plot area, in the `margins` that a Drawing asks for.
+a projector and a slide. Labels hang outside the plot area, in the Drawing's `margins`.
 """
 
 import math
@@ -68,10 +68,7 @@ class LineChart:
 
     def draw(self) -> Drawing:
         described = f"{self.title}. " + " ".join(
-            f"{line.label}: {self.y_text(_mean(line.values[0]))} at {self.x_text(self.xs[0])}, "
-            f"{self.y_text(_mean(line.values[-1]))} at {self.x_text(self.xs[len(line.values) - 1])}."
-            for line in self.series
-            if line.values
+            f"{line.label}: {self._ends_in_words(line)}." for line in self.series if line.values
         )
         shapes = el(
             "svg",
@@ -83,6 +80,12 @@ class LineChart:
         parts = (self._axes(), shapes, self._dots(), self._labels(), self._hover_strips())
         right = 1 + _LETTER * max(len(line.label) for line in self.series)
         return Drawing(_plot(parts, described), self.title, (0.8, right, 3.2, 3))
+
+    def _ends_in_words(self, line: Series) -> str:
+        return ", ".join(
+            f"{self.y_text(_mean(line.values[index]))} at {self.x_text(self.xs[index])}"
+            for index in (0, len(line.values) - 1)
+        )
 
     def _x(self, x: float) -> float:
         first, here, last = (math.log(v) if self.log else v for v in (self.xs[0], x, self.xs[-1]))

@@ -15,7 +15,8 @@ def _line(path: str, name: str, width: float) -> Html:
 
 
 def _circle(radius: float) -> str:
-    return f"M{-radius} 0a{radius} {radius} 0 1 0 {2 * radius} 0 {radius} {radius} 0 1 0{-2 * radius} 0"
+    half = f"a{radius} {radius} 0 1 0"
+    return f"M{-radius} 0{half} {2 * radius} 0{half}{-2 * radius} 0"
 
 
 def _badge(symbol: str, fill: str, ink: str) -> Html:
@@ -36,6 +37,7 @@ MARKS = {
     "solved": _badge("M-.19.02-.05.16.2-.14", "generalist", "card"),
     "failed": _badge(_CROSS, "card", "ink"),
     "lost": _badge("M-.13-.1c0-.2.27-.2.27-.01C.14 0 0-.02 0 .07M0 .24v.01", "card", "ink"),
+    "tie": _badge("M-.17-.1h.34M-.17.1h.34", "card", "ink"),
     "guess": el("circle", r=0.17, fill=colour("floor"), stroke=colour("ink"), stroke_width=0.07),
     "overruled": _solid("M0-.27.27 0 0 .27-.27 0z", "unseen"),
     "wall": el("path", d="M-.4-.4h.8v.8h-.8z", fill=colour("wall")),

@@ -11,6 +11,9 @@ class Html(str):
 
     __slots__ = ()
 
+    def __html__(self) -> str:  # how templates tell markup from text
+        return self
+
 
 type Content = str | int | Iterable[Content] | None
 

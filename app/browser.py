@@ -1,0 +1,40 @@
+"""Runs the Viewers in the browser's worker. The one module that uses Panel's private names."""
+
+import json
+from collections.abc import Callable, Sequence
+from importlib import import_module
+
+import panel as pn
+from panel.io import pyodide as bridge
+from panel.viewable import Viewer
+
+
+class Session:
+    """A Panel document whose other half is in the page. static/js/worker.js carries the patches."""
+
+    def __init__(self, viewers: Sequence[Viewer]) -> None:
+        bridge.init_doc()
+        assert pn.state.curdoc is not None
+        self._document = pn.state.curdoc
+        for viewer in viewers:
+            model = pn.panel(viewer).get_root(self._document)
+            # These would be fetched from a CDN, and a Stage draws nothing of its own.
+            model.stylesheets = []
+            self._document.add_root(model)
+        self._document._session_context = None
+
+    def describe(self) -> str:
+        """The document and its render items, as JSON for `Bokeh.embed.embed_items`."""
+        document, items, _ = bridge._doc_json(self._document)
+        return f"[{document},{items}]"
+
+    def link(self, send: Callable[..., None]) -> None:
+        bridge._link_docs_worker(self._document, send, setter="js")
+
+    def receive(self, patch: str) -> None:
+        self._document.apply_json_patch(json.loads(patch), setter="js")
+
+
+def start(package: str, names: Sequence[str]) -> Session:
+    catalogue = import_module(package).CATALOGUE
+    return Session([catalogue.figure(name) for name in names])

@@ -1,0 +1,37 @@
+"""`mazegap serve`: `panel serve episodes/`, wherever the package is installed."""
+
+import argparse
+import os
+import socket
+import sys
+
+from sim.errors import MazegapError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=5006, help="5006 by default")
+    parser.add_argument(
+        "--address", default="127.0.0.1", help="where to listen; by default, this machine only"
+    )
+    parser.add_argument(
+        "--allow-websocket-origin",
+        action="append",
+        default=[],
+        metavar="HOST[:PORT]",
+        help="a name under which others reach this server; may be repeated",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in args.address else socket.AF_INET
+        socket.create_server((args.address, args.port), family=family).close()
+    except (OSError, OverflowError) as error:
+        raise MazegapError(f"Can't listen on {args.address} port {args.port}: {error}.") from None
+    origins = [f"{host}:{args.port}" for host in ("localhost", "127.0.0.1")]
+    flags = [
+        f"--allow-websocket-origin={origin}" for origin in origins + args.allow_websocket_origin
+    ]
+    # -P keeps the current folder, and any app.py in it, off the import path.
+    command = [sys.executable, "-P", "-m", "panel", "serve", str(args.catalogue.folder)]
+    os.execv(sys.executable, [*command, f"--port={args.port}", f"--address={args.address}", *flags])

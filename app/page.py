@@ -1,0 +1,112 @@
+"""Whole pages as HTML, with every figure already drawn. The site and the server share them."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from app import assets
+from app.catalogue import Catalogue
+from app.prose import read_prose
+from sim.pictures.markup import Html
+from sim.pictures.palette import css_variables
+from sim.settings import DEFAULT_SEED
+
+PAGES = ("index", "labs", "teach")  # every other page is the embed of one figure
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(assets.STATIC / "templates"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+@dataclass(frozen=True)
+class Addresses:
+    """Where the pages are, as seen from one of them."""
+
+    index: str
+    labs: str
+    teach: str
+    embed: str  # with NAME in place of the figure's name
+    licences: str | None = None
+
+    @classmethod
+    def on_site(cls, page: str) -> "Addresses":
+        up = "" if page in PAGES else "../"
+        files = ("index.html", "labs.html", "teach.html", "embed/NAME.html", "licenses.txt")
+        return cls(*(up + file for file in files))
+
+
+ON_SERVER = Addresses("?page=index", "?page=labs", "?page=teach", "?episode=NAME")
+
+
+def figures_on(catalogue: Catalogue, page: str) -> tuple[str, ...]:
+    return {"index": catalogue.episodes, "labs": catalogue.labs, "teach": ()}.get(page, (page,))
+
+
+def render(
+    catalogue: Catalogue,
+    page: str,
+    addresses: Addresses,
+    runtime: dict[str, Any],
+    seconds: float = math.inf,
+) -> str:
+    """`runtime` tells the page's script how to reach Python.
+
+    A figure gets about `seconds` to compute its picture; the page has Python finish the rest.
+    """
+    names = figures_on(catalogue, page)
+    kind = page if page in PAGES else "embed"
+    prose_files = {"index": "article.md", "labs": "labs/labs.md", "teach": "teach.md"}
+    return _TEMPLATES.get_template(
+        "article.html" if kind in ("index", "labs") else f"{kind}.html"
+    ).render(
+        kind=kind,
+        prose=read_prose(catalogue.folder / prose_files[kind]) if kind in prose_files else None,
+        figures=[first_picture(catalogue, name, seconds) for name in names],
+        outline=[_outline(catalogue, name) for name in catalogue.names],
+        describe=lambda name: first_picture(catalogue, name, seconds),
+        addresses=addresses,
+        config={"kind": kind, "seed": DEFAULT_SEED, "addresses": vars(addresses), **runtime},
+        palette={"light": css_variables(dark=False), "dark": css_variables(dark=True)},
+        script=assets.script,
+        styles=assets.styles,
+    )
+
+
+def _outline(catalogue: Catalogue, name: str) -> dict[str, Any]:
+    is_lab = name in catalogue.labs
+    return {
+        "name": name,
+        "page": "labs" if is_lab else "index",
+        "label": "Lab" if is_lab else "Episode",
+        "number": (catalogue.labs if is_lab else catalogue.episodes).index(name) + 1,
+        "title": read_prose(catalogue.prose_file(name))["title"],
+    }
+
+
+@cache
+def first_picture(catalogue: Catalogue, name: str, seconds: float) -> dict[str, Any]:
+    """What a page needs of a figure at its default settings."""
+    figure = catalogue.figure(name)
+    reply = figure.show({}, seconds)
+    while "regions" not in reply:
+        reply = figure.show({})
+    regions = {region: Html(html) for region, html in reply["regions"].items()}
+    controls = re.findall(r'data-control="([\w-]+)"', regions["body"] + regions["options"])
+    return _outline(catalogue, name) | {
+        "prose": read_prose(catalogue.prose_file(name)),
+        "regions": regions,
+        "settings": figure.Settings.declared(),
+        "state": {
+            "defaults": reply["values"],
+            "unfinished": reply["more"],
+            "controls": list(dict.fromkeys([*controls, "player", "how", "share"])),
+        },
+    }

@@ -1,0 +1,83 @@
+"""Fetches the pinned packages with pip and npm, checks their hashes, and keeps them in a cache."""
+
+import base64
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from sim.errors import MazegapError
+
+PYODIDE = "pyodide@314.0.8"
+PYODIDE_INTEGRITY = "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
+PYTHON = (3, 14)  # the one inside that Pyodide
+PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux_2_28_x86_64")  # see wheels.lock
+WHEELS_LOCK = Path(__file__).with_name("wheels.lock")
+
+
+def cache_folder() -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mazegap"
+    folder = Path(os.environ.get("MAZEGAP_CACHE") or default).absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def run_tool(command: Sequence[str | Path], doing: str, **environment: str) -> None:
+    """Runs in an empty folder, where no build.py or app.py of the user's can shadow a module."""
+    with tempfile.TemporaryDirectory() as empty:
+        done = subprocess.run(
+            command, cwd=empty, env=os.environ | environment, capture_output=True, text=True
+        )
+    if done.returncode:
+        lines = (done.stderr or done.stdout).strip().splitlines() or ["no reason given"]
+        errors = [line for line in lines if "error" in line.lower()]
+        raise MazegapError(f"Could not {doing}: {(errors or lines[-1:])[0].strip()}")
+
+
+def npm_package(package: str, integrity: str) -> Path:
+    """The tarball of `name@version`."""
+    cached = cache_folder() / f"{package.replace('@', '-')}.tgz"
+    if cached.exists() and _integrity(cached) == integrity:
+        return cached
+    npm = shutil.which("npm")
+    if npm is None:
+        raise MazegapError(
+            f"npm is needed to fetch {package}; install Node.js, or run mazegap serve."
+        )
+    with tempfile.TemporaryDirectory(dir=cache_folder()) as scratch:
+        run_tool([npm, "pack", package, "--pack-destination", scratch], f"fetch {package} with npm")
+        fetched = Path(scratch, cached.name)
+        if _integrity(fetched) != integrity:
+            raise MazegapError(f"{package} from npm does not have the pinned hash.")
+        fetched.replace(cached)
+    return cached
+
+
+def wheels() -> list[Path]:
+    """The wheels that run in the browser, in the lock file's order."""
+    pinned = re.findall(r"sha256:(\w+)", WHEELS_LOCK.read_text())
+    cached = {_sha256(path): path for path in cache_folder().glob("*.whl")}
+    if not set(pinned) <= set(cached):
+        with tempfile.TemporaryDirectory(dir=cache_folder()) as scratch:
+            pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
+            target = [f"--platform={platform}" for platform in PLATFORMS]
+            target.append("--python-version={}.{}".format(*PYTHON))
+            source = ["--require-hashes", "-r", str(WHEELS_LOCK), "--dest", scratch]
+            run_tool([*pip, *target, *source], "fetch the browser's packages with pip")
+            for path in Path(scratch).iterdir():
+                kept = path.replace(cache_folder() / path.name)
+                cached[_sha256(kept)] = kept
+    return [cached[digest] for digest in pinned]
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _integrity(path: Path) -> str:
+    return "sha512-" + base64.b64encode(hashlib.sha512(path.read_bytes()).digest()).decode()

@@ -1,0 +1,176 @@
+"""Episode 1: train the Specialist in Maze A, then run it there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app import editor, parts
+from app.controls import Controls
+from app.figure import Figure, View, serve_alone
+from episodes import CATALOGUE
+from sim.experiments import home_field
+from sim.experiments.home_field import Planning, Practice, Result
+from sim.pictures import board as pictures
+from sim.pictures.chart import Drawing, LineChart, Series, percent
+from sim.pictures.markup import Content
+
+MAX_SWEEP_FRAMES = 48  # a large maze shows several sweeps in each frame
+
+LEGEND = (
+    *parts.ENDS,
+    ("specialist", "Specialist"),
+    ("arrow", "the move it stored for that tile"),
+    ("value", "value: stronger nearer the goal"),
+    ("solved", "solved"),
+)
+
+
+@dataclass(frozen=True)
+class Settings(home_field.Settings, editor.EditorSettings):
+    pass
+
+
+@dataclass(frozen=True)
+class TrainingFilm:
+    shades: Content
+    arrows: Content
+    commentary: list[str]  # for each frame after the first
+
+
+class HomeField(Figure[Settings, Result]):
+    Settings = Settings
+
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+        training, maze = result.training, result.maze
+        film = (
+            _planning(result, training) if isinstance(training, Planning) else _practice(training)
+        )
+        trained, steps = len(film.commentary), int(result.episode.steps[0])
+        last = trained + steps
+        over = film.arrows, pictures.runner(result.episode, 0, "specialist", begin=trained)
+        label = f"{pictures.describe(maze)} The Specialist {parts.outcome(result.episode)}."
+        if settings.maze:
+            svg = editor.own_board(settings, over, label=label, under=film.shades)
+            drawing = Drawing(svg, "Your maze")
+            panel = editor.canvas(self.name, drawing)
+        else:
+            drawing = Drawing(pictures.board(maze, over, label=label, under=film.shades), "Maze A")
+            panel = parts.maze_panel(drawing)
+
+        # Train stands out in the first frame, and Run from then on.
+        buttons = parts.row(
+            controls.button(
+                "Train", "train", plays=(0, trained), data_frames={"class": ["primary", ""]}
+            ),
+            controls.button(
+                "Run", "run", plays=(trained, last), data_frames={"class": ["", "primary"]}
+            ),
+            None if settings.maze else controls.button("New start", "draw", next_="draw"),
+            editor.open_button(controls, settings, maze),
+        )
+        commentary = ["Untrained: no values, no arrows. Press Train.", *film.commentary]
+        commentary[-1] += " Trained."
+        commentary += ["Following its arrows."] * (steps - 1)
+        commentary += [f"It {parts.outcome(result.episode)}."] if steps else []
+        curve = _learning_curve(training, maze.shortest) if isinstance(training, Practice) else None
+        numbers: Content = (
+            parts.aside(frames=commentary),
+            parts.stats(
+                parts.stat(steps, "steps so far", frames=[0] * trained + [*range(steps + 1)]),
+                parts.stat(maze.shortest or "none", "shortest route"),
+                maze.shortest and parts.stat(percent(result.seen), "score once trained", "seen"),
+            ),
+            maze.shortest and parts.control_scores(result.controls, "From the same starts"),
+            curve and parts.chart_panel(curve, height=7),
+        )
+        side = (
+            buttons,
+            controls.choice("learner"),
+            parts.player(last, rest=None if settings.maze else 0, rate=9),
+            None if editor.is_asking(settings) else numbers,
+        )
+        return View(
+            status=_status(settings, result),
+            body=[editor.tools(self.name, settings), parts.columns(panel, side)],
+            slide=[drawing, curve] if curve else [drawing],
+            legend=LEGEND,
+        )
+
+
+def _status(settings: Settings, result: Result) -> str:
+    if editor.is_asking(settings):
+        return editor.question(settings)
+    if result.maze.shortest is None:
+        return editor.NO_ROUTE
+    training = result.training
+    trained = f"Trained by {training.rounds} sweep{'s' * (training.rounds != 1)} of value iteration"
+    if isinstance(training, Practice):
+        trained = f"Trained by {training.rounds} episodes of Q-learning"
+    verdict = ""
+    if result.episode.solved[0]:
+        extra = int(result.episode.steps[0]) - result.maze.shortest
+        verdict = f", {extra} more than it needs" if extra else ", a shortest route"
+    if isinstance(training, Practice):
+        settled = training.shortest_from
+        verdict += f" since episode {settled}" if settled else "; it needs more practice"
+    return f"{trained}, it {parts.outcome(result.episode)}{verdict}."
+
+
+def _planning(result: Result, training: Planning) -> TrainingFilm:
+    """A tile's value and arrow never change once the sweeps reach it."""
+    sweeps = training.rounds
+    frames = min(sweeps, MAX_SWEEP_FRAMES)
+    frame_of_tile = np.ceil(training.reached * frames / max(sweeps, 1)) * (training.reached > 0)
+    shades, arrows = [], []
+    for frame in range(1, frames + 1):
+        tiles = frame_of_tile == frame
+        strength = 0.06 + 0.7 * (1 - (frame - 1) / frames) ** 1.5
+        shades.append(pictures.shade_layer(pictures.tile_path(tiles), strength, data_in=frame))
+        path = pictures.arrow_path(result.agent.arrows, tiles)
+        arrows.append(pictures.arrow_layer(path, data_in=frame))
+    commentary = [
+        f"Sweep {frame * sweeps // frames} of {sweeps}." for frame in range(1, frames + 1)
+    ]
+    return TrainingFilm(shades, arrows, commentary)
+
+
+def _practice(training: Practice) -> TrainingFilm:
+    """Values and arrows keep changing, so each frame has its own."""
+    lowest = float(np.nanmin(training.snapshots[-1][1]))
+    levels = [pictures.shade_levels(1 - values / lowest) for _, values in training.snapshots]
+    shades = []
+    for level in range(1, pictures.SHADES + 1):
+        paths = ["", *(pictures.tile_path(frame == level) for frame in levels)]
+        strength = 0.75 * (level / pictures.SHADES) ** 1.5
+        shades.append(pictures.shade_layer(paths[-1], strength, data_frames={"d": paths}))
+    paths = ["", *(pictures.arrow_path(a.arrows, a.arrows >= 0) for a, _ in training.snapshots)]
+    every = training.rounds // len(training.snapshots)
+    commentary = [
+        f"Episode {episode} of {training.rounds} took {parts.steps(training.lengths[episode - 1])}."
+        for episode in range(every, training.rounds + 1, every)
+    ]
+    return TrainingFilm(
+        shades, pictures.arrow_layer(paths[-1], data_frames={"d": paths}), commentary
+    )
+
+
+def _learning_curve(training: Practice, shortest: int | None) -> Drawing:
+    episodes = range(1, training.rounds + 1)
+    every = training.rounds // len(training.snapshots)
+    lines = [Series("Taken", training.lengths, "specialist", dots=False)]
+    if shortest:
+        lines.append(Series("Shortest", [shortest] * training.rounds, dash="dotted", dots=False))
+    return LineChart(
+        "Steps in each practice episode",
+        "Episode",
+        episodes,
+        lines,
+        log=False,
+        ticks=(1, training.rounds // 2, training.rounds),
+        top=-(-max(training.lengths) // 40) * 40,
+        y_text="{:.0f}".format,
+        frames=[-(-episode // every) for episode in episodes],
+    ).draw()
+
+
+serve_alone(CATALOGUE, __name__, __file__)

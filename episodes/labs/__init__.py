@@ -1,0 +1,1 @@
+"""The labs: figures like the episodes, on a page of their own."""

@@ -1,0 +1,12 @@
+"""What `panel serve episodes/` runs, once for each visitor."""
+
+import sys
+from pathlib import Path
+
+# A checkout works without being installed. The server undoes this when the script ends.
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from app.server import serve
+from episodes import CATALOGUE
+
+serve(CATALOGUE)

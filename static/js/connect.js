@@ -1,0 +1,93 @@
+// The two ways to reach Python. Each ends with Panel's document embedded, and calls `lost` if it breaks.
+import { config } from "./dom.js";
+import { download, fetching, fileStore } from "./download.js";
+
+const stagesBox = document.getElementById("stages");
+const ranScripts = new Set();
+
+function runScript(src, name = src) {
+  return new Promise((resolve, reject) => {
+    if (ranScripts.has(name)) return resolve();
+    const onload = () => resolve(ranScripts.add(name));
+    const onerror = () => reject(new Error(`${name.split("/").pop()} could not be loaded.`));
+    document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
+  });
+}
+
+async function embedDocument(documents, item) {
+  // Panel would fetch a polyfill for import maps from a CDN. We use none, so plain import() does.
+  window.importShim = Object.assign((url) => import(url), { addImportMap() {} });
+  const target = Object.assign(document.createElement("div"), { id: `stages-${Math.random()}` });
+  stagesBox.replaceChildren(target);
+  const [views] = await Bokeh.embed.embed_items(documents, [{ ...item, elementid: target.id, use_for_title: false }]);
+  const [view] = views.roots;
+  if (!view) throw new Error("The server did not open a session.");
+  return view.model.document;
+}
+
+export async function connectToServer({ lost, isRetry }) {
+  let { token, scripts } = config.server;
+  try {
+    // A token opens one session, and not for long, so a retry asks for a new one.
+    if (isRetry) {
+      const text = await (await fetch(location.href, { cache: "no-store" })).text();
+      const fresh = new DOMParser().parseFromString(text, "text/html").getElementById("config");
+      token = JSON.parse(fresh.textContent).server.token;
+    }
+    for (const src of scripts) await runScript(src);
+    const panelDocument = await embedDocument({}, { token });
+    panelDocument.config.setv({ reconnect_session: false, notify_connection_status: false }, { sync: false });
+    panelDocument.on_event("connection_lost", () => lost("The connection to the server was lost."));
+  } catch (error) {
+    throw new Error(`The server could not be reached (${error.message ?? error}).`);
+  }
+}
+
+export async function connectToWorker({ lost, isRetry, progress, signal, figures }) {
+  if (typeof WebAssembly !== "object") throw new Error("This browser has no WebAssembly, or has it turned off.");
+  const siteRoot = new URL(config.site.root, location.href).href;
+  const located = (_, value) => (value?.url ? { ...value, url: siteRoot + value.url } : value);
+  const files = JSON.parse(JSON.stringify(config.site.files), located);
+  fetching.cache = isRetry ? "reload" : "default";
+  const store = await fileStore(siteRoot);
+  const get = (file, type) => download(file, store, (share) => progress(file.url.slice(siteRoot.length), share), type);
+
+  const worker = startWorker(new TextDecoder().decode(await get(files.worker)));
+  signal.addEventListener("abort", () => worker.terminate());
+  const lock = `mazegap ${Math.random()}`;
+  let panelDocument;
+  const described = new Promise((resolve) => {
+    worker.onerror = (event) => lost(`Python's worker stopped (${event.message ?? "it could not start"}).`);
+    worker.onmessage = ({ data }) => {
+      if (data.type === "progress") progress(data.url.slice(siteRoot.length), data.share);
+      else if (data.type === "failed") lost(data.cause);
+      else if (data.type === "document") resolve(JSON.parse(data.json));
+      else if (data.type === "patch") panelDocument.apply_json_patch(data.patch);
+      else if (data.type === "locked") navigator.locks.request(lock, () => lost("Python's worker stopped."));
+    };
+  });
+  worker.postMessage({ type: "start", files, siteRoot, figures, lock, catalogue: config.site.catalogue, cache: fetching.cache });
+
+  const scripts = await Promise.all(files.scripts.map((file) => get(file)));
+  for (const [index, script] of scripts.entries()) {
+    const src = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    await runScript(src, files.scripts[index].url);
+    URL.revokeObjectURL(src);
+  }
+  const [documents, [{ docid }]] = await described;
+  panelDocument = await embedDocument(documents, { docid });
+  worker.postMessage({ type: "link" });
+  panelDocument.on_change((event) => {
+    // Figures talk by messages alone; no property changes in the page.
+    if (event.kind !== "MessageSent") return;
+    worker.postMessage({ type: "patch", patch: JSON.stringify(panelDocument.create_json_patch([event])) });
+  }, false);
+}
+
+// In a frame sandboxed without its own origin, only a data: address can start a worker.
+function startWorker(source) {
+  const address = origin === "null"
+    ? `data:text/javascript,${encodeURIComponent(source)}`
+    : URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  return new Worker(address, { type: "module" });
+}

@@ -1,0 +1,61 @@
+export const html = document.documentElement;
+export const config = JSON.parse(document.getElementById("config").textContent);
+export const all = (root, selector) => [...root.querySelectorAll(selector)];
+
+// Writing the same words again would make a screen reader repeat them.
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+export function addNote(box, text) {
+  box.append(Object.assign(document.createElement("p"), { textContent: text }));
+}
+
+// Makes `target` hold `markup` by changing only what differs, so focus and a drag survive.
+export function morph(target, markup) {
+  const template = document.createElement("template");
+  template.innerHTML = markup;
+  morphChildren(target, template.content);
+}
+
+function morphChildren(old, fresh) {
+  const wanted = [...fresh.childNodes];
+  while (old.childNodes.length > wanted.length) old.lastChild.remove();
+  wanted.forEach((node, index) => {
+    const present = old.childNodes[index];
+    if (!present) old.append(node);
+    else if (!sameKind(present, node)) present.replaceWith(node);
+    else if (present.isEqualNode(node) || present.dataset?.keep) return;
+    else if (node.nodeType === Node.TEXT_NODE) present.data = node.data;
+    else {
+      for (const name of present.getAttributeNames()) {
+        if (!node.hasAttribute(name)) present.removeAttribute(name);
+      }
+      for (const { name, value } of node.attributes) {
+        if (present.getAttribute(name) !== value) present.setAttribute(name, value);
+      }
+      morphChildren(present, node);
+    }
+  });
+}
+
+const sameKind = (a, b) => a.nodeName === b.nodeName && a.dataset?.keep === b.dataset?.keep;
+
+export function saveFile(name, blob) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10000);
+}
+
+// A sandboxed frame may not use the clipboard; the text is then left selected, to copy by hand.
+export async function copyFrom(node, button) {
+  let outcome = "Copied";
+  try {
+    await navigator.clipboard.writeText(node.textContent);
+  } catch {
+    getSelection().selectAllChildren(node);
+    outcome = document.execCommand("copy") ? "Copied" : "Selected: copy it by hand";
+  }
+  button.textContent = outcome;
+  setTimeout(() => (button.textContent = "Copy"), 2000);
+}

@@ -1,0 +1,111 @@
+// The query string is the page's state. Python checks a figure's settings; the rest is checked here.
+import { all, config, html } from "./dom.js";
+
+const arrivedWith = new URLSearchParams(location.search);
+const SERVER_ROUTES = ["page", "episode"];
+const PAGE_PARAMETERS = ["seed", "theme", "prose", "hide", ...SERVER_ROUTES];
+const isTracking = (key) => /^(utm_|bokeh-|module_item_id$)|clid$/.test(key);
+const shortened = (text) => `'${text.length > 40 ? `${text.slice(0, 39)}…` : text}'`;
+
+export const isSeed = (text) => /^\d{1,10}$/.test(text) && Number(text) < 2 ** 32;
+export const page = { seed: String(config.seed), hide: [], notes: [...(config.server?.notes ?? [])] };
+
+function refuse(key, allowed, value) {
+  page.notes.push(`In the link, ${key} must be ${allowed}, not ${shortened(value)}. It was ignored.`);
+}
+
+// Returns what the link says of each figure in `setups`, by name.
+export function readLink(setups) {
+  const names = Object.keys(setups);
+  const given = Object.fromEntries(names.map((name) => [name, {}]));
+  const takes = (name, key) => key === "frame" || Object.hasOwn(setups[name].defaults, key);
+  for (const [key, value] of arrivedWith) {
+    if (PAGE_PARAMETERS.includes(key)) {
+      readPageParameter(key, value, names.flatMap((name) => setups[name].controls));
+      continue;
+    }
+    const dot = key.indexOf(".");
+    const name = dot < 0 && names.length === 1 ? names[0] : key.slice(0, Math.max(dot, 0));
+    const setting = key.slice(dot + 1);
+    if (!names.includes(name) || !takes(name, setting)) {
+      const owner = names.find((each) => takes(each, key));
+      const hint = owner ? ` Did you mean ${owner}.${key}?` : "";
+      if (!isTracking(key)) page.notes.push(`In the link, ${shortened(key)} is no setting here.${hint}`);
+    } else if (setting === "frame" && !/^\d{1,6}$/.test(value)) refuse(key, "a whole number", value);
+    else given[name][setting] = value;
+  }
+  return given;
+}
+
+function readPageParameter(key, value, controls) {
+  if (key === "seed") {
+    if (isSeed(value)) page.seed = String(Number(value));
+    else refuse(key, "a whole number from 0 to 4294967295", value);
+  } else if (key === "theme" && !html.dataset.theme) refuse(key, "light or dark", value);
+  else if (key === "prose" && !["0", "1"].includes(value)) refuse(key, "0 or 1", value);
+  else if (key === "hide") {
+    for (const control of value.split(",").map((word) => word.trim()).filter(Boolean)) {
+      if (controls.includes(control)) page.hide.push(control);
+      else refuse(key, `among ${[...new Set(controls)].join(", ")}`, control);
+    }
+  }
+}
+
+// `address` with the page's seed and theme, then `more` parameters.
+export function addressWith(address, more = {}) {
+  const url = new URL(address, location.href);
+  if (page.seed !== String(config.seed)) url.searchParams.set("seed", page.seed);
+  if (html.dataset.theme) url.searchParams.set("theme", html.dataset.theme);
+  for (const [key, value] of Object.entries(more)) url.searchParams.set(key, value);
+  return url;
+}
+
+export const prefixed = (name, values) =>
+  Object.fromEntries(Object.entries(values).map(([key, value]) => [`${name}.${key}`, value]));
+
+export function pageAddress(figures, valuesOf = (figure) => figure.changed()) {
+  const more = {};
+  for (const key of SERVER_ROUTES) if (arrivedWith.has(key)) more[key] = arrivedWith.get(key);
+  if (html.dataset.prose) more.prose = "0";
+  if (page.hide.length) more.hide = page.hide.join(",");
+  for (const figure of figures) {
+    const values = valuesOf(figure);
+    Object.assign(more, figures.length === 1 ? values : prefixed(figure.name, values));
+  }
+  return addressWith(location.origin + location.pathname, more);
+}
+
+// replaceState adds nothing to Back history. It waits for a pause, as Safari limits the writes.
+let addressTimer;
+export function keepAddress(figures) {
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => {
+    try {
+      history.replaceState(null, "", pageAddress(figures) + location.hash);
+    } catch {
+      // A sandboxed frame may not; its Link button still works.
+    }
+  }, 350);
+}
+
+// Links to our other pages carry the seed and the theme along.
+export function carryToLinks(figures = []) {
+  for (const link of all(document, "a[data-carries]")) {
+    link.dataset.carries ||= link.getAttribute("href");
+    const whole = "whole" in link.dataset ? prefixed(figures[0].name, figures[0].changed()) : {};
+    link.href = addressWith(link.dataset.carries, whole);
+  }
+}
+
+export function themeButton(onChange) {
+  const button = document.getElementById("theme");
+  if (!button) return;
+  const isDark = () => getComputedStyle(html).colorScheme === "dark";
+  const label = () => (button.textContent = isDark() ? "Light" : "Dark");
+  button.addEventListener("click", () => {
+    html.dataset.theme = isDark() ? "light" : "dark";
+    label();
+    onChange();
+  });
+  label();
+}

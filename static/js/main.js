@@ -1,0 +1,60 @@
+// Brings a page with figures to life.
+import { addNote, all, config, html, setText } from "./dom.js";
+import { Figure } from "./figure.js";
+import { carryToLinks, isSeed, keepAddress, page, readLink, themeButton } from "./link.js";
+import { keepOffline } from "./offline.js";
+import { superviseRuntime } from "./runtime.js";
+import { offerSharing } from "./share.js";
+import { showTips } from "./tips.js";
+
+const figureRoots = all(document, "[data-figure]");
+const setups = Object.fromEntries(figureRoots.map(({ dataset }) => [dataset.figure, JSON.parse(dataset.setup)]));
+const linked = readLink(setups);
+const pageFigures = figureRoots.map((root) => new Figure(root, setups[root.dataset.figure], linked[root.dataset.figure]));
+for (const note of page.notes) addNote(document.getElementById("page-notes"), note);
+const hiding = page.hide.map((control) => `[data-control="${control}"]{display:none!important}`);
+document.head.append(Object.assign(document.createElement("style"), { textContent: hiding.join("") }));
+delete html.dataset.unread;
+
+function remember() {
+  keepAddress(pageFigures);
+  carryToLinks(pageFigures);
+}
+
+for (const figure of pageFigures) {
+  offerSharing(figure, pageFigures);
+  figure.addEventListener("change", remember);
+}
+carryToLinks(pageFigures);
+themeButton(remember);
+showTips();
+
+const seedField = document.getElementById("page-seed");
+if (seedField) {
+  seedField.value = page.seed;
+  seedField.addEventListener("change", () => {
+    const note = document.getElementById("page-seed-note");
+    if (!isSeed(seedField.value)) return setText(note, "A seed is a whole number from 0 to 4294967295.");
+    page.seed = String(Number(seedField.value));
+    for (const figure of pageFigures) figure.change({ seed: page.seed }, { autoplay: false });
+    setText(note, `Every figure now uses seed ${page.seed}.`);
+  });
+}
+
+if (parent !== window) {
+  new ResizeObserver(() => {
+    const height = Math.ceil(html.getBoundingClientRect().height);
+    parent.postMessage({ subject: "lti.frameResize", height }, "*");
+  }).observe(html);
+}
+
+const startPython = superviseRuntime(pageFigures, keepOffline);
+if (config.kind === "embed" && config.site) {
+  // An embed far down a course page costs nothing until it is seen.
+  const observer = new IntersectionObserver((entries) => {
+    if (!entries.some((entry) => entry.isIntersecting)) return;
+    observer.disconnect();
+    startPython();
+  });
+  observer.observe(document.body);
+} else startPython();

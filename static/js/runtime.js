@@ -1,0 +1,87 @@
+// Starts Python, keeps <html data-state> and the quiet line true, and offers a retry when it fails.
+import { connectToServer, connectToWorker } from "./connect.js";
+import { all, config, html, setText } from "./dom.js";
+
+const SILENCE_SECONDS = 30; // a slice of work takes a fraction of a second, so this worker is dead
+const runtimeWords = document.getElementById("runtime-words");
+const runtimeBar = document.getElementById("runtime-progress");
+
+export function superviseRuntime(figures, onReady) {
+  let attempt;
+
+  function setState(state, words) {
+    html.dataset.state = state;
+    setText(runtimeWords, words);
+    runtimeBar.hidden = state !== "loading" || !config.site;
+    runtimeWords.setAttribute("aria-live", state === "failed" ? "assertive" : "off");
+    for (const figure of figures) {
+      figure.showFailure(state === "failed" ? `${words} The pictures and your settings are kept.` : null);
+      figure.refresh();
+    }
+  }
+
+  async function start() {
+    const isRetry = Boolean(attempt);
+    const controller = (attempt = new AbortController());
+    const { signal } = controller;
+    const lost = (cause) => {
+      if (signal.aborted) return;
+      controller.abort();
+      for (const figure of figures) figure.disconnect();
+      setState("failed", `Python is not running. ${cause}`);
+    };
+    setState("loading", config.server ? "Connecting to the server…" : "Fetching Python…");
+    try {
+      const stages = figures.map((figure) => stageOf(figure.name, signal));
+      const connect = config.server ? connectToServer : connectToWorker;
+      await connect({ lost, isRetry, signal, progress: progressMeter(signal), figures: figures.map(({ name }) => name) });
+      const models = await Promise.all(stages);
+      if (signal.aborted) return;
+      if (config.site) for (const figure of figures) watchForSilence(figure, lost, signal);
+      await Promise.all(figures.map((figure, index) => figure.connect(models[index])));
+      if (signal.aborted) return;
+      setState("ready", config.server ? "Python is running on the server." : "Python is running in your browser.");
+      onReady();
+    } catch (error) {
+      lost(error.message);
+    }
+  }
+
+  for (const button of all(document, "[data-retry]")) {
+    button.addEventListener("click", () => html.dataset.state === "failed" && start());
+  }
+  return start;
+}
+
+function stageOf(name, signal) {
+  return new Promise((resolve) => {
+    addEventListener("mazegap:stage", ({ detail }) => detail.figure === name && resolve(detail), { signal });
+  });
+}
+
+// For a worker that can't hold a lock, and one that is alive but stuck.
+function watchForSilence(figure, lost, signal) {
+  let timer;
+  const check = (seconds) => {
+    clearTimeout(timer);
+    if (!figure.asked) return;
+    // Counted in ticks, so that a laptop's sleep is not mistaken for silence.
+    if (seconds >= SILENCE_SECONDS) lost("Python's worker stopped answering.");
+    else timer = setTimeout(check, 1000, seconds + 1);
+  };
+  for (const type of ["asked", "answer"]) figure.addEventListener(type, () => check(0), { signal });
+}
+
+function progressMeter(signal) {
+  const sizes = config.site?.sizes ?? {}; // as sent, which for most files is compressed
+  const total = Object.values(sizes).reduce((sum, size) => sum + size, 0);
+  const arrived = {};
+  return (url, share) => {
+    if (signal.aborted) return;
+    arrived[url] = share * sizes[url];
+    const sum = Object.values(arrived).reduce((a, b) => a + b, 0);
+    runtimeBar.value = sum / total;
+    const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
+    setText(runtimeWords, sum < total ? `Fetching Python: ${megabytes(sum)} of ${megabytes(total)} MB` : "Starting Python…");
+  };
+}

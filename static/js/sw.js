@@ -1,0 +1,54 @@
+// Keeps one whole build for use offline. The builder puts `const BUILD = {...}` before this.
+// Pages name their files by content, so a page of one build can never load a file of another.
+import { download, fileStore } from "./download.js";
+
+const SCOPE = self.registration.scope;
+const PAGE_STORES = `mazegap-pages ${SCOPE} `;
+const SLOW_SECONDS = 4; // after this a stored page is better than a lecture hall's network
+
+async function storeBuild() {
+  const store = await fileStore(SCOPE);
+  for (const file of BUILD.files) {
+    const url = SCOPE + file.url;
+    if (!(await store.match(url))) await download({ ...file, url }, store, undefined, file.type);
+  }
+  const pages = await caches.open(PAGE_STORES + BUILD.id);
+  for (const page of BUILD.pages) {
+    const response = await fetch(SCOPE + page, { cache: "no-cache" });
+    const body = await response.text();
+    // Halfway through a deployment, the host may still have another build's page.
+    if (!response.ok || !body.includes(BUILD.id)) throw new Error(`${page} is not of this build`);
+    await pages.put(SCOPE + page, new Response(body, { headers: { "Content-Type": response.headers.get("Content-Type") } }));
+  }
+}
+
+async function dropOtherBuilds() {
+  for (const name of await caches.keys()) {
+    if (name.startsWith(PAGE_STORES) && name !== PAGE_STORES + BUILD.id) await caches.delete(name);
+  }
+  const store = await fileStore(SCOPE);
+  const current = new Set(BUILD.files.map(({ url }) => SCOPE + url));
+  for (const request of await store.keys()) if (!current.has(request.url)) await store.delete(request);
+}
+
+// The network comes first, so that a new build is picked up at once.
+async function pageFor(request) {
+  const path = new URL(request.url).pathname.replace(/\/$/, "/index.html");
+  const stored = await caches.match(new URL(path, SCOPE).href, { cacheName: PAGE_STORES + BUILD.id });
+  if (!stored) return fetch(request);
+  const slow = new Promise((resolve) => setTimeout(resolve, SLOW_SECONDS * 1000));
+  const fresh = await Promise.race([fetch(request, { cache: "no-cache" }).catch(() => null), slow]);
+  return fresh && fresh.status < 500 ? fresh : stored;
+}
+
+async function fileFor(request) {
+  return (await (await fileStore(SCOPE)).match(request.url)) ?? fetch(request);
+}
+
+self.addEventListener("install", (event) => event.waitUntil(storeBuild().then(() => self.skipWaiting())));
+self.addEventListener("activate", (event) => event.waitUntil(dropOtherBuilds().then(() => self.clients.claim())));
+self.addEventListener("fetch", (event) => {
+  const { request } = event;
+  if (request.mode === "navigate") event.respondWith(pageFor(request));
+  else if (request.url.startsWith(`${SCOPE}assets/`)) event.respondWith(fileFor(request));
+});

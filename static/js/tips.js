@@ -1,0 +1,20 @@
+// A chart's exact values, under the pointer or a finger. The figure's table has them for the keyboard.
+export function showTips() {
+  const tip = Object.assign(document.createElement("div"), { className: "tip", hidden: true });
+  tip.setAttribute("aria-hidden", "true");
+
+  function follow({ target, clientX, clientY }) {
+    const words = target.dataset?.tip;
+    tip.hidden = !words;
+    if (!words) return;
+    target.closest(".figure").append(tip);
+    tip.textContent = words;
+    const { width, height } = tip.getBoundingClientRect();
+    tip.style.left = `${Math.max(4, Math.min(clientX + 14, innerWidth - width - 4))}px`;
+    tip.style.top = `${clientY - height - 14 > 0 ? clientY - height - 14 : clientY + 20}px`;
+  }
+
+  for (const type of ["pointermove", "pointerdown"]) addEventListener(type, follow, { passive: true });
+  addEventListener("scroll", () => (tip.hidden = true), { passive: true, capture: true });
+  addEventListener("keydown", ({ key }) => key === "Escape" && (tip.hidden = true));
+}
