@@ -5,5 +5,6 @@ from app.catalogue import Catalogue
 CATALOGUE = Catalogue(
     "episodes",
     episodes=("home-field", "maze-swap", "diversity-dial", "gap-chart", "race"),
-    labs=(),
+    labs=(
+    ),
 )

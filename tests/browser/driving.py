@@ -1,0 +1,82 @@
+"""Driving our pages as a reader would."""
+
+import os
+import shutil
+
+from playwright.sync_api import expect
+
+EPISODES = ("home-field", "maze-swap", "diversity-dial", "gap-chart", "race")
+PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=30_000)
+
+
+def launch(playwright):
+    """The machine's own Chromium if it has one, with every outside host unreachable."""
+    names = (os.environ.get("MAZEGAP_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(
+        executable_path=next(filter(None, map(shutil.which, names)), None),
+        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"],
+    )
+
+
+def state(page, expected="ready"):
+    expect(page.locator("html")).not_to_have_attribute("data-state", "loading", timeout=90_000)
+    found = page.locator("html").get_attribute("data-state")
+    assert found == expected, page.locator("#runtime-words").inner_text()
+    return page
+
+
+class Figure:
+    """One figure of a page or frame."""
+
+    def __init__(self, page, name):
+        self.section = page.locator(f"section#{name}")
+        self.root = self.section.locator(".figure")
+        self.status = self.section.get_by_role("status").first
+
+    def settled(self):
+        """Waits until the picture is of the current settings, and returns its sentence."""
+        self.root.scroll_into_view_if_needed()
+        expect(self.section.locator(".figure:not(.outdated):not([data-stale])")).to_be_visible()
+        expect(self.root.locator(".work")).to_be_hidden(timeout=120_000)
+        return self.status.inner_text()
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+        return self.settled()
+
+    def choose(self, name):
+        self.root.get_by_role("radio", name=name, exact=True).check()
+        return self.settled()
+
+    def toggle(self, name):
+        self.root.get_by_role("checkbox", name=name, exact=True).click()
+        return self.settled()
+
+    def slider(self, name):
+        return self.root.get_by_role("slider", name=name)
+
+    def slide(self, name, key):
+        self.slider(name).press(key)
+        return self.settled()
+
+    def drawer(self, name):
+        summary = self.root.locator("summary", has_text=name).first
+        details = summary.locator("..")
+        if details.get_attribute("open") is None:
+            summary.click()
+        return details
+
+    def text(self, name):
+        """What the CSV, Python, Link or Embed drawer holds."""
+        block = self.drawer(name).locator("pre")
+        expect(block).not_to_be_empty()
+        return block.text_content()
+
+    @property
+    def frame(self):
+        return int(self.slider("Frame").input_value())

@@ -1,0 +1,27 @@
+import fcntl
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The built site, made once for all workers. MAZEGAP_SITE names one that is already built."""
+    if "MAZEGAP_SITE" in os.environ:
+        return Path(os.environ["MAZEGAP_SITE"])
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    with (shared / "site.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (shared / "site" / "index.html").exists():
+            subprocess.run([sys.executable, "build.py", "--out", shared / "site"], cwd=ROOT, check=True)
+    return shared / "site"
