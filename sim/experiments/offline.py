@@ -5,7 +5,7 @@ transitions it had. "Seen" here starts each training maze from the start it was 
 """
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from sim.chance import run_seed
 from sim.experiments import Progress, Row, within
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
-from sim.rollout import Rule, rollout
+from sim.rollout import Rollouts, Rule, rollout
 from sim.scoring import HELD_OUT, SEEN_EPISODES, SEEN_NUMBERS, Scores, control_rates
 from sim.settings import BaseSettings, choice, switch, whole
 from sim.stats import Estimate, over_runs
@@ -77,7 +77,12 @@ class Point:
     mazes_played: float  # below n when the transitions run out before the mazes do
     seen: Estimate
     unseen: Estimate
-    first_run: Scores  # episodes to watch
+    to_watch: Sequence[Scores]  # for each run, its share of 40 episodes; one run may be unlucky
+
+    def episode(self, where: str, number: int) -> tuple[Rollouts, int]:
+        """One of those, "seen" or "unseen": its batch and its place there. The runs take turns."""
+        place, run = divmod(number, len(self.to_watch))
+        return getattr(self.to_watch[run], where), place
 
     def columns(self) -> Row:
         return {
@@ -98,6 +103,11 @@ class Result:
     bars: Sequence[Point] = ()  # every learner, at the chosen settings
     diversity: Sequence[Point] = ()  # cloning an expert, at each of DIVERSITIES and SIZES
     checkpoints: Sequence[Point] = ()  # at each of CHECKPOINTS: cloning an expert, then REINFORCE
+    wanted: list[Case] = field(default_factory=list)  # a page may list the cases to compute next
+
+    def point(self, case: Case) -> Point | None:
+        points = (*self.bars, *self.diversity, *self.checkpoints)
+        return next((point for point in points if point.case == case), None)
 
     def rows(self) -> list[Row]:
         controls = {
@@ -109,35 +119,43 @@ class Result:
         return [{**point.columns(), **controls} for point in points.values()]
 
 
+def bar_case(settings: Settings, learner: str) -> Case:
+    data = settings.data if learner in _OFFLINE else ONLINE
+    return Case(learner, data, settings.n, settings.transitions)
+
+
+def rivals(n: int, steps: int) -> tuple[Case, Case]:
+    """Imitation, then trial and error, at one checkpoint."""
+    return Case("bc", "expert", n, steps), Case("reinforce", ONLINE, n, steps)
+
+
 def run(settings: Settings) -> Iterator[Progress[Result]]:
-    conditions, n = Conditions.of(settings), settings.n
-    controls = []
+    conditions, rates = Conditions.of(settings), []
     for seed in conditions.seeds:
         yield Progress(0)
-        controls.append(_controls(seed, conditions.rule))
-    result = Result(
-        {name: over_runs([one[name] for one in controls], HELD_OUT) for name in controls[0]}
+        rates.append(_controls(seed, conditions.rule))
+    controls = {name: over_runs([one[name] for one in rates], HELD_OUT) for name in rates[0]}
+
+    parts = (
+        [bar_case(settings, learner) for learner in LEARNERS],
+        [Case("bc", "expert", mazes, size) for mazes in DIVERSITIES for size in SIZES],
+        [case for steps in CHECKPOINTS for case in rivals(settings.n, steps)],
     )
-
-    bars = [Case(learner, settings.data, n, settings.transitions) for learner in _OFFLINE]
-    bars.append(Case("reinforce", ONLINE, n, settings.transitions))
-    diversity = [Case("bc", "expert", mazes, size) for mazes in DIVERSITIES for size in SIZES]
-    rivals = (("bc", "expert"), ("reinforce", ONLINE))
-    checkpoints = [Case(*rival, n, steps) for steps in CHECKPOINTS for rival in rivals]
-    parts = {"bars": bars, "diversity": diversity, "checkpoints": checkpoints}
-
-    finished, total = 0, sum(map(len, parts.values()))
-    bench = Bench(conditions)
-    for part, cases in parts.items():
-        bench.log_length = max(case.transitions for case in cases)
-        for case in cases:
-            kept = _kept(conditions, case)
-            if not kept:
-                kept.append((yield from bench.measure(case, finished / total, 1 / total)))
-            finished += 1
-            grown: dict[str, Any] = {part: (*getattr(result, part), kept[0])}
-            result = replace(result, **grown)
-            yield Progress(finished / total, result)
+    cases = list(dict.fromkeys(case for part in parts for case in part))
+    points = {case: point for case in cases for point in _kept(conditions, case)}
+    wanted: list[Case] = []
+    bench = Bench(conditions, settings.transitions)
+    while True:
+        done = len(points) / len(cases)
+        bars, diversity, checkpoints = ([points[c] for c in part if c in points] for part in parts)
+        yield Progress(done, Result(controls, bars, diversity, checkpoints, wanted))
+        if done == 1:
+            return
+        case = next(case for case in (*wanted, *cases) if case not in points)
+        part = next(part for part in parts if case in part)
+        bench.log_length = max(other.transitions for other in part)
+        points[case] = yield from bench.measure(case, done, 1 / len(cases))
+        _kept(conditions, case)[:] = [points[case]]
 
 
 class Conditions(NamedTuple):
@@ -164,8 +182,10 @@ class _Trained(NamedTuple):
 class Bench:
     """Measures cases, carrying logs and online training over from one to the next."""
 
-    def __init__(self, conditions: Conditions) -> None:
+    def __init__(self, conditions: Conditions, *stops: int) -> None:
+        """`stops` are steps, besides CHECKPOINTS, at which the online learner will be wanted."""
         self.conditions = conditions
+        self._stops = {*CHECKPOINTS, *stops}
         self.log_length = 0  # record at least this much, if a longer log will be wanted soon
         self._source = ("", 0)  # the data and the number of mazes of the logs in hand
         self._logs: dict[int, Log] = {}  # by seed
@@ -205,7 +225,7 @@ class Bench:
             sum(len(one.played) for one in trained[chosen]) / len(seeds),
             over_runs([one.seen.success for one in scores], min(case.n, SEEN_EPISODES)),
             over_runs([one.unseen.success for one in scores], HELD_OUT),
-            scores[0],
+            [_share(one, run, len(seeds)) for run, one in enumerate(scores)],
         )
 
     def _offline(self, case: Case, value: float, seed: int) -> Generator[float, None, _Trained]:
@@ -232,7 +252,7 @@ class Bench:
             self._learners[key] = learner, {}
         learner, saved = self._learners[key]
         # Training can't go back, so it saves each checkpoint that it passes.
-        for steps in (*CHECKPOINTS, case.transitions):
+        for steps in sorted({*self._stops, case.transitions}):
             if steps <= case.transitions and steps not in saved:
                 saved[steps] = yield from learner.train_to(steps)
         agent, episodes = saved[case.transitions]
@@ -244,10 +264,18 @@ def _score(trained: _Trained, seed: int, rule: Rule) -> Scores:
     both = Mazes.join([trained.played.take(spread), cached(seed, "test", HELD_OUT)])
     numbers = np.concatenate([SEEN_NUMBERS, np.arange(HELD_OUT)])
     episodes = rollout(trained.agent, both, seed, rule, numbers=numbers)
-    for array in (*vars(episodes).values(), *vars(both).values()):
-        if isinstance(array, np.ndarray):
-            array.flags.writeable = False  # they are kept, and shared between visitors
     return Scores(episodes.take(slice(SEEN_EPISODES)), episodes.take(slice(SEEN_EPISODES, None)))
+
+
+def _share(scores: Scores, run: int, runs: int) -> Scores:
+    """A copy of every `runs`-th episode."""
+    mine = np.arange(run, HELD_OUT, runs)
+    share = Scores(scores.seen.take(mine), scores.unseen.take(mine))
+    for episodes in (share.seen, share.unseen):
+        for array in (*vars(episodes).values(), *vars(episodes.mazes).values()):
+            if isinstance(array, np.ndarray):
+                array.flags.writeable = False  # they are kept, and shared between visitors
+    return share
 
 
 @lru_cache(maxsize=96)  # three whole results, about 15 MB

@@ -4,7 +4,7 @@ Every remedy is measured at every n, so choosing among them costs nothing.
 """
 
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from sim import remedies
@@ -95,6 +95,7 @@ class Point:
 @dataclass(frozen=True)
 class Result:
     points: Sequence[Point]  # those finished so far; all remedies finish each n together
+    wanted: list[int] = field(default_factory=list)  # a page may list the n to compute next
 
     def curve(self, remedy: str) -> list[Point]:
         return [point for point in self.points if point.remedy == remedy]
@@ -112,17 +113,20 @@ type Played = dict[Rule, dict[str, Rollouts]]  # one run: by rule, then by agent
 def run(settings: Settings) -> Iterator[Progress[Result]]:
     seeds = [run_seed(settings.seed, run) for run in range(settings.runs)]
     share = 1 / (len(SIZES) * len(seeds))
-    points: list[Point] = []
-    yield Progress(0, Result(()))
-    for index, n in enumerate(SIZES):
+    result, finished = Result(()), list[int]()
+    yield Progress(0, result)
+    while todo := [n for n in (*result.wanted, *SIZES) if n not in finished]:
+        n, points = todo[0], list(result.points)
         runs: list[Played] = []
         for seed in seeds:
-            done = (index * len(seeds) + len(runs)) * share
+            done = (len(finished) * len(seeds) + len(runs)) * share
             runs.append((yield from within(_play(seed, n), done, share)))
         for name in REMEDIES:
-            yield Progress((index + 1) / len(SIZES))
+            yield Progress(done + share * 0.9)
             points.append(_point(name, n, runs))
-        yield Progress((index + 1) / len(SIZES), Result(tuple(points)))
+        finished.append(n)
+        result = Result(sorted(points, key=lambda point: point.n), result.wanted)
+        yield Progress(len(finished) / len(SIZES), result)
 
 
 def _play(seed: int, n: int) -> Generator[float, None, Played]:

@@ -3,8 +3,8 @@
 Every shift, severity and training is computed once, so choosing among them costs nothing.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from sim.agents import Learner
 from sim.agents.committee import side_by_side
@@ -13,9 +13,9 @@ from sim.experiments import Progress, Row, within
 from sim.mazes.layouts import Family
 from sim.rollout import Rollouts, World
 from sim.settings import BaseSettings, whole
-from sim.shifts.card import CONTROLS, TRAINING_MAZES, Line, Trained, control_estimates, train
+from sim.shifts.card import CONTROLS, TRAINING_MAZES, Line, Trained, control_estimates, part, train
 from sim.shifts.grades import Grade
-from sim.shifts.suite import SHIFTS
+from sim.shifts.suite import SHIFTS, Shift
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,9 @@ class Point:
 
 @dataclass(frozen=True)
 class Result:
-    points: Sequence[Point]  # those finished so far
+    points: Sequence[Point]  # those finished so far, in the suite's order
+    # A page may list (shift, level) pairs here, and they are computed next.
+    wanted: list[tuple[str, float]] = field(default_factory=list)
 
     def curve(self, shift: str) -> list[Point]:
         return [point for point in self.points if point.plain.shift.name == shift]
@@ -56,33 +58,42 @@ class Result:
         return [point.row() for point in self.points]
 
 
+type _Trainings = dict[tuple[Learner, Sequence[Family]], Trained]
+
+
 def run(settings: Settings) -> Iterator[Progress[Result]]:
     seeds = [run_seed(settings.seed, run) for run in range(settings.runs)]
-    share = 1 / sum(len(shift.levels) + 2 for shift in SHIFTS.values())  # 2 for the trainings
-    done = 0.0
-    kept: dict[tuple[Learner, Sequence[Family]], Trained] = {}
-    points: list[Point] = []
-    yield Progress(0, Result(()))
-    for shift in SHIFTS.values():
-        trained: dict[str, Trained] = {}
-        for name, regimen in (("plain", shift.plain), ("randomized", shift.randomized)):
-            key = (regimen.learner, regimen.families)
-            if key not in kept:
-                kept[key] = yield from within(train(*key, settings.n, seeds), done, share)
-            trained[name] = kept[key]
-            done += share
-        for level in shift.levels:
-            runs: list[dict[str, Rollouts]] = []
-            for run, seed in enumerate(seeds):
-                agents = {name: each.agents[run] for name, each in trained.items()} | CONTROLS
-                mazes, world = shift.mazes(level, seed), shift.world(level, seed)
-                runs.append(side_by_side(agents, mazes, seed, world=world))
-                yield Progress(done + share * run / len(seeds))
-            controls, lines = control_estimates(runs), {}
-            for name, each in trained.items():
-                grade = Grade.of([run[name] for run in runs], each.seen, shift.name == "shove")
-                lines[name] = Line(shift, level, grade, controls, runs[0][name])
-            points.append(Point(lines["plain"], lines["randomized"], shift.world(level, seeds[0])))
-            done += share
-            yield Progress(min(done, 1), Result(tuple(points)))
-    yield Progress(1, Result(tuple(points)))
+    suite = [(name, level) for name, shift in SHIFTS.items() for level in shift.levels]
+    trainings: _Trainings = {}
+    points: dict[tuple[str, float], Point] = {}
+    result, share = Result(()), 1 / len(suite)
+    yield Progress(0, result)
+    while todo := [pair for pair in (*result.wanted, *suite) if pair not in points]:
+        name, level = todo[0]
+        work = _point(SHIFTS[name], level, settings.n, seeds, trainings)
+        points[name, level] = yield from within(work, len(points) / len(suite), share)
+        result = Result([points[pair] for pair in suite if pair in points], result.wanted)
+        yield Progress(len(points) / len(suite), result)
+
+
+def _point(
+    shift: Shift, level: float, n: int, seeds: Sequence[int], trainings: _Trainings
+) -> Generator[float, None, Point]:
+    """Adds to `trainings` whichever of its two are not there yet."""
+    trained: dict[str, Trained] = {}
+    for name, regimen in (("plain", shift.plain), ("randomized", shift.randomized)):
+        key = (regimen.learner, regimen.families)
+        if key not in trainings:
+            trainings[key] = yield from part(train(*key, n, seeds), 0, 0)
+        trained[name] = trainings[key]
+    runs: list[dict[str, Rollouts]] = []
+    for run, seed in enumerate(seeds):
+        yield run / len(seeds)
+        agents = {name: each.agents[run] for name, each in trained.items()} | CONTROLS
+        mazes, world = shift.mazes(level, seed), shift.world(level, seed)
+        runs.append(side_by_side(agents, mazes, seed, world=world))
+    controls, lines = control_estimates(runs), {}
+    for name, each in trained.items():
+        grade = Grade.of([run[name] for run in runs], each.seen, shift.name == "shove")
+        lines[name] = Line(shift, level, grade, controls, runs[0][name])
+    return Point(lines["plain"], lines["randomized"], shift.world(level, seeds[0]))

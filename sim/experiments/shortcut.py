@@ -40,34 +40,19 @@ class Settings(BaseSettings):
 
 
 @dataclass(frozen=True)
-class Watch:
-    """The first run's agent at the dial's n, with the reader's covers and clock."""
-
-    agent: TreeAgent
-    intact: Rollouts  # in its training mazes, with nothing covered and the clock right
-    seen: Rollouts  # the same episodes, as the reader has set things
-    unseen: Rollouts
-
-
-@dataclass(frozen=True)
 class Point:
     n: int
     rates: Mapping[str, Estimate]  # seen, SENSE_masked, unseen, untrained, compass
     roots: Mapping[str, float]  # the share of runs whose tree asks about each sense first
-
-    def reliance(self) -> dict[str, float]:
-        """How far the seen score drops when each sense is covered."""
-        seen = self.rates["seen"].value
-        return {sense: seen - self.rates[f"{sense}_masked"].value for sense in SENSES}
 
 
 @dataclass(frozen=True)
 class Result:
     n: int  # the dial's
     sizes: Sequence[int]  # SIZES and the dial's n
-    watch: Watch
-    points: Sequence[Point] = ()  # those finished so far, by n; the dial's is finished first
-    every_run: Sequence[Rollouts] = ()  # like `watch.seen`, for each run; one agent may be lucky
+    runs: int
+    points: Sequence[Point]  # those finished so far, by n; the dial's is finished first
+    every_run: Sequence[Rollouts] = ()  # so far: in its training mazes, as the reader set things
 
     @property
     def current(self) -> Point | None:
@@ -77,7 +62,7 @@ class Result:
     def tampered(self) -> Estimate | None:
         """The dial's seen score over all runs, with the reader's covers and clock."""
         rates = [episodes.success for episodes in self.every_run]
-        return over_runs(rates, min(self.n, SEEN_EPISODES)) if rates else None
+        return over_runs(rates, min(self.n, SEEN_EPISODES)) if len(rates) == self.runs else None
 
     def rows(self) -> list[Row]:
         return [self._row(point) for point in self.points]
@@ -93,30 +78,25 @@ class Result:
 
 
 def run(settings: Settings) -> Iterator[Progress[Result]]:
-    """First the agent to watch, then the dial's point, then the rest of the chart."""
-    n, seeds = settings.n, [run_seed(settings.seed, run) for run in range(settings.runs)]
-    others = [size for size in SIZES if size != n]
-    share = 1 / (len(others) + 2)
-    yield from (Progress(0) for _ in _prepare(settings.seed, n))
-    result = Result(n, sorted([n, *others]), _watch(settings))
-    yield Progress(0, result)
-    point = yield from within(_point(n, seeds), 0, share)
-    result = replace(result, points=(point,))
-    yield Progress(share, result)
-    every_run = yield from within(_tampered(settings, seeds), share, share)
-    result = replace(result, every_run=every_run)
-    for index, size in enumerate(others, start=2):
+    """First the agents to watch, then the dial's point, then the rest of the chart."""
+    n, seeds = settings.n, tuple(run_seed(settings.seed, run) for run in range(settings.runs))
+    sizes = sorted({n, *SIZES})
+    todo = [size for size in dict.fromkeys((n, *SIZES)) if not _kept(size, seeds)]
+    points = [point for size in sizes if size not in todo for point in _kept(size, seeds)]
+    result, share = Result(n, sizes, len(seeds), points), 1 / (len(todo) + 1)
+    for run, seed in enumerate(seeds):
+        done = share * run / len(seeds)
+        # With the trees already grown the wait is short, and half a picture would only flicker.
+        yield Progress(done, result if n in todo else None)
+        yield from (Progress(done) for _ in _prepare(seed, n))
+        episodes = rollout(settings.tamper(_tree(seed, n)), _home(seed, n), seed)
+        result = replace(result, every_run=(*result.every_run, episodes))
+    for index, size in enumerate(todo, start=1):
         yield Progress(index * share, result)
         point = yield from within(_point(size, seeds), index * share, share)
+        _kept(size, seeds)[:] = [point]
         result = replace(result, points=sorted([*result.points, point], key=lambda each: each.n))
     yield Progress(1, result)
-
-
-def _watch(settings: Settings) -> Watch:
-    seed, tree = settings.seed, _tree(settings.seed, settings.n)
-    agent, home = settings.tamper(tree), _home(seed, settings.n)
-    seen = side_by_side({"intact": TreeAgent(tree), "tampered": agent}, home, seed)
-    return Watch(agent, seen["intact"], seen["tampered"], rollout(agent, _held_out(seed), seed))
 
 
 def _point(n: int, seeds: Sequence[int]) -> Generator[float, None, Point]:
@@ -137,15 +117,6 @@ def _point(n: int, seeds: Sequence[int]) -> Generator[float, None, Point]:
     return Point(n, estimates, {sense: roots.count(sense) / len(roots) for sense in SENSES})
 
 
-def _tampered(settings: Settings, seeds: Sequence[int]) -> Generator[float, None, list[Rollouts]]:
-    runs = []
-    for run, seed in enumerate(seeds):
-        yield run / len(seeds)
-        agent = settings.tamper(_tree(seed, settings.n))
-        runs.append(rollout(agent, _home(seed, settings.n), seed))
-    return runs
-
-
 def _prepare(seed: int, n: int) -> Iterator[None]:
     """Make a run's mazes in short steps, so that they are there when asked for."""
     for made in range(0, n, _BLOCK):
@@ -163,6 +134,12 @@ def _home(seed: int, n: int) -> Mazes:
 
 def _held_out(seed: int) -> Mazes:
     return cached(seed, "test", HELD_OUT, FAMILY)
+
+
+@lru_cache(maxsize=256)
+def _kept(n: int, seeds: tuple[int, ...]) -> list[Point]:
+    """A place for a finished point. It stays empty if the work is stopped part of the way."""
+    return []
 
 
 @lru_cache(maxsize=64)  # up to 0.3 MB each; the scores below outlast their trees

@@ -114,8 +114,8 @@ def train(
     agents, seen = [], []
     share = 0.5 / len(seeds)
     for run, seed in enumerate(seeds):
-        mazes = yield from _part(draw(families, n, seed), 2 * run * share, share)
-        agent = yield from _part(learner(mazes, seed), (2 * run + 1) * share, share)
+        mazes = yield from part(draw(families, n, seed), 2 * run * share, share)
+        agent = yield from part(learner(mazes, seed), (2 * run + 1) * share, share)
         at_home = play(agent, seen_episodes(mazes, seed), seed, rule, BUDGET, None, SEEN_NUMBERS)
         agents.append(agent)
         seen.append(at_home.success)
@@ -126,9 +126,10 @@ def control_estimates(runs: Sequence[dict[str, Rollouts]]) -> dict[str, Estimate
     return {name: over_runs([run[name].success for run in runs], HELD_OUT) for name in CONTROLS}
 
 
-def _part[T](
+def part[T](
     work: Generator[float, None, T], start: float, share: float
 ) -> Generator[float, None, T]:
+    """Report the progress of `work` as a `share` of a larger job's, from `start`."""
     while True:
         try:
             yield start + share * next(work)

@@ -44,6 +44,10 @@ class Shift:
     randomized: Regimen
     plain: Regimen = ORDINARY
 
+    @property
+    def can_be_randomized(self) -> bool:
+        return self.randomized is not _NOTHING_TO_ADD
+
     def world(self, level: float, seed: int) -> World:
         return self.disturbance(level, seed) if self.disturbance else World()
 

@@ -63,8 +63,15 @@ def sensor_errors(level: float | Floats, luck: Ints) -> Ints:
 class Slip(Disturbed):
     """With chance `level`, a move is replaced by any of the four, even one into a wall."""
 
+    def slips(self, mazes: Mazes, episodes: Ints, steps: Ints) -> Bools:
+        """The steps on which that happens."""
+        return self._draw(mazes, episodes, steps) < self.level
+
+    def _draw(self, mazes: Mazes, episodes: Ints, steps: int | Ints) -> Floats:
+        return chance.uniform(self._luck("slip", mazes, episodes), steps)
+
     def act(self, senses: Senses, moves: Ints) -> Ints:
-        draw = chance.uniform(self._luck("slip", senses.mazes, senses.episodes), senses.step)
+        draw = self._draw(senses.mazes, senses.episodes, senses.step)
         # The draw's later digits say next to nothing about its size, so they can pick the move.
         any_move = (draw * 2**20).astype(np.intp) % 4
         return np.where(draw < self.level, any_move, moves)

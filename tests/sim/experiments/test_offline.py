@@ -83,7 +83,7 @@ def test_the_choice_follows_the_validation_mazes_and_ignores_the_test_mazes(monk
 def test_a_maze_that_the_log_never_reached_does_not_count_as_seen():
     [point] = measure([Case("bc", "expert", 256, 1000)], runs=1)
     assert 55 < point.mazes_played < 85
-    assert set(point.first_run.seen.mazes) <= set(cached(200, "train", int(point.mazes_played)))
+    assert set(point.to_watch[0].seen.mazes) <= set(cached(200, "train", int(point.mazes_played)))
 
 
 def test_a_run_gives_the_bars_first_and_one_row_per_case():
@@ -92,8 +92,8 @@ def test_a_run_gives_the_bars_first_and_one_row_per_case():
     assert done == sorted(done)
     assert done[-1] == 1
     results = [step.result for step in steps if step.result]
-    assert [point.case.learner for point in results[6].bars] == list(LEARNERS)
-    assert not results[6].diversity
+    assert [point.case.learner for point in results[7].bars] == list(LEARNERS)
+    assert not results[7].diversity
 
     rows = results[-1].rows()
     cases = [(row["learner"], row["data"], row["n"], row["transitions"]) for row in rows]
@@ -104,8 +104,8 @@ def test_a_run_gives_the_bars_first_and_one_row_per_case():
         for name in ("seen", "unseen", "untrained", "compass"):
             assert 0 <= row[f"{name}_low"] <= row[name] <= row[f"{name}_high"] <= 1
     for point in (*results[-1].bars, *results[-1].checkpoints):
-        assert point.first_run.unseen.success == point.unseen.value
-        assert list(point.first_run.unseen.mazes) == list(cached(201, "test", 40))
+        assert point.to_watch[0].unseen.success == point.unseen.value
+        assert list(point.to_watch[0].unseen.mazes) == list(cached(201, "test", 40))
 
 
 def test_kept_points_are_reused_and_change_no_number():
@@ -117,7 +117,7 @@ def test_kept_points_are_reused_and_change_no_number():
         pairs = zip(getattr(before, part), getattr(after, part), strict=True)
         assert all(old is new for old, new in pairs)
     with pytest.raises(ValueError, match="read-only"):
-        after.bars[0].first_run.seen.tiles[0, 0] = 0
+        after.bars[0].to_watch[0].seen.tiles[0, 0] = 0
     offline._kept.cache_clear()
     assert finish(offline.run(settings)).rows() == after.rows()
 
