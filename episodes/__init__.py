@@ -5,6 +5,5 @@ from app.catalogue import Catalogue
 CATALOGUE = Catalogue(
     "episodes",
     episodes=("home-field", "maze-swap", "diversity-dial", "gap-chart", "race"),
-    labs=(
-    ),
+    labs=("shortcut", "shift-test", "offline", "remedies"),
 )

@@ -1,0 +1,230 @@
+"""Lab 3: learning from a log of someone else's play, beside learning by trial and error."""
+
+from dataclasses import dataclass
+
+from app import parts
+from app.controls import Controls, guess_setting
+from app.figure import Figure, View, serve_alone
+from episodes import CATALOGUE
+from episodes.labs import shared
+from sim.experiments import offline
+from sim.experiments.offline import CHECKPOINTS, DIVERSITIES, Case, Point, Result, bar_case, rivals
+from sim.mazes.generate import cached
+from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines, percent
+from sim.pictures.markup import Content, el
+from sim.scoring import HELD_OUT
+from sim.settings import Value, choice, whole
+
+NAMES = {  # short enough to stand beside a bar on a phone
+    "bc": "Cloning",
+    "q": "Plain Q",
+    "bcq": "BCQ",
+    "cql": "CQL",
+    "iql": "IQL",
+    "rcbc": "By return",
+    "reinforce": "Online",
+}
+MAZES = (1, 2, 4, 8, 16, 40, 64, 128, 256)
+TRANSITIONS = (1000, 2000, 4000, 10_000, 20_000, 40_000)
+RUNS = (1, 2, 3, 5, 10, 20)
+ONE_MAZE: dict[str, Value] = {
+    "data": "random",
+    "n": 1,
+    "transitions": 40_000,
+    "senses": "position",
+    "memory": False,
+    "learner": "q",
+}
+LEGEND = (*parts.ENDS, ("generalist", "agent and its trail"), *shared.ENDINGS)
+
+
+@dataclass(frozen=True)
+class Settings(offline.Settings):
+    learner: str = choice(NAMES, "Learner", "Which learner to watch.")
+    watch: str = choice(
+        {"unseen": "Unseen mazes", "seen": "Seen mazes"}, "Watch in", "Where to watch it."
+    )
+    pick: int = whole(1, 1, HELD_OUT, "Watched episode", "Which of its episodes to watch.")
+    checkpoint: int = whole(
+        10_000, CHECKPOINTS[0], CHECKPOINTS[-1], "Checkpoint", "Steps after which to compare them."
+    )
+    guess: int = guess_setting("The percent you expect Q-learning to solve from random play.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        shared.snap(self, "checkpoint", CHECKPOINTS)
+
+
+class Offline(Figure[Settings, Result]):
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+        case = bar_case(settings, settings.learner)
+        is_moved = settings.checkpoint != Settings.checkpoint
+        result.wanted[:] = [case, *(rivals(settings.n, settings.checkpoint) if is_moved else ())]
+
+        point, run = result.point(case), (settings.pick - 1) % settings.runs + 1
+        episodes, episode = point.episode(settings.watch, settings.pick - 1) if point else (None, 0)
+        caption = f"{NAMES[settings.learner]}, run {run}: {settings.watch} episode {settings.pick}"
+        if episodes:
+            maze = parts.watch(episodes, episode, "generalist", caption)
+        else:
+            split = "train" if settings.watch == "seen" else "test"
+            maze = shared.waiting(cached(settings.seed, split, 1)[0], caption)
+        bars, diversity = _bars(settings, result), _diversity(settings, result)
+        races = [_race(settings, result, where) for where in ("seen", "unseen")]
+        compared = (
+            parts.stats(
+                shared.score(point.seen if point else None, f"{NAMES[case.learner]}, seen", "seen"),
+                parts.guess_stat(settings.guess, "%")
+                if shared.matches(settings, ONE_MAZE)
+                else None,
+                shared.score(point.unseen if point else None, "unseen", "unseen"),
+            ),
+            parts.chart_panel(bars, 25),
+            parts.aside(f"Whiskers and bands are 95% intervals. {_assumptions(settings, point)}"),
+            parts.chart_panel(diversity, 13),
+        )
+        watched = (
+            parts.maze_panel(maze),
+            shared.playback(episodes, episode),
+            controls.choice("watch"),
+            parts.row(
+                controls.button("Watch another run", "pick", next_="pick"),
+                shared.new_mazes(controls),
+            ),
+        )
+        usual = {name: getattr(Settings, name) for name in (*ONE_MAZE, "watch")}
+        question = "from random play in one maze, what % will Plain Q score?"
+        return View(
+            status=_status(settings, point),
+            body=[
+                shared.opening(controls, question, "Try random play", ONE_MAZE | {"watch": "seen"}),
+                parts.row(
+                    controls.choice("data"), controls.button("Start over", "reset", sets=usual)
+                ),
+                parts.columns(
+                    controls.slider("n", MAZES), controls.slider("transitions", TRANSITIONS)
+                ),
+                controls.choice("learner"),
+                parts.columns(compared, watched),
+                _checkpoint(settings, result, controls, races),
+            ],
+            slide=[bars, diversity, *races],
+            legend=LEGEND,
+            options=(
+                parts.row(controls.choice("senses"), controls.switch("memory")),
+                controls.slider("runs", RUNS),
+            ),
+        )
+
+    Settings = Settings  # last, so that the annotation above means the module's
+
+
+def _status(settings: Settings, point: Point | None) -> str:
+    if point is None:
+        return shared.WORKING
+    play = "its own" if point.case.data == offline.ONLINE else settings.data
+    return (
+        f"{offline.LEARNERS[settings.learner]} scores {percent(point.seen.value)} seen and "
+        f"{percent(point.unseen.value)} unseen, from {settings.transitions:,} steps of {play} play "
+        f"in {shared.count(round(point.mazes_played), 'maze')}."
+    )
+
+
+def _assumptions(settings: Settings, point: Point | None) -> str:
+    senses = "position only" if settings.senses == "position" else "walls and compass"
+    rule = "on" if settings.memory else "off"
+    tuning = f"{NAMES[settings.learner]} {_chosen(point)}"
+    return f"The learners sense {senses}; the memory rule is {rule}. {tuning}."
+
+
+def _chosen(point: Point | None) -> str:
+    if point is None:
+        return "is still in training"
+    if point.setting is None:
+        return "has nothing to tune"
+    return f"uses {point.setting} {point.chosen:g}, chosen on validation mazes"
+
+
+def _controls(result: Result, points: int) -> list[Series]:
+    return control_lines(*([result.controls[name]] * points for name in ("untrained", "compass")))
+
+
+def _bars(settings: Settings, result: Result) -> Drawing:
+    points = shared.so_far(result.point(bar_case(settings, learner)) for learner in NAMES)
+    unseen = [point.unseen for point in points]
+    if len(points) == len(NAMES):
+        unseen += [result.controls["untrained"], result.controls["compass"]]
+    return BarChart(
+        "Mazes solved: seen (solid) and unseen (hollow)",
+        [*NAMES.values(), "Untrained", "Compass"],
+        [
+            Series("Seen", [point.seen for point in points], "seen"),
+            Series("Unseen", unseen, "unseen", "dashed"),
+        ],
+    ).draw()
+
+
+def _diversity(settings: Settings, result: Result) -> Drawing:
+    series = []
+    for size, style in zip(offline.SIZES, (("unseen", "solid"), ("third", "dashed")), strict=True):
+        points = shared.so_far(result.point(Case("bc", "expert", n, size)) for n in DIVERSITIES)
+        series.append(Series(f"{size:,}", [point.unseen for point in points], *style))
+    return LineChart(
+        "Cloning an expert, unseen, by transitions in the log",
+        "Training mazes",
+        DIVERSITIES,
+        [*series, *_controls(result, len(DIVERSITIES))],
+        cursor=settings.n,
+    ).draw()
+
+
+def _race(settings: Settings, result: Result, where: str) -> Drawing:
+    """Imitation against trial and error, in "seen" or "unseen" mazes."""
+    cloning, online = (
+        [getattr(point, where) for point in shared.so_far(map(result.point, cases))]
+        for cases in zip(*(rivals(settings.n, steps) for steps in CHECKPOINTS), strict=True)
+    )
+    series = [
+        Series("Imitation", cloning, "generalist"),
+        Series("Online", online, "third", "dashed"),
+    ]
+    return LineChart(
+        f"{where.title()} mazes solved",
+        "Steps of experience",
+        CHECKPOINTS,
+        series + (_controls(result, len(CHECKPOINTS)) if where == "unseen" else []),
+        x_text="{:,.0f}".format,
+        ticks=(1000, 10_000, 160_000),
+        cursor=settings.checkpoint,
+    ).draw()
+
+
+def _checkpoint(
+    settings: Settings, result: Result, controls: Controls, races: list[Drawing]
+) -> Content:
+    cloning, online = map(result.point, rivals(settings.n, settings.checkpoint))
+    halves = (
+        (
+            parts.chart_panel(race, 14),
+            parts.stats(
+                shared.score(getattr(cloning, where, None), f"imitation, {where}"),
+                shared.score(getattr(online, where, None), f"online, {where}"),
+            ),
+        )
+        for where, race in zip(("seen", "unseen"), races, strict=True)
+    )
+    return el(
+        "div",
+        parts.heading("Imitate an expert, or learn online by trial and error?"),
+        controls.slider("checkpoint", CHECKPOINTS, unit=" steps"),
+        el(
+            "p",
+            f"At this checkpoint, the upright line, the online learner {_chosen(online)}.",
+            class_="aside result",
+        ),
+        parts.columns(*halves),
+        class_="inset",
+    )
+
+
+serve_alone(CATALOGUE, __name__, __file__)

@@ -1,0 +1,153 @@
+"""Lab 2: a well-trained agent meets changes to its world, and gets a report card."""
+
+from dataclasses import dataclass
+
+from app import parts
+from app.controls import Controls, guess_setting
+from app.figure import Figure, View, serve_alone
+from episodes import CATALOGUE
+from episodes.labs import shared, shift_pictures
+from episodes.labs.shift_pictures import NAMES
+from sim.experiments import shift_test
+from sim.experiments.shift_test import Point, Result
+from sim.pictures.chart import Drawing, Series, control_lines, percent
+from sim.scoring import HELD_OUT
+from sim.settings import Value, choice, number, switch, whole
+from sim.shifts.card import Line
+from sim.shifts.suite import SHIFTS, Regimen
+
+MAZES = (1, 4, 16, 64, 128, 256, 512)
+RUNS = (1, 2, 3, 5, 10, 20)
+GUESSED: dict[str, Value] = {"shift": "floor-colour", "level": 1, "randomized": False}
+
+
+@dataclass(frozen=True)
+class Settings(shift_test.Settings):
+    shift: str = choice(NAMES, "Shift", "What is different in the test.")
+    level: float = number(0.15, 0, 6, "Severity", "How large the shift is.")
+    randomized: bool = switch(False, "Domain randomization", "Vary that thing in training too.")
+    pick: int = whole(1, 1, HELD_OUT, "Watched maze", "Which held-out maze to watch.")
+    guess: int = guess_setting("The percent you expect it to solve on a repainted floor.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        shared.snap(self, "level", SHIFTS[self.shift].levels)
+
+    def regimen(self, shift: str) -> Regimen:
+        return SHIFTS[shift].randomized if self.randomized else SHIFTS[shift].plain
+
+    def line(self, point: Point | None) -> Line | None:
+        if point is None:
+            return None
+        return point.randomized if self.randomized else point.plain
+
+
+class ShiftTest(Figure[Settings, Result]):
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+        shift, chosen = SHIFTS[settings.shift], (settings.shift, settings.level)
+        usual = {name: each.usual for name, each in SHIFTS.items()}
+        on_card = usual | {settings.shift: settings.level}
+        result.wanted[:] = [chosen, *((shift.name, at) for at in shift.levels), *on_card.items()]
+
+        point, episode = result.point(*chosen), settings.pick - 1
+        line, regimen = settings.line(point), settings.regimen(shift.name)
+        who = "third" if settings.randomized else "generalist"
+        caption = f"{shift.label}: maze {settings.pick}"
+        if point and line:
+            under, over = shift_pictures.disturbances(point.world, line.episodes, episode)
+            maze = parts.watch(line.episodes, episode, who, caption, under, over)
+        else:
+            maze = shared.waiting(shift.mazes(settings.level, settings.seed)[episode], caption)
+        chart = _chart(settings, result)
+        numbers = (
+            parts.row(controls.slider("level", shift.levels), controls.switch("randomized")),
+            parts.stats(
+                shared.score(line.grade.success if line else None, "solved, shifted", "unseen"),
+                parts.guess_stat(settings.guess, "%")
+                if shared.matches(settings, GUESSED)
+                else None,
+                parts.stat(percent(line.grade.seen) if line else shared.PENDING, "at home", "seen"),
+            ),
+            parts.chart_panel(chart, 15),
+            parts.aside(
+                f"Trained on {regimen.description}, so this severity is "
+                f"{regimen.regime(settings.level)}. A blue strip marks the severities that "
+                "training met, and the upright line is yours. Bands are 95% intervals."
+            ),
+            parts.row(shared.next_maze(controls), shared.new_mazes(controls)),
+        )
+        card = [
+            (name, level, settings.regimen(name), settings.line(result.point(name, level)))
+            for name, level in on_card.items()
+        ]
+        question = "on a repainted floor, what % of mazes will it solve?"
+        return View(
+            status=_status(settings, point),
+            body=[
+                shared.opening(controls, question, "Repaint the floor", GUESSED),
+                controls.choice("shift", {name: {"level": at} for name, at in usual.items()}),
+                parts.columns(
+                    (
+                        parts.maze_panel(maze),
+                        shared.playback(line.episodes if line else None, episode),
+                    ),
+                    numbers,
+                ),
+                shift_pictures.report_card(card, settings.shift, settings.randomized),
+            ],
+            slide=[maze, chart],
+            legend=_legend(settings, who),
+            options=(controls.slider("n", MAZES), controls.slider("runs", RUNS)),
+        )
+
+    Settings = Settings  # last, so that the annotation above means the module's
+
+
+def _legend(settings: Settings, who: str) -> tuple[tuple[str, str], ...]:
+    return (
+        *parts.ENDS,
+        (who, "agent and its trail"),
+        ("guess", "guessed here"),
+        *shift_pictures.LEGENDS.get(settings.shift, ()),
+        *shared.ENDINGS,
+    )
+
+
+def _status(settings: Settings, point: Point | None) -> str:
+    if point is None:
+        return shared.WORKING
+    shift = SHIFTS[settings.shift]
+    plain, randomized = (
+        percent(line.grade.success.value) for line in (point.plain, point.randomized)
+    )
+    opening = f"{NAMES[shift.name]} at {settings.level:g}: it solves"
+    if not settings.randomized:
+        return f"{opening} {plain} of new mazes, against {percent(point.plain.grade.seen)} at home."
+    if not shift.can_be_randomized:
+        return f"{opening} {plain} of new mazes, and randomization has nothing to add here."
+    return f"{opening} {randomized} of new mazes with randomization, and {plain} without."
+
+
+def _chart(settings: Settings, result: Result) -> Drawing:
+    shift = SHIFTS[settings.shift]
+    points = shared.so_far(result.point(shift.name, level) for level in shift.levels)
+    series = [Series("Plain", [point.plain.grade.success for point in points], "generalist")]
+    if settings.randomized and shift.can_be_randomized:
+        rates = [point.randomized.grade.success for point in points]
+        series.append(Series("Randomized", rates, "third", "dashed"))
+    untrained, compass = (
+        [point.plain.controls[name] for point in points] for name in ("untrained", "compass")
+    )
+    return shift_pictures.RangeChart(
+        "Share of new mazes solved",
+        shift.severity,
+        shift.levels,
+        [*series, *control_lines(untrained, compass)],
+        log=False,
+        ticks=(shift.levels[0], shift.levels[3], shift.levels[-1]),
+        cursor=settings.level,
+        trained_on=settings.regimen(shift.name).covers,
+    ).draw()
+
+
+serve_alone(CATALOGUE, __name__, __file__)
