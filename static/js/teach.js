@@ -1,0 +1,153 @@
+// The teaching page: the embed builder, and a worksheet for each student.
+import { addNote, all, config, copyFrom, html, setText } from "./dom.js";
+import { carryToLinks, keepAddress, page, readLink, themeButton } from "./link.js";
+import { keepOffline } from "./offline.js";
+import { iframeFor } from "./share.js";
+
+const PREVIEW_PAUSE = 400; // milliseconds; each new preview starts Python again
+const byId = (id) => document.getElementById(id);
+const builder = byId("builder");
+const classForm = byId("class");
+
+function complaintAbout(field) {
+  const allowed = field.dataset.allowed ?? `a whole number from ${field.min} to ${field.max}`;
+  return `${field.labels[0].textContent.trim()} must be ${allowed}.`;
+}
+
+// Names each field that holds a bad value, and turns off the form's buttons until there is none.
+function checkFields(form, fields) {
+  const bad = fields.filter((field) => !field.validity.valid);
+  for (const field of fields) field.setAttribute("aria-invalid", bad.includes(field));
+  for (const button of all(form, "[data-copy], [data-print]")) button.disabled = bad.length > 0;
+  const notes = form.querySelector(".notes");
+  const complaint = bad.map(complaintAbout).join(" ");
+  if (notes.textContent !== complaint) {
+    notes.replaceChildren();
+    if (complaint) addNote(notes, complaint);
+  }
+  return !complaint;
+}
+
+function fieldText(field) {
+  if (field.type === "checkbox") return String(Number(field.checked));
+  return field.type === "number" ? String(field.valueAsNumber) : field.value.trim();
+}
+
+function embedAddress(group) {
+  const { figure, seed, theme, prose } = builder.elements;
+  const address = new URL(config.addresses.embed.replace("NAME", figure.value), location.href);
+  const add = (key, value, usual = "") => value !== usual && address.searchParams.set(key, value);
+  add("seed", fieldText(seed), String(config.seed));
+  for (const field of all(group, "[data-setting]")) add(field.dataset.setting, fieldText(field), field.dataset.default);
+  add("theme", theme.value);
+  add("prose", fieldText(prose), "1");
+  add("hide", all(group, "[data-hide]:checked").map((box) => box.dataset.hide).join(","));
+  return address.href.replaceAll("%2C", ",");
+}
+
+function buildEmbed() {
+  const { figure, seed, pixels, resizes } = builder.elements;
+  const host = builder.querySelector("[name=host]:checked");
+  for (const node of all(builder, "[data-for-figure]")) node.hidden = node.dataset.forFigure !== figure.value;
+  for (const node of all(builder, "[data-for-host]")) node.hidden = node.dataset.forHost !== host.value;
+  const runsScripts = "runsScripts" in host.dataset;
+  byId("resizing").hidden = !runsScripts;
+  const group = builder.querySelector("[data-for-figure]:not([hidden])");
+  if (!checkFields(builder, [seed, pixels, ...all(group, "[data-setting]")])) return setText(byId("snippet"), "");
+
+  const address = embedAddress(group);
+  const { title } = figure.selectedOptions[0].dataset;
+  const listener = runsScripts && resizes.checked ? `\n${byId("resize-listener").textContent}` : "";
+  const pieces = {
+    FRAME: iframeFor(address, title, fieldText(pixels)) + listener,
+    HREF: address.replaceAll("&", "&amp;"),
+    ADDRESS: address,
+    TITLE: title,
+  };
+  setText(byId("snippet"), host.dataset.wrapper.replace(/FRAME|HREF|ADDRESS|TITLE/g, (name) => pieces[name]));
+  showPreview(address, title);
+}
+
+// A new frame each time, because changing a frame's address would add to Back history.
+let previewTimer;
+function showPreview(src, title) {
+  const box = byId("preview");
+  box.style.height = `${fieldText(builder.elements.pixels)}px`;
+  offerFit();
+  clearTimeout(previewTimer);
+  if (box.firstChild?.src === src) return;
+  const frame = Object.assign(document.createElement("iframe"), { loading: "lazy", allowFullscreen: true, src });
+  frame.title = `Preview: ${title}`;
+  previewTimer = setTimeout(() => box.replaceChildren(frame), box.firstChild ? PREVIEW_PAUSE : 0);
+}
+
+// The preview reports the height that it needs, as it would to Canvas.
+function offerFit(needed = byId("fit").value) {
+  const { pixels } = builder.elements;
+  const fit = byId("fit");
+  fit.value = needed && Math.min(Math.max(needed, pixels.min), pixels.max);
+  fit.hidden = !needed;
+  setText(fit, `Fit the height: ${fit.value} pixels`);
+}
+
+function fillSheet(sheet, seed) {
+  const address = new URL(config.addresses.index, location.href);
+  address.searchParams.set("seed", seed);
+  setText(sheet.querySelector("[data-seed]"), String(seed));
+  Object.assign(sheet.querySelector("[data-link]"), { href: address, textContent: address });
+  return sheet;
+}
+
+function planClass() {
+  const { first, count } = classForm.elements;
+  // The last sheet's seed must be a seed too.
+  first.max = 2 ** 32 - (count.validity.valid ? count.valueAsNumber : 1);
+  if (!checkFields(classForm, [first, count])) return [];
+  const seeds = Array.from({ length: count.valueAsNumber }, (_, index) => first.valueAsNumber + index);
+  setText(byId("key-command"), `mazegap answers ${seeds[0]}${seeds.length > 1 ? `-${seeds.at(-1)}` : ""}`);
+  fillSheet(byId("sample-sheet"), seeds[0]);
+  return seeds;
+}
+
+function printOnly(part) {
+  const copies = (part === "sheets" ? planClass() : []).map((seed) => {
+    const sheet = fillSheet(byId("sample-sheet").cloneNode(true), seed);
+    sheet.removeAttribute("id");
+    return sheet;
+  });
+  byId("sheets").replaceChildren(...copies);
+  html.dataset.printing = part;
+  print();
+}
+
+readLink({});
+for (const note of page.notes) addNote(byId("page-notes"), note);
+carryToLinks();
+themeButton(() => {
+  keepAddress([]);
+  carryToLinks();
+});
+const isThisComputer = /^(localhost|127(\.\d+){3}|\[::1\]|)$/.test(location.hostname);
+for (const note of all(document, "[data-if-local]")) note.hidden = !isThisComputer;
+
+builder.elements.seed.value = page.seed;
+for (const [form, update] of [[builder, buildEmbed], [classForm, planClass]]) {
+  form.addEventListener("input", update);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  update();
+}
+byId("fit").addEventListener("click", ({ target }) => {
+  builder.elements.pixels.value = target.value;
+  buildEmbed();
+});
+addEventListener("message", ({ source, data }) => {
+  if (source === byId("preview").firstChild?.contentWindow && data?.subject === "lti.frameResize") offerFit(data.height);
+});
+for (const button of all(document, "[data-copy]")) {
+  button.addEventListener("click", () => copyFrom(byId(button.dataset.copy), button));
+}
+for (const button of all(document, "[data-print]")) button.addEventListener("click", () => printOnly(button.dataset.print));
+addEventListener("afterprint", () => delete html.dataset.printing);
+
+html.dataset.state = "ready";
+keepOffline();

@@ -1,0 +1,89 @@
+import csv
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+import sim
+from app import cli
+from app.commands.answers import MAX_SEEDS, read_seeds
+from episodes import CATALOGUE
+from episodes.worksheet import QUESTIONS, WRITTEN
+
+
+@pytest.fixture
+def answers(capsys):
+    def run(*arguments):
+        cli.main(CATALOGUE, ["answers", *arguments])
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("words", "seeds"),
+    [
+        (["7"], [7]),
+        (["0-2", "9"], [0, 1, 2, 9]),
+        (["5,3,", "4–6"], [5, 3, 4, 6]),
+        (["4294967294-4294967295"], [2**32 - 2, 2**32 - 1]),
+        ([f"1-{MAX_SEEDS}", "1"], list(range(1, MAX_SEEDS + 1))),
+    ],
+)
+def test_seeds_come_in_the_order_given_and_once_each(words, seeds):
+    assert read_seeds(words) == seeds
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "SEED"),
+        ([""], "whole number"),
+        (["seven"], "'seven'"),
+        (["-1"], "'-1'"),
+        (["1.5"], "'1.5'"),
+        (["1-"], "'1-'"),
+        (["4294967296"], "0 to 4294967295"),
+        (["9" * 5000], "0 to 4294967295"),
+        (["130-101"], "write 101-130"),
+        (["0-4294967295"], "more than 500"),
+        (["1-500", "501"], "more than 500"),
+        (["1", "--format", "xml"], "xml"),
+    ],
+)
+def test_a_refusal_is_one_line_with_the_cause(answers, capsys, arguments, cause):
+    with pytest.raises(SystemExit) as stop:
+        answers(*arguments)
+    out, err = capsys.readouterr()
+    assert (stop.value.code, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_the_formats_agree_and_each_seed_has_its_own_answers(answers):
+    rows = json.loads(answers("101-102", "--format", "json"))["rows"]
+    as_text = [{column: str(value) for column, value in row.items()} for row in rows]
+    assert list(csv.DictReader(answers("101", "102", "--format", "csv").splitlines())) == as_text
+    header, *lines = (line.split() for line in answers("101,102").split("\n\n")[0].splitlines())
+    assert [dict(zip(header, line, strict=True)) for line in lines] == as_text
+    assert [row.pop("seed") for row in rows] == [101, 102]
+    assert rows[0] != rows[1]
+    assert rows[1]["q1a"] == sim.generate_mazes(1, seed=102)[0].shortest
+
+
+def test_the_key_has_an_answer_for_every_blank_on_the_sheet():
+    sheet = (CATALOGUE.folder / "teach.md").read_text("utf-8").split("<!-- sheet -->")[1]
+    assert [f"q{blank}" for blank in re.findall(r"<u>(\d\w)</u>", sheet)] == list(QUESTIONS)
+    numbered = re.findall(r"^(\d)\. (.*?)(?=^\d\. |\Z)", sheet, re.MULTILINE | re.DOTALL)
+    assert [f"q{number}" for number, text in numbered if 'class="lines"' in text] == list(WRITTEN)
+
+
+def test_it_does_not_import_panel():
+    command = [sys.executable, "-X", "importtime", "-m", "episodes", "answers", "1"]
+    done = subprocess.run(
+        command, cwd=CATALOGUE.folder.parent, capture_output=True, text=True, check=True
+    )
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "numpy" in imported
+    assert not imported & {"panel", "bokeh", "param"}
