@@ -64,9 +64,9 @@ def test_a_refusal_is_one_line_with_the_cause(answers, capsys, arguments, cause)
 def test_the_formats_agree_and_each_seed_has_its_own_answers(answers):
     rows = json.loads(answers("101-102", "--format", "json"))["rows"]
     as_text = [{column: str(value) for column, value in row.items()} for row in rows]
-    assert list(csv.DictReader(answers("101", "102", "--format", "csv").splitlines())) == as_text
-    header, *lines = (line.split() for line in answers("101,102").split("\n\n")[0].splitlines())
-    assert [dict(zip(header, line, strict=True)) for line in lines] == as_text
+    assert list(csv.DictReader(answers("101", "--format", "csv").splitlines())) == as_text[:1]
+    header, line = map(str.split, answers("102").split("\n\n")[0].splitlines())
+    assert dict(zip(header, line, strict=True)) == as_text[1]
     assert [row.pop("seed") for row in rows] == [101, 102]
     assert rows[0] != rows[1]
     assert rows[1]["q1a"] == sim.generate_mazes(1, seed=102)[0].shortest

@@ -13,7 +13,7 @@ from app import cli
 from app.commands.answers import MAX_SEEDS
 from episodes import CATALOGUE
 from tests.browser.driving import PHONE, Figure, state
-from tests.browser.hosts import StaticHost
+from tests.browser.hosts import ROOT, StaticHost
 
 # Most tests need only the preview's address, so they spare it from starting Python.
 NO_PYTHON = "if (parent !== window) window.IntersectionObserver = class { observe() {} };"
@@ -259,3 +259,14 @@ def test_nothing_scrolls_sideways_on_a_phone(teach):
 def test_the_page_is_kept_for_use_offline(teach):
     page = teach(service_workers="allow")
     expect(page.locator("html")).to_have_attribute("data-offline", "ready")
+
+
+def test_the_manual_lists_every_setting_and_control(site):
+    manual = (ROOT / "docs" / "teaching.md").read_text("utf-8")
+    for file in site.glob("embed/*.html"):
+        setup = json.loads(re.search(r"data-setup='(.*?)'", file.read_text("utf-8"))[1])
+        rows = re.findall(rf"^\| `{file.stem}` \| (.*) \|$", manual, re.MULTILINE)
+        *settings, (controls,) = (row.replace("`", "").split(" | ") for row in rows)
+        defaults = {name: default or "none" for name, default in setup["defaults"].items()}
+        assert {"seed": "1"} | {cells[0]: cells[-1] for cells in settings} == defaults
+        assert {*controls.split(", "), "player", "how", "share"} == set(setup["controls"])
