@@ -11,6 +11,7 @@ import jinja2
 from app import assets
 from app.catalogue import Catalogue
 from app.prose import read_prose
+from sim.pictures.marks import icon_sheet
 from sim.pictures.markup import Html
 from sim.pictures.palette import css_variables
 from sim.settings import DEFAULT_SEED
@@ -75,6 +76,7 @@ def render(
         addresses=addresses,
         config={"kind": kind, "seed": DEFAULT_SEED, "addresses": vars(addresses), **runtime},
         palette={"light": css_variables(dark=False), "dark": css_variables(dark=True)},
+        icons=icon_sheet(),
         script=assets.script,
         styles=assets.styles,
     )

@@ -102,18 +102,18 @@ def _status(settings: Settings, result: Result) -> str:
         return editor.question(settings)
     if result.maze.shortest is None:
         return editor.NO_ROUTE
-    training = result.training
-    trained = f"Trained by {training.rounds} sweep{'s' * (training.rounds != 1)} of value iteration"
-    if isinstance(training, Practice):
-        trained = f"Trained by {training.rounds} episodes of Q-learning"
-    verdict = ""
-    if result.episode.solved[0]:
-        extra = int(result.episode.steps[0]) - result.maze.shortest
-        verdict = f", {extra} more than it needs" if extra else ", a shortest route"
-    if isinstance(training, Practice):
-        settled = training.shortest_from
-        verdict += f" since episode {settled}" if settled else "; it needs more practice"
-    return f"{trained}, it {parts.outcome(result.episode)}{verdict}."
+    training, steps = result.training, int(result.episode.steps[0])
+    extra = steps - result.maze.shortest
+    verdict = f"reaches the goal in {parts.steps(steps)}, "
+    verdict += f"{extra} more than it needs" if extra else "a shortest route"
+    if isinstance(training, Planning):
+        sweeps = f"{training.rounds} sweep{'s' * (training.rounds != 1)}"
+        return f"After {sweeps} of training it {verdict}."
+    if not result.episode.solved[0]:
+        verdict = "still can't reach the goal in time: this maze needs more practice"
+    elif training.shortest_from:
+        verdict += f" since episode {training.shortest_from}"
+    return f"After {training.rounds} episodes of Q-learning it {verdict}."
 
 
 def _planning(result: Result, training: Planning) -> TrainingFilm:
@@ -157,6 +157,7 @@ def _practice(training: Practice) -> TrainingFilm:
 def _learning_curve(training: Practice, shortest: int | None) -> Drawing:
     episodes = range(1, training.rounds + 1)
     every = training.rounds // len(training.snapshots)
+    round_to = 400 if max(training.lengths) > 200 else 40
     lines = [Series("Taken", training.lengths, "specialist", dots=False)]
     if shortest:
         lines.append(Series("Shortest", [shortest] * training.rounds, dash="dotted", dots=False))
@@ -167,7 +168,8 @@ def _learning_curve(training: Practice, shortest: int | None) -> Drawing:
         lines,
         log=False,
         ticks=(1, training.rounds // 2, training.rounds),
-        top=-(-max(training.lengths) // 40) * 40,
+        top=-(-max(training.lengths) // round_to) * round_to,
+        label_spacing=18,
         y_text="{:.0f}".format,
         frames=[-(-episode // every) for episode in episodes],
     ).draw()

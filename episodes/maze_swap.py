@@ -19,7 +19,7 @@ LEGEND = (
     ("specialist", "Specialist"),
     ("arrow", "move learned at home"),
     ("solved", "solved"),
-    ("failed", "hit a wall"),
+    ("failed", "hit a wall or ran out of steps"),
     ("lost", "no arrow here"),
 )
 
@@ -125,7 +125,10 @@ def _status(settings: Settings, result: Result) -> str:
         return "No wall fits on its route and leaves a way round; another seed will have room."
     if settings.walls == "home":
         return f"Back home it {what_happened}, as it always will."
-    why = "its old route happens to be open" if shown.solved[0] else "at home, that way was open"
+    why = {
+        Ending.SOLVED: "its old route happens to be open",
+        Ending.OUT_OF_STEPS: "its old route is a long way round here",
+    }.get(shown.endings[0], "at home, that way was open")
     return f"In new maze {settings.draw} it {what_happened}: {why}."
 
 

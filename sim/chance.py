@@ -44,9 +44,10 @@ def shuffled(count: int, *keys: Key) -> Ints:
     return np.argsort(bits(*keys, np.arange(count)), kind="stable")
 
 
-def step_bits(stream: Ints, step: int) -> NDArray[np.uint32]:
+def step_bits(stream: Ints, step: int | Ints) -> NDArray[np.uint32]:
     """Fresh bits for each step from an earlier `bits(...)`: cheaper than hashing all keys again."""
-    return _scramble(np.asarray(stream, np.uint32) + np.uint32(step * 0x9E3779B9 % 2**32))
+    stride = np.array(step, np.uint32, ndmin=1) * np.uint32(0x9E3779B9)
+    return _scramble(np.asarray(stream, np.uint32) + stride)
 
 
 def run_seed(seed: int, run: int) -> int:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from enum import Enum, IntEnum, auto
+from itertools import permutations
 
 import numpy as np
 
@@ -126,16 +127,16 @@ def rollout(
     offsets = move_offsets(mazes.cols)
     budgets = (mazes.shortest * float(budget)).astype(np.intp)
     longest = max(int(budgets.max()), 1)
-    luck = chance.bits(seed, "tie-break", np.arange(count) if numbers is None else numbers)
+    tie_breaks = _tie_breaks(seed, np.arange(count) if numbers is None else numbers, longest)
 
     # Flat tables, indexed by episode * area + tile.
     around, compass = walls_around(mazes).ravel(), compass_readings(mazes).ravel()
     visits = np.zeros(count * area, np.int32)
 
     endings = np.where(mazes.shortest < 0, Ending.NO_ROUTE, Ending.OUT_OF_STEPS)
-    steps = np.zeros(count, np.intp)
-    all_tiles = np.zeros((longest + 1, count), np.intp)
-    all_moves = np.zeros((longest, count), np.intp)
+    steps = np.maximum(budgets, 0)
+    all_tiles = np.zeros((longest + 1, count), np.int32)
+    all_moves = np.zeros((longest, count), np.int8)
     all_preferences = np.zeros((longest, count, 4), np.float32)
     all_tiles[0] = mazes.starts
 
@@ -147,44 +148,59 @@ def rollout(
         here = running * area + tiles
         visits[here] += 1
         walls = around.take(here)
-        is_open = OPEN_MOVES.take(walls, axis=0)
-        # Beyond the grid's edge the count is some other tile's, but that move is never open.
-        visited = visits.take(here[:, None] + offsets, mode="clip") * is_open
-        truth = Senses(mazes, running, step, tiles, walls, compass.take(here), is_open, visited)
+        # These two are (moves, running), for the reason given in `_choose`. Beyond the grid's
+        # edge the count of visits is some other tile's, but that move is never open.
+        is_open = _OPEN_BY_MOVE.take(walls, axis=1)
+        visited = visits.take(here + offsets[:, None], mode="clip") * is_open
+        truth = Senses(mazes, running, step, tiles, walls, compass.take(here), is_open.T, visited.T)
         senses = world.sense(truth)
         preferences = agent.preferences(senses)
-        moves = world.act(truth, _choose(preferences, senses, rule, luck[running]))
-        all_moves[step, running], all_preferences[step, running] = moves, preferences
+        moves = world.act(truth, _choose(preferences, senses, rule, tie_breaks[step].take(running)))
 
         moved = walls >> moves & 1 == 0  # bit i of `walls` is the tile that move i leads to
-        stopped = np.zeros(len(running), bool)
         if rule is Rule.BARE:
             lost = ~preferences.any(axis=1)
-            stopped = lost | ~moved
             moved &= ~lost
-            endings[running[stopped]] = np.where(lost[stopped], Ending.NO_ARROW, Ending.HIT_WALL)
-        tiles = world.land(truth, tiles + offsets[moves] * moved)
-        all_tiles[step + 1, running], steps[running] = tiles, step + 1 - stopped
+            endings[running[~moved]] = np.where(lost[~moved], Ending.NO_ARROW, Ending.HIT_WALL)
+            steps[running[~moved]] = step
+        tiles = world.land(truth, tiles + offsets.take(moves) * moved)
+        all_tiles[step + 1][running], all_moves[step][running] = tiles, moves
+        all_preferences[step][running] = preferences
 
-        arrived = tiles == mazes.goals[running]
-        endings[running[arrived]] = Ending.SOLVED
-        goes_on = ~(arrived | stopped) & (budgets[running] > step + 1)
-        running, tiles = running[goes_on], tiles[goes_on]
+        arrived = running.compress(tiles == mazes.goals.take(running))
+        endings[arrived], steps[arrived] = Ending.SOLVED.value, step + 1
+        goes_on = steps.take(running) > step + 1
+        running, tiles = running.compress(goes_on), tiles.compress(goes_on)
     return Rollouts(mazes, endings, steps, all_tiles.T, all_moves.T, all_preferences.swapaxes(0, 1))
 
 
-_ORDERS: Ints = np.array([order for order in np.ndindex(4, 4, 4, 4) if len(set(order)) == 4]).T + 1
+_OPEN_BY_MOVE: Bools = OPEN_MOVES.T.copy()
+
+# (moves, 24): each of the 24 orders gives every move a rank from 1 to 4. An entry is
+# rank * 4 + move, so that the largest entry also tells which move it belongs to.
+_RANKED: Ints = np.array(
+    [
+        [4 * (rank + 1) + move for move, rank in enumerate(order)]
+        for order in permutations(range(4))
+    ],
+    np.int8,
+).T.copy()
 
 
-def _choose(preferences: Floats, senses: Senses, rule: Rule, luck: Ints) -> Ints:
+def _tie_breaks(seed: int, numbers: Ints, longest: int) -> Ints:
+    """(longest, episodes): which order of the moves settles a tie at each step."""
+    luck = chance.step_bits(chance.bits(seed, "tie-break", numbers), np.arange(longest)[:, None])
+    return luck - luck // 24 * 24  # the remainder; numpy's % is several times slower
+
+
+def _choose(preferences: Floats, senses: Senses, rule: Rule, tie_break: Ints) -> Ints:
     # Arrays here are (moves, running): numpy compares across rows far faster than along them.
     liking = np.ascontiguousarray(preferences.T)
     if rule is Rule.MEMORY:
-        visits = np.where(senses.open, senses.visits, 2**30).T.copy()
+        visits = senses.visits.T + ~senses.open.T * np.int32(2**30)  # a wall is never the least
         liking = np.where(visits == visits.min(axis=0), liking, -np.inf)
     elif rule is Rule.NO_MEMORY:
         liking = np.where(senses.open.T, liking, -np.inf)
-    # One of the 24 orders of the four moves settles ties.
-    priority = _ORDERS.take(chance.step_bits(luck, senses.step) % 24, axis=1)
-    moves: Ints = (priority * (liking == liking.max(axis=0))).argmax(axis=0)
+    favourites = _RANKED.take(tie_break, axis=1) * (liking == liking.max(axis=0))
+    moves: Ints = (favourites.max(axis=0) & 3).astype(np.intp)
     return moves

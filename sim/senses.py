@@ -1,8 +1,10 @@
 """What an agent can sense: the eight tiles around it and a compass to the goal."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from sim.arrays import Bools, Ints
 from sim.mazes.maze import Mazes
@@ -42,22 +44,29 @@ def situation(around: Ints, compass: Ints) -> Ints:
 
 def walls_around(mazes: Mazes) -> Ints:
     """(mazes, tiles) wall bits."""
-    rows, cols = mazes.rows, mazes.cols
-    walls = fenced(mazes.walls, outside=True).view(np.uint8)
-    around = np.zeros(mazes.walls.shape, np.uint8)
+    count, rows, cols = mazes.walls.shape
+    # With all mazes end to end, each neighbour is the whole array rolled by a fixed distance.
+    walls = fenced(mazes.walls, outside=True).view(np.uint8).ravel()
+    reach = cols + 3
+    around = np.zeros_like(walls)
     for bit, (down, right) in enumerate(AROUND):
-        around += walls[:, 1 + down : 1 + down + rows, 1 + right : 1 + right + cols] * (1 << bit)
-    return around.reshape(len(mazes), rows * cols)
+        first = reach + down * (cols + 2) + right
+        around[reach:-reach] += walls[first : first + len(walls) - 2 * reach] * np.uint8(1 << bit)
+    return around.reshape(count, rows + 2, cols + 2)[:, 1:-1, 1:-1].reshape(count, rows * cols)
 
 
 def compass_readings(mazes: Mazes) -> Ints:
     """(mazes, tiles) compass readings."""
-    goal_rows, goal_cols = np.divmod(mazes.goals, mazes.cols)
-    down = (goal_rows[:, None] - np.arange(mazes.rows)).astype(np.int8)[:, :, None]
-    right = (goal_cols[:, None] - np.arange(mazes.cols)).astype(np.int8)[:, None, :]
+    by_goal = _readings_by_goal(mazes.rows, mazes.cols)
+    return by_goal[np.divmod(mazes.goals, mazes.cols)].reshape(len(mazes), mazes.rows * mazes.cols)
+
+
+@lru_cache(maxsize=8)
+def _readings_by_goal(rows: int, cols: int) -> Ints:
+    """(goal row, goal column, row, column), as windows on one grid with the goal in its middle."""
+    down, right = np.arange(rows - 1, -rows, -1)[:, None], np.arange(cols - 1, -cols, -1)
     readings = (np.sign(down) + 1) * 6 + (np.sign(right) + 1) * 2 + (abs(down) > abs(right))
-    flat: Ints = readings.reshape(len(mazes), mazes.rows * mazes.cols)
-    return flat
+    return sliding_window_view(readings.astype(np.int8), (rows, cols))[::-1, ::-1]
 
 
 def read_compass(reading: int) -> tuple[int, int, bool]:

@@ -24,7 +24,10 @@ _PACKAGE_OUT = _any_of(
     r".*/(tests?|testing|_pyinstaller|sphinxext|sampledata)/",
     r"numpy/(random|fft|polynomial|ma|f2py|ctypeslib|doc|char|rec|core|distutils|conftest)[/.]",
     r"numpy/.*(_tests|lapack_lite|_simd)\..*so$",
-    r"panel/(command|compiler)[/.]",
+    r"bokeh/(client|plotting)/",
+    r"panel/(command|compiler|auth|ui)[/.]",
+    r"panel/io/(admin|asgi|convert|django|fastapi|jupyter_\w+|liveness|rest|server)[/.]",
+    r"tqdm/(contrib|cli|dask|gui|keras|rich|tk)[/.]",
     r"(?!numpy/).*\.so$",
 )
 
@@ -32,7 +35,7 @@ _PACKAGE_OUT = _any_of(
 _DATA_IN = _any_of(
     r"numpy/.*\.so$",
     r"(bokeh|panel|param)-[^/]*\.dist-info/METADATA$",
-    r"bokeh/(core/_templates/|_sri/|themes/|util/.*\.json)",
+    r"bokeh/(core/_templates/|_sri/3\.10\.|themes/|util/.*\.json)",
     r"panel/(_templates/|package\.json|theme/css/|(layout|template)/.*\.html$)",
     r"pyviz_comms/(labextension/package\.json|[\w.]*\.js)$",
 )

@@ -97,10 +97,10 @@ def shade_levels(nearness: Floats) -> Ints:
 
 
 def trail(route: Sequence[int], cols: int, who: str, width: float) -> Html:
-    """A route that is not animated, as the shortest path data that draws it."""
-    steps = {1: "h1", -1: "h-1", cols: "v1", -cols: "v-1", 0: ""}
+    """A route that is not animated. A jump, such as a shove, leaves a gap."""
+    steps = {1: "h1", -1: "h-1", cols: "v1", -cols: "v-1"}
     path = f"M{route[0] % cols} {route[0] // cols}" + "".join(
-        steps.get(b - a, f"M{b % cols} {b // cols}") for a, b in pairwise(route)
+        [steps.get(b - a) or f"M{b % cols} {b // cols}" for a, b in pairwise(route)]
     )
     return el("path", d=path, fill="none", stroke=colour(who), stroke_width=width)
 

@@ -64,6 +64,7 @@ class LineChart:
     y_text: Callable[[float], str] = percent
     gap: str | None = None  # shades between the first two series; any words are written there
     cursor: float | None = None  # an x to mark, such as a slider's value
+    label_spacing: float = 7.5  # percent of the plot's height; a low chart needs more
     frames: Sequence[int] | None = None  # the frame at which each x appears, if animated
 
     def draw(self) -> Drawing:
@@ -75,6 +76,7 @@ class LineChart:
             self._shapes(),
             viewBox="0 0 100 100",
             preserveAspectRatio="none",
+            aria_hidden="true",
             overflow="visible",
         )
         parts = (self._axes(), shapes, self._dots(), self._labels(), self._hover_strips())
@@ -168,13 +170,14 @@ class LineChart:
     def _labels(self) -> Html:
         drawn = [line for line in self.series if line.values]
         drawn.sort(key=lambda line: -_mean(line.values[-1]))
-        places = _spread([self._y(_mean(line.values[-1])) for line in drawn], apart=7.5)
+        places = _spread([self._y(_mean(line.values[-1])) for line in drawn], self.label_spacing)
         labels = [
             _text(line.label, 100, y, "start", line.colour, dx=".7em", font_weight=600)
             for line, y in zip(drawn, places, strict=True)
         ]
         if self.gap and drawn:
-            middle = sum(_mean(line.values[0]) for line in self.series[:2]) / 2
+            upper, lower = (_mean(line.values[0]) for line in self.series[:2])
+            middle = 0.6 * upper + 0.4 * lower  # the lower curve rises to meet the words
             style = {"font_style": "italic", "data_in": self._frame(0)}
             labels.append(_text(self.gap, 3, self._y(middle), "start", "ink", **style))
         return join(labels)

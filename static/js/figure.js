@@ -24,7 +24,6 @@ export class Figure extends EventTarget {
     this.player.load(false);
     this.linkedFrame = frame;
     if (this.isCurrent()) this.seekLinkedFrame();
-    else this.player.film = undefined;
     listenToControls(root, this);
     root.querySelector("[data-stop]").addEventListener("click", () => this.stopOrContinue());
     root.querySelector("[data-retry]").addEventListener("click", () => this.broken && this.change({}));

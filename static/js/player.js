@@ -36,8 +36,9 @@ export class Player {
     if (!this.bar) return this.seek(0);
     this.bar.querySelector("select").value = this.speed;
     if (this.film === before) return this.draw();
-    if (autoplay && "autoplay" in this.bar.dataset && !reducedMotion.matches) return this.play(0);
-    this.seek(before === undefined ? this.rest : this.length);
+    if (!autoplay || !("autoplay" in this.bar.dataset)) this.seek(this.rest);
+    else if (reducedMotion.matches) this.seek(this.length);
+    else this.play(0);
   }
 
   get rest() {

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 EPISODES = ("home-field", "maze-swap", "diversity-dial", "gap-chart", "race")
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 def launch(playwright):

@@ -35,6 +35,7 @@ class StaticHost:
     def __init__(self, folder, compress=False):
         self.folder, self.compress = Path(folder), compress
         self.faults, self.pages, self.log = {}, {}, []  # log: (path, bytes sent)
+        self._speed = None
         self.released = threading.Event()  # lets held files go
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.host = self
@@ -48,6 +49,22 @@ class StaticHost:
         path = f"/foreign-{len(self.pages)}.html"
         self.pages[path] = f"<!doctype html><html lang=en><title>Course</title>{html}".encode()
         return f"http://localhost:{self.port}{path}"
+
+    def throttle(self, bits_a_second):
+        """From now on all connections share one line of this speed."""
+        self._line, self._free_at, self._speed = threading.Lock(), 0, bits_a_second
+
+    def send(self, connection, content):
+        if not self._speed:
+            connection.write(content)
+            return
+        for at in range(0, len(content), 16_384):
+            chunk = content[at : at + 16_384]
+            with self._line:
+                self._free_at = max(self._free_at, time.monotonic()) + 8 * len(chunk) / self._speed
+                due = self._free_at
+            time.sleep(max(0, due - time.monotonic()))
+            connection.write(chunk)
 
     def sent(self, part=""):
         return sum(size for path, size in self.log if part in path)
@@ -84,11 +101,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(half if fault == "short" else body)))
         self.end_headers()
         host.log.append((path, len(body)))
-        self.wfile.write(half)
+        host.send(self.wfile, half)
         if fault == "slow":
             host.released.wait(120)
         if fault not in ("cut", "short"):
-            self.wfile.write(body[len(half) :])
+            host.send(self.wfile, body[len(half) :])
         return None
 
     def log_message(self, *_):

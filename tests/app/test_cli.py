@@ -1,0 +1,64 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sim
+from app import cli
+from episodes import CATALOGUE
+
+
+@pytest.fixture
+def mazegap(capsys):
+    def run(line):
+        cli.main(CATALOGUE, line.split())
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_experiment_formats(mazegap):
+    table = sim.experiment("diversity-dial", seed=7, n=16)
+    line = "experiment diversity-dial --seed 7 --n 16"
+    document = json.loads(mazegap(f"{line} --format json"))
+    assert list(document) == ["format", "version", "experiment", "settings", "rows"]
+    assert (document["format"], document["settings"]["n"], document["rows"]) == (1, 16, table.rows)
+    assert {"n", "seen", "unseen", "recognized", "untrained", "compass"} <= set(table.rows[0])
+    assert mazegap(f"{line} --format csv") == table.to_csv()
+    assert mazegap(line) == f"{table}\n"
+
+
+def test_generate_prints_the_very_mazes(mazegap):
+    printed = mazegap("generate --seed 7 --split test --count 3").split("\n\n")
+    assert list(map(sim.read_maze, printed)) == sim.generate_mazes(3, seed=7, split="test")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "required: command"),
+        ("experiment dial", "invalid choice: 'dial'"),
+        ("experiment diversity-dial --n 0", "n must be a whole number from 1 to 1024"),
+        ("experiment race --n 3", "unrecognized arguments: --n"),
+        ("experiment gap-chart --learner ppo", "one of votes, reinforce, network"),
+        ("generate --count 0", "count must be"),
+        ("generate --seed -1", "seed must be"),
+        ("serve --port 99999", "Can't listen"),
+    ],
+)
+def test_refusals_exit_2_with_one_line(mazegap, capsys, line, cause):
+    with pytest.raises(SystemExit) as stop:
+        mazegap(line)
+    printed = capsys.readouterr()
+    assert (stop.value.code, printed.out, printed.err.count("\n")) == (2, "", 1)
+    assert cause in printed.err
+
+
+@pytest.mark.parametrize("line", ["experiment race", "generate"])
+def test_commands_that_draw_nothing_do_not_import_panel(line):
+    command = [sys.executable, "-X", "importtime", "-m", "episodes", *line.split()]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert done.returncode == 0
+    assert not {"panel", "bokeh", "param"} & set(done.stderr.split())

@@ -1,0 +1,134 @@
+"""WCAG 2.2 AA, as far as a test can tell."""
+
+import pytest
+from playwright.sync_api import expect
+
+from app.site import archives, fetch
+from episodes import CATALOGUE
+from tests.browser.driving import PHONE, Figure, state
+
+AXE = (
+    "axe-core@4.14.1",
+    "sha512-FHfa+lmNjQZfJz1q8wKqIDwC6DExcHt/pkjNQb09a3NPjCKg2rhu5qb2S4r76ASyFNNtuFooJpZe37OgudVGtQ==",
+)
+PAGES = [
+    "index.html",
+    "labs.html",
+    "teach.html",
+    *(f"embed/{name}.html" for name in CATALOGUE.names),
+]
+EVERYTHING_OPEN = (
+    "?home-field.maze=1.2.3.0.2.QA&home-field.learner=q-learning&maze-swap.batch=1&maze-swap.guess=9"
+    "&diversity-dial.pick=2&race.batch=1&race.third=1&race.draw=x"
+)
+OPEN_DRAWERS = "for (const d of document.querySelectorAll('details')) { d.removeAttribute('name'); d.open = true }"
+SMALL_TARGETS = """() => [...document.querySelectorAll("button, input, select, summary, nav a")]
+  .filter((node) => node.checkVisibility())
+  .filter((node) => { const box = node.getBoundingClientRect(); return Math.min(box.width, box.height) < 23.9 })
+  .map((node) => node.outerHTML.slice(0, 90))"""
+
+
+@pytest.fixture(scope="module")
+def axe():
+    source = archives.read_tar(fetch.npm_package(*AXE))["package/axe.min.js"].decode()
+
+    def violations(page):
+        page.evaluate(source)
+        found = []
+        for scheme, rules in (
+            ("light", {}),
+            ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}),
+        ):
+            page.emulate_media(color_scheme=scheme)
+            options = rules or {"rules": {"target-size": {"enabled": True}}}
+            report = page.evaluate("options => axe.run(options)", options | {"iframes": False})
+            found += [
+                (scheme, rule["id"], node["html"][:120])
+                for rule in report["violations"]
+                for node in rule["nodes"]
+            ]
+        return found
+
+    return violations
+
+
+def fits_a_phone(page):
+    page.set_viewport_size(PHONE["viewport"])
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    assert page.evaluate(SMALL_TARGETS) == []
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_every_page(host, visit, axe, path):
+    host.faults["assets/"] = "hold"
+    page = visit(host.url + path)
+    page.evaluate(OPEN_DRAWERS)
+    assert axe(page) == []
+    fits_a_phone(page)
+
+
+def test_the_article_with_everything_open(server, visit, axe):
+    page = state(visit(server.url + EVERYTHING_OPEN))
+    for name in CATALOGUE.episodes:
+        Figure(page, name).settled()
+    page.evaluate(OPEN_DRAWERS)
+    assert axe(page) == []
+    fits_a_phone(page)
+
+
+def test_the_keyboard_reaches_everything_with_visible_focus(host, visit):
+    host.faults["assets/"] = "hold"
+    page = visit(host.url + "embed/maze-swap.html")
+    stops = page.locator("a, button, input, select, summary").filter(visible=True)
+    for index in range(stops.count()):
+        page.keyboard.press("Tab")
+        expect(stops.nth(index)).to_be_focused()
+        assert stops.nth(index).evaluate("node => getComputedStyle(node).outlineStyle") == "solid"
+
+
+def test_a_result_is_announced_once_and_a_replay_is_the_same_run(server, visit):
+    race = Figure(state(visit(server.url + "?episode=race")), "race")
+    race.press("New race")  # the first one may be slow enough to say "Working…"
+    race.status.evaluate("""p => { window.said = 0;
+      new MutationObserver(() => (said += 1)).observe(p, { childList: true, characterData: true, subtree: true }) }""")
+    race.root.get_by_role("combobox", name="Speed").select_option("4")
+    race.button("New race").press("Enter")
+    runs = []
+    for _ in range(2):
+        expect(race.button("Pause")).to_be_visible()
+        expect(race.button("Play")).to_be_visible()
+        runs.append(
+            race.root.locator("polyline").evaluate_all("all => all.map(line => line.outerHTML)")
+        )
+        race.button("Replay").dispatch_event("click")
+    assert runs[0] == runs[1]
+    assert race.status.evaluate("said") == 1
+    expect(race.button("New race")).to_be_focused()
+
+
+def test_reduced_motion_goes_straight_to_the_end(server, visit):
+    page = state(visit(server.url, reduced_motion="reduce"))
+    home, race = Figure(page, "home-field"), Figure(page, "race")
+    home.button("Train").click()
+    assert "Trained." in home.root.locator(".commentary").inner_text()
+    race.press("New race")
+    assert race.frame == int(race.slider("Frame").get_attribute("max"))
+
+
+def test_a_finger_on_a_chart_scrolls_the_page(host, visit):
+    host.faults["assets/"] = "hold"
+    page = visit(host.url, **PHONE)
+    chart = Figure(page, "gap-chart").root.locator(".plot").first
+    chart.tap()
+    expect(page.locator(".tip")).to_contain_text("Unseen")
+    box, before = chart.bounding_box(), page.evaluate("scrollY")
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] - 10
+    finger = page.context.new_cdp_session(page)
+    for kind, height in (
+        ("touchStart", y),
+        *(("touchMove", y - 20 * step) for step in range(1, 8)),
+    ):
+        finger.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": height}]}
+        )
+    page.wait_for_function(f"scrollY > {before + 50}")

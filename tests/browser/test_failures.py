@@ -1,0 +1,107 @@
+"""Each way of failing ends in a plain message, keeps the page, and can be retried."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import Figure, state
+from tests.browser.hosts import PanelServer
+
+DIAL = "embed/diversity-dial.html?n=16"
+
+
+def failure_message(page):
+    state(page, "failed")
+    page.problems[:] = [line for line in page.problems if "Failed to load resource" not in line]
+    return page.locator("[data-failure]:visible").first.inner_text()
+
+
+def retry(page):
+    page.get_by_role("button", name="Try again").first.click()
+    state(page)
+
+
+@pytest.mark.parametrize(
+    ("file", "fault", "cause"),
+    [
+        ("worker", "missing", "is missing: the host answered 404"),
+        ("panel.min", "short", "was cut off"),
+        ("packages", "cut", "was cut off"),
+        ("stdlib", "missing", "is missing"),
+        (".wasm", "mime", "it must be application/wasm"),
+        (".mjs", "mime", "it must be text/javascript"),
+    ],
+)
+def test_a_bad_file_is_named(host, visit, file, fault, cause):
+    host.faults[file] = fault
+    page = visit(host.url + DIAL)
+    message = failure_message(page)
+    assert file in message
+    assert cause in message
+    if fault != "missing" and file != ".mjs":  # the bad answer may sit in the browser's cache
+        host.faults.clear()
+        retry(page)
+        assert Figure(page, "diversity-dial").settled().startswith("With 16 ")
+
+
+def test_without_webassembly_the_prose_and_pictures_stay(host, visit):
+    page = visit(host.url, script="delete window.WebAssembly")
+    assert "no WebAssembly" in failure_message(page)
+    expect(page.get_by_text("overfitted to the simulator")).to_be_visible()
+    home = Figure(page, "home-field")
+    home.button("Step").click()
+    expect(home.root.locator(".commentary")).to_contain_text("Sweep 1 of")
+    expect(Figure(page, "race").root.locator(".board").first).to_be_visible()
+
+
+def test_a_dead_or_silent_worker(host, visit):
+    page = state(visit(host.url + DIAL))
+    dial = Figure(page, "diversity-dial")
+    page.workers[0].evaluate("setTimeout(close)")
+    assert "worker stopped" in failure_message(page)
+    dial.slider("Training mazes").press("End")
+    expect(dial.status).to_have_text("No result for these settings.")
+    retry(page)
+    assert dial.settled().startswith("With 1024 ")
+
+    page.clock.install()
+    page.workers[-1].evaluate("self.onmessage = null")
+    dial.slider("Training mazes").press("Home")
+    page.clock.run_for(31_000)
+    assert "stopped answering" in failure_message(page)
+
+
+def test_an_exception_in_one_figure_leaves_the_others(host, visit):
+    page = state(visit(host.url))
+    page.evaluate("""() => {
+      const send = Worker.prototype.postMessage;
+      window.mend = () => (Worker.prototype.postMessage = send);
+      Worker.prototype.postMessage = function (message) {
+        const spoil = message.patch.includes("bare");  // only the race has this setting
+        send.call(this, spoil ? { ...message, patch: message.patch.replace('\\\\"values', '\\\\"lost') } : message);
+      };
+    }""")
+    race, swap = Figure(page, "race"), Figure(page, "maze-swap")
+    race.button("New race").click()
+    expect(race.root.locator("[data-failure]")).to_contain_text("could not be computed (KeyError")
+    assert "In new maze 2" in swap.press("New maze")
+    state(page)
+    page.evaluate("() => { mend() }")
+    assert race.press("Try again").startswith("Race 2:")
+
+
+def test_a_lost_server(visit):
+    server = PanelServer()
+    try:
+        page = state(visit(server.url))
+        race = Figure(page, "race")
+        race.press("New race")
+        server.close()
+        assert "connection to the server was lost" in failure_message(page)
+        expect(race.root.locator(".board").first).to_be_visible()
+        race.button("Try again").click()
+        assert "could not be reached" in failure_message(page)
+        server = PanelServer(port=server.port)
+        retry(page)
+        assert race.press("New race").startswith("Race 3:")
+    finally:
+        server.close()

@@ -1,0 +1,61 @@
+"""After one visit the site needs no network, and a new build replaces the old one whole."""
+
+import json
+import re
+import shutil
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import Figure, state
+from tests.browser.hosts import StaticHost
+
+STORED = """async () => (await Promise.all((await caches.keys()).map(async (name) =>
+  [name, ...(await (await caches.open(name)).keys()).map(({ url }) => url)]))).flat().join(" ")"""
+
+
+def next_build(folder):
+    """Turns a copy of the site into another build, whose code has another name."""
+    build = json.loads(re.match(r"const BUILD = (.*);", (folder / "sw.js").read_text())[1])
+    code = next(folder.glob("assets/mazegap.*"))
+    code.rename(code.with_name("mazegap.new.bin"))
+    for name in ("sw.js", *build["pages"]):
+        text = (folder / name).read_text().replace(code.name, "mazegap.new.bin")
+        (folder / name).write_text(text.replace(build["id"], "new-build"))
+    return build["id"], code.name
+
+
+def test_offline_and_the_next_build(site, tmp_path, visit):
+    host = StaticHost(shutil.copytree(site, tmp_path / "site"))
+    try:
+        page = state(visit(host.url, service_workers="allow"))
+        expect(page.locator("#runtime-words")).to_contain_text("works offline")
+        page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+        host.log.clear()
+        page.reload()
+        state(page)
+        assert host.sent("assets/") == 0, "a repeat visit downloads no runtime"
+
+        old_id, old_code = next_build(host.folder)
+        page.reload()
+        state(page)
+        assert [path.rsplit("/")[-1] for path, _ in host.log if "assets/" in path] == [
+            "mazegap.new.bin"
+        ]
+        for _ in range(150):
+            stored = page.evaluate(STORED)
+            if old_id not in stored and old_code not in stored:
+                break
+            page.wait_for_timeout(200)
+        assert "new-build" in stored
+        assert old_id not in stored
+        assert old_code not in stored
+    finally:
+        host.close()
+
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    page.goto(host.url + "embed/race.html?seed=3")  # a page that was never visited
+    assert Figure(state(page), "race").press("New race").startswith("Race 2:")
+    assert "new-build" in page.content()
+    page.goto(host.url + "labs.html")
+    state(page)
+    page.problems[:] = [line for line in page.problems if "fetching the script" not in line]

@@ -1,0 +1,120 @@
+"""Nobody waits: what the page does before Python arrives, and what it costs."""
+
+from playwright.sync_api import expect
+
+import sim
+from tests.browser.driving import EPISODES, Figure, state
+
+WATCH_LAYOUT = """
+window.shifted = 0;
+new PerformanceObserver((list) => list.getEntries().forEach((e) => (shifted += e.value)))
+  .observe({ type: "layout-shift" });
+"""
+COUNT_WORK = """
+window.work = 0;
+for (const [owner, name] of [[window, "requestAnimationFrame"], [window, "setTimeout"], [Worker.prototype, "postMessage"]]) {
+  const original = owner[name];
+  owner[name] = function (...given) { work += 1; return original.apply(this, given); };
+}
+"""
+
+
+def sentence(**settings):
+    row = sim.experiment("diversity-dial", **settings).rows[0]
+    return f"With {row['n']} training mazes it solves {round(30 * row['unseen'])} of 30 new ones."
+
+
+def test_prose_and_pictures_need_no_script_and_little_data(host, visit):
+    page = visit(host.url, java_script_enabled=False)
+    assert host.sent() <= 200_000  # not even compressed
+    expect(page.get_by_text("overfitted to the simulator")).to_be_visible()
+    for name in EPISODES:
+        figure = Figure(page, name)
+        expect(figure.root.locator(".board, .plot").first).to_be_visible()
+        expect(figure.status).to_contain_text(" ")
+    expect(Figure(page, "home-field").root.locator("polyline")).to_be_visible()
+    assert Figure(page, "gap-chart").drawer("Table").get_by_role("row").count() == 7
+
+
+def test_what_the_reader_does_before_python_is_kept(host, visit):
+    host.faults["assets/"] = "hold"
+    page = visit(host.url, script=WATCH_LAYOUT)
+    home, dial, race = (Figure(page, name) for name in ("home-field", "diversity-dial", "race"))
+    home.root.get_by_role("combobox", name="Speed").select_option("16")
+    home.button("Train").click()
+    expect(home.root.locator(".commentary")).to_contain_text("Trained.")
+    home.button("Run").click()
+    expect(home.root.locator(".commentary")).to_contain_text("reached the goal")
+    assert host.sent() <= 1_200_000
+
+    for _ in range(2):
+        race.button("New race").click()
+    for _ in range(5):
+        dial.slider("Training mazes").press("ArrowRight")
+    expect(dial.status).to_contain_text("Waiting for Python")
+    expect(dial.root.locator(".stat b").first).to_be_hidden()
+    page.wait_for_timeout(600)  # shifts just after input don't count, so let that pass
+    assert page.locator("html").get_attribute("data-state") == "loading"
+    page.evaluate("shifted = 0")
+
+    host.released.set()
+    state(page)
+    expect(dial.status).to_have_text(sentence(n=8))
+    expect(dial.slider("Training mazes")).to_be_focused()
+    assert page.evaluate("shifted") < 0.01
+    assert race.settled().startswith("Race 3:")
+    expect(home.root.locator(".commentary")).to_contain_text("reached the goal")
+
+
+def test_a_link_never_shows_the_default_numbers_and_a_slow_line_is_no_failure(host, visit):
+    host.faults["packages"] = "slow"
+    page = visit(host.url + "?seed=7&diversity-dial.n=16")
+    page.clock.install()
+    expect(page.locator("#runtime-words")).to_contain_text(" MB")
+    page.wait_for_function("document.getElementById('runtime-progress').value > 0.7")
+    assert page.locator("#runtime-progress").evaluate("bar => bar.value") < 0.9
+    page.clock.run_for(600_000)
+    assert page.locator("html").get_attribute("data-state") == "loading"
+    for name in EPISODES:
+        figure = Figure(page, name)
+        expect(figure.status).to_contain_text("Waiting for Python")
+        assert (
+            figure.root.locator(".stat b:visible, .board:visible, .result .plot:visible").count()
+            == 0
+        )
+    host.released.set()
+    state(page)
+    assert Figure(page, "diversity-dial").status.inner_text() == sentence(seed=7, n=16)
+
+
+def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
+    host.compress = True
+    page = state(visit(host.url, script=COUNT_WORK))
+    assert host.sent() <= 12_500_000
+    assert host.sent("labs") == 0
+
+    def is_idle():
+        page.wait_for_timeout(1000)
+        before = page.evaluate("work")
+        page.wait_for_timeout(700)
+        return page.evaluate("work") == before
+
+    swap, chart, dial = (
+        Figure(page, name) for name in ("maze-swap", "gap-chart", "diversity-dial")
+    )
+    swap.root.get_by_role("combobox", name="Speed").select_option("16")
+    swap.press("New maze")
+    expect(swap.button("Play")).to_be_visible()
+    assert is_idle(), "a finished animation"
+    swap.root.get_by_role("combobox", name="Speed").select_option("0.25")
+    swap.button("Replay").click()
+    chart.root.get_by_role("radio", name="Network").check()
+    expect(chart.status).to_have_text("Working…")
+    assert not is_idle()
+    dial.slider("Training mazes").evaluate(
+        "s => { s.value = 5; s.dispatchEvent(new Event('input', {bubbles: true})) }"
+    )
+    expect(dial.status).to_have_text(sentence(n=8))
+    expect(chart.status).to_have_text("Working…")  # long work let the dial through
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    assert is_idle(), "an animation and long work, both off screen"

@@ -1,0 +1,75 @@
+"""Chance, intervals, settings, tables and markup."""
+
+import csv
+import io
+import json
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sim
+from sim import chance, experiments, stats
+from sim.pictures.markup import el
+from sim.settings import as_text
+from sim.table import VERSION, Table
+
+
+def test_chance_is_even_and_its_streams_are_unrelated():
+    first, second = (chance.uniform(1, name, np.arange(40_000)) for name in ("a", "b"))
+    assert np.histogram(first, 10, (0, 1))[0] == pytest.approx([4000] * 10, abs=200)
+    assert abs(np.corrcoef(first, second)[0, 1]) < 0.02
+    assert abs(np.corrcoef(first[1:], first[:-1])[0, 1]) < 0.02
+
+
+def test_wilson_by_hand():
+    assert stats.wilson(0, 10) == pytest.approx((0, 0, 0.2775), abs=1e-4)
+    assert stats.wilson(81, 263)[1:] == pytest.approx((0.2553, 0.3662), abs=1e-4)
+
+
+def test_intervals_over_runs_cover_the_truth():
+    samples = np.random.default_rng(0).binomial(40, 0.3, (300, 10)) / 40
+    covered = [low <= 0.3 <= high for _, low, high in (stats.over_runs(s, 40) for s in samples)]
+    assert 0.87 < np.mean(covered) < 0.98  # a bootstrap of ten runs is a little narrow
+    assert stats.over_runs([0.5], 30) == stats.wilson(15, 30)
+
+
+@pytest.mark.parametrize("name", experiments.NAMES)
+@given(text=st.text(max_size=12) | st.floats().map(str) | st.integers().map(str))
+def test_any_text_is_a_value_or_a_refusal_that_names_the_setting(name, text):
+    for key, setting in experiments.load(name).Settings.declared().items():
+        try:
+            value = setting.read(key, text)
+        except sim.MazegapError as error:
+            assert str(error).startswith(key)
+        else:
+            assert setting.read(key, as_text(value)) == value
+
+
+def test_unknown_names_are_refused():
+    with pytest.raises(sim.MazegapError, match="no experiment 'dial'"):
+        sim.experiment("dial")
+    with pytest.raises(sim.MazegapError, match="no setting 'm'"):
+        sim.experiment("diversity-dial", m=3)
+
+
+def test_text_stays_text():
+    table = Table("x", {}, [{"agent": '=cmd("<b>"),1', "gap": -0.5}])
+    assert list(csv.reader(io.StringIO(table.to_csv())))[1] == ['\'=cmd("<b>"),1', "-0.5"]
+    assert "<b>" not in table._repr_html_()
+    assert json.loads(table.to_json())["rows"] == table.rows
+    assert el("p", "<i>", title='"><i>') == '<p title="&quot;>&lt;i>">&lt;i&gt;</p>'
+
+
+def test_the_version_is_the_packages():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())
+    assert project["project"]["version"] == VERSION
+
+
+def test_a_maze_is_a_picture_in_a_notebook():
+    picture = sim.generate_mazes(1)[0]._repr_svg_()
+    assert picture.startswith("<svg")
+    assert "var(" not in picture

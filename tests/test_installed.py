@@ -1,0 +1,64 @@
+"""Installed outside the checkout, and run from a folder that holds a student's own app.py."""
+
+import json
+import subprocess
+import sys
+import sysconfig
+import urllib.request
+import venv
+from pathlib import Path
+
+import pytest
+
+import sim
+from tests.browser.hosts import ROOT, PanelServer
+
+
+def bare_environment(folder):
+    """A new environment with our dependencies, borrowed from this one, but without Mazegap."""
+    venv.create(folder, symlinks=True)
+    packages = next(folder.glob("lib/*/site-packages"))
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    return folder / "bin" / "python"
+
+
+def output(*command, cwd):
+    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def serves_the_article(**how):
+    server = PanelServer(**how)
+    try:
+        assert "Diversity dial" in urllib.request.urlopen(server.url).read().decode()
+    finally:
+        server.close()
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_command_works_once_installed(source, tmp_path, site):
+    python = bare_environment(tmp_path / "environment")
+    alone = ["-q", "--no-deps", "--no-build-isolation"]
+    package = f"git+{ROOT.as_uri()}"
+    if source == "wheel":
+        output(sys.executable, "-m", "pip", "wheel", *alone, ROOT, cwd=tmp_path)
+        package = next(tmp_path.glob("*.whl"))
+    output(python, "-m", "pip", "install", *alone, "--ignore-installed", package, cwd=tmp_path)
+    imported_from = output(python, "-c", "import app; print(app.__file__)", cwd=tmp_path)
+    assert Path(imported_from).is_relative_to(tmp_path)
+
+    for name in ("app", "sim", "build"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('the student file was imported')")
+    mazegap = python.with_name("mazegap")
+    assert output(mazegap, "generate", cwd=tmp_path).strip() == str(sim.generate_mazes(1)[0])
+    race = output(mazegap, "experiment", "race", "--format", "json", cwd=tmp_path)
+    assert json.loads(race)["rows"] == sim.experiment("race").rows
+    serves_the_article(command=[mazegap, "serve"], cwd=tmp_path)
+    if source == "wheel":  # which is also what pip makes of a git URL
+        output(mazegap, "build", cwd=tmp_path)
+        # sw.js names every file by its content, so this is the very site that the other tests use.
+        assert (tmp_path / "site" / "sw.js").read_text() == (site / "sw.js").read_text()
+
+
+def test_the_checkout_serves_with_only_its_dependencies(tmp_path):
+    python = bare_environment(tmp_path / "environment")
+    serves_the_article(command=[python, "-P", "-m", "panel", "serve", "episodes/"])
