@@ -95,7 +95,7 @@ class Offline(Figure[Settings, Result]):
         usual = {name: getattr(Settings, name) for name in (*ONE_MAZE, "watch")}
         question = "from random play in one maze, what % will Plain Q score?"
         return View(
-            status=_status(settings, point),
+            status=_status(settings, result),
             body=[
                 shared.opening(controls, question, "Try random play", ONE_MAZE | {"watch": "seen"}),
                 parts.row(
@@ -108,7 +108,7 @@ class Offline(Figure[Settings, Result]):
                 parts.columns(compared, watched),
                 _checkpoint(settings, result, controls, races),
             ],
-            slide=[bars, diversity, *races],
+            slide=races if is_moved else [bars, diversity],
             legend=LEGEND,
             options=(
                 parts.row(controls.choice("senses"), controls.switch("memory")),
@@ -119,15 +119,26 @@ class Offline(Figure[Settings, Result]):
     Settings = Settings  # last, so that the annotation above means the module's
 
 
-def _status(settings: Settings, point: Point | None) -> str:
-    if point is None:
+def _status(settings: Settings, result: Result) -> str:
+    point = result.point(bar_case(settings, settings.learner))
+    cloning, online = map(result.point, rivals(settings.n, settings.checkpoint))
+    if not (point and cloning and online):
         return shared.WORKING
+    at_checkpoint = ""
+    if settings.checkpoint != Settings.checkpoint:
+        at_checkpoint = (
+            f"; at the checkpoint, imitation scores {_both(cloning)}, and online {_both(online)}"
+        )
     play = "its own" if point.case.data == offline.ONLINE else settings.data
     return (
-        f"{offline.LEARNERS[settings.learner]} scores {percent(point.seen.value)} seen and "
-        f"{percent(point.unseen.value)} unseen, from {settings.transitions:,} steps of {play} play "
-        f"in {shared.count(round(point.mazes_played), 'maze')}."
+        f"{offline.LEARNERS[settings.learner]} scores {_both(point)}, from "
+        f"{settings.transitions:,} steps of {play} play in "
+        f"{shared.count(round(point.mazes_played), 'maze')}{at_checkpoint}."
     )
+
+
+def _both(point: Point) -> str:
+    return f"{percent(point.seen.value)} seen and {percent(point.unseen.value)} unseen"
 
 
 def _assumptions(settings: Settings, point: Point | None) -> str:

@@ -114,7 +114,7 @@ def _status(point: Point | None) -> str:
 
 
 def _maze(settings: Settings, episodes: Rollouts | None, who: str, side: str) -> Drawing:
-    caption = f"{side}, new maze {settings.pick}"
+    caption = f"{side}, maze {settings.pick}"
     if episodes is None:
         return shared.waiting(cached(settings.seed, "test", HELD_OUT)[settings.pick - 1], caption)
     return parts.watch(episodes, settings.pick - 1, who, caption)

@@ -80,7 +80,7 @@ class Shortcut(Figure[Settings, Result]):
                     (
                         parts.chart_panel(bars, 16),
                         parts.aside(
-                            "The shorter the bar, the more it relied on that sense. "
+                            "The shorter the bar, the more it relies on that sense. "
                             "Whiskers and bands are 95% intervals."
                         ),
                     ),
@@ -165,7 +165,7 @@ def _agents(result: Result, pick: int) -> Html:
 def _bars(result: Result) -> Drawing:
     columns = {"Nothing": "seen"} | {sense.title(): f"{sense}_masked" for sense in SENSES}
     rates = [result.current.rates[name] for name in columns.values()] if result.current else []
-    title = "What it relies on: solved at home, by sense covered"
+    title = "Solved at home, by sense covered"
     return BarChart(title, list(columns), [Series("Solved", rates, "seen")]).draw()
 
 
