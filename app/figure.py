@@ -7,7 +7,7 @@ request, so it stops by itself when the page stops asking, and never holds up an
 import json
 import logging
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ SLICE = 0.04  # seconds of work before the figure answers
 class View:
     status: str  # the result, in one sentence
     body: Sequence[Content]  # blocks from top to bottom; None keeps an absent block's place
-    slide: Sequence[Drawing]  # what the image for slides shows
+    slide: Iterable[Drawing]  # for the image; a generator is only run if that is asked for
     legend: Sequence[tuple[str, str]] = ()  # (mark, meaning)
     options: Content = None  # further controls, under "How this works"
 
@@ -128,7 +128,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer):
         view = self._view(self.result)
         credit = f"Mazegap, seed {self.settings.seed}"
         status = view.status if self.progress == 1 else "Unfinished."
-        return slide(title, status, view.slide, view.legend, credit)
+        return slide(title, status, list(view.slide), view.legend, credit)
 
     def _read(self, given: Mapping[str, str]) -> tuple[S, list[str]]:
         """Settings from a link's text. A bad value falls back to the default, with a note."""

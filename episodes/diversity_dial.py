@@ -1,5 +1,6 @@
 """Episode 3: a dial for the number of training mazes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from app import parts, replay
@@ -9,6 +10,7 @@ from episodes import CATALOGUE
 from sim.experiments import diversity_dial
 from sim.experiments.diversity_dial import HELD_OUT, Result
 from sim.pictures.chart import BarChart, Drawing, Series, percent
+from sim.pictures.marks import mark
 from sim.pictures.markup import Html, el
 from sim.rollout import Rollouts
 from sim.settings import whole
@@ -50,7 +52,7 @@ class DiversityDial(Figure[Settings, Result]):
             parts.heading(f"Tested on {HELD_OUT} it never saw. Pick one to replay it.", "unseen"),
             _held_out_mazes(unseen, settings.pick),
         )
-        slide, picked = [_bars(rates | result.controls)], None
+        drawing, picked = None, None
         if settings.pick:
             drawing, explanation = replay.replay(
                 unseen.take(slice(settings.pick - 1, settings.pick)),
@@ -61,7 +63,6 @@ class DiversityDial(Figure[Settings, Result]):
             close = controls.button("Close replay", None, sets={"pick": 0}, data_closes="pick")
             both = parts.columns(parts.maze_panel(drawing), (player, explanation, parts.row(close)))
             picked = el("div", both, class_="inset", data_reveals="pick")
-            slide.append(drawing)
         mazes = f"{settings.n} training maze{'s' * (settings.n != 1)}"
         return View(
             status=f"With {mazes} it solves {int(unseen.solved.sum())} of {HELD_OUT} new ones.",
@@ -70,7 +71,7 @@ class DiversityDial(Figure[Settings, Result]):
                 parts.columns(left, right, widths="wide-last"),
                 picked,
             ],
-            slide=slide,
+            slide=_slide(result, drawing),
             legend=(*LEGEND, *replay.LEGEND) if settings.pick else LEGEND,
             options=(
                 controls.slider("budget", BUDGETS, unit="× shortest"),
@@ -108,10 +109,18 @@ def _held_out_mazes(episodes: Rollouts, pick: int) -> Html:
     return el("div", buttons, class_="gallery held-out result")
 
 
-def _bars(rates: dict[str, float]) -> Drawing:
-    names = {"seen": "Seen", "unseen": "Unseen", "untrained": "Untrained", "compass": "Compass"}
+def _slide(result: Result, replayed: Drawing | None) -> Iterator[Drawing]:
+    unseen, cells = result.scores.unseen, []
+    for index in range(HELD_OUT):
+        y, x = divmod(index, 6)
+        small = parts.thumbnail(unseen.mazes, index, unseen.route(index), "generalist")
+        cells.append(el("svg", small, x=x, y=y + 0.1, width=0.9, height=0.9))
+        cells.append(mark("solved" if unseen.solved[index] else "failed", x + 0.84, y + 0.16, 0.28))
+    yield replayed or Drawing(el("svg", cells, viewBox="0 0 6 5"), "Mazes it never saw")
+    rates = result.scores.rates() | result.controls
+    names = ("seen", "unseen", "untrained", "compass")
     series = Series("Solved", [rates[name] for name in names], "generalist")
-    return BarChart("Mazes solved", list(names.values()), [series]).draw()
+    yield BarChart("Mazes solved", [name.title() for name in names], [series]).draw()
 
 
 serve_alone(CATALOGUE, __name__, __file__)

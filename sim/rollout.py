@@ -131,7 +131,7 @@ def rollout(
 
     # Flat tables, indexed by episode * area + tile.
     around, compass = walls_around(mazes).ravel(), compass_readings(mazes).ravel()
-    visits = np.zeros(count * area, np.int32)
+    visits = np.zeros(count * area, np.uint16)
 
     endings = np.where(mazes.shortest < 0, Ending.NO_ROUTE, Ending.OUT_OF_STEPS)
     steps = np.maximum(budgets, 0)
@@ -146,7 +146,7 @@ def rollout(
         if not running.size:
             break
         here = running * area + tiles
-        visits[here] += 1
+        visits[here] = visits.take(here) + 1
         walls = around.take(here)
         # These two are (moves, running), for the reason given in `_choose`. Beyond the grid's
         # edge the count of visits is some other tile's, but that move is never open.
@@ -165,7 +165,9 @@ def rollout(
             steps[running[~moved]] = step
         tiles = world.land(truth, tiles + offsets.take(moves) * moved)
         all_tiles[step + 1][running], all_moves[step][running] = tiles, moves
-        all_preferences[step][running] = preferences
+        all_preferences[step].view(_ROW).put(
+            running, np.ascontiguousarray(preferences, np.float32).view(_ROW)
+        )
 
         arrived = running.compress(tiles == mazes.goals.take(running))
         endings[arrived], steps[arrived] = Ending.SOLVED.value, step + 1
@@ -174,6 +176,8 @@ def rollout(
     return Rollouts(mazes, endings, steps, all_tiles.T, all_moves.T, all_preferences.swapaxes(0, 1))
 
 
+_ROW = np.dtype("V16")  # four preferences as one item, which numpy copies far faster
+_VETO = np.float32(1e30)  # outweighs any preference
 _OPEN_BY_MOVE: Bools = OPEN_MOVES.T.copy()
 
 # (moves, 24): each of the 24 orders gives every move a rank from 1 to 4. An entry is
@@ -197,10 +201,10 @@ def _choose(preferences: Floats, senses: Senses, rule: Rule, tie_break: Ints) ->
     # Arrays here are (moves, running): numpy compares across rows far faster than along them.
     liking = np.ascontiguousarray(preferences.T)
     if rule is Rule.MEMORY:
-        visits = senses.visits.T + ~senses.open.T * np.int32(2**30)  # a wall is never the least
-        liking = np.where(visits == visits.min(axis=0), liking, -np.inf)
+        visits = senses.visits.T + ~senses.open.T * np.uint16(2**15)  # a wall is never the least
+        liking = liking - (visits > np.minimum.reduce(visits)) * _VETO
     elif rule is Rule.NO_MEMORY:
-        liking = np.where(senses.open.T, liking, -np.inf)
-    favourites = _RANKED.take(tie_break, axis=1) * (liking == liking.max(axis=0))
-    moves: Ints = (favourites.max(axis=0) & 3).astype(np.intp)
+        liking = liking - ~senses.open.T * _VETO
+    favourites = _RANKED.take(tie_break, axis=1) * (liking == np.maximum.reduce(liking))
+    moves: Ints = (np.maximum.reduce(favourites) & 3).astype(np.intp)
     return moves

@@ -26,7 +26,7 @@ STEP_SIZE = 0.5
 # A batch costs nearly the same time whatever its size, but early lessons are worth acting on at
 # once. So each batch is a fixed share of all the episodes so far, within these bounds.
 _SMALLEST_BATCH, _LARGEST_BATCH, _BATCH_SHARE = 32, 512, 0.2
-_BLOCKED = 2**30  # stands for the visits to a wall
+_BLOCKED = 2**15  # stands for the visits to a wall
 _DAMPING = 0.1  # keeps the first faint gradient of a situation from making a full-sized step
 
 

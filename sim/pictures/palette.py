@@ -10,6 +10,7 @@ COLOURS = {  # name: (light, dark)
     "rule": ("#e4e0d6", "#333a4b"),
     "edge": ("#8b8f99", "#737c92"),
     "wall": ("#2b3347", "#69738f"),
+    "faded-wall": ("#a9adb8", "#343b4d"),
     "floor": ("#fffdf8", "#171b25"),
     "goal": ("#f2b134", "#f2b134"),
     "goal-edge": ("#6b4a00", "#fff0cc"),
