@@ -3,21 +3,23 @@
 import json
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import Any
 
 import panel as pn
 from panel.io import pyodide as bridge
-from panel.viewable import Viewer
+
+from app.figure import Figure
 
 
 class Session:
     """A Panel document whose other half is in the page. static/js/worker.js carries the patches."""
 
-    def __init__(self, viewers: Sequence[Viewer]) -> None:
+    def __init__(self, viewers: Sequence[Figure[Any, Any]]) -> None:
         bridge.init_doc()
         assert pn.state.curdoc is not None
         self._document = pn.state.curdoc
         for viewer in viewers:
-            model = pn.panel(viewer).get_root(self._document)
+            model = viewer.__panel__().get_root(self._document)
             # These would be fetched from a CDN, and a Stage draws nothing of its own.
             model.stylesheets = []
             self._document.add_root(model)
@@ -32,7 +34,7 @@ class Session:
         bridge._link_docs_worker(self._document, send, setter="js")
 
     def receive(self, patch: str) -> None:
-        self._document.apply_json_patch(json.loads(patch), setter="js")
+        self._document.apply_json_patch(json.loads(patch), setter="js")  # type: ignore[arg-type]
 
 
 def start(package: str, names: Sequence[str]) -> Session:

@@ -18,9 +18,10 @@ from sim.mazes.maze import MAX_SIDE, Maze
 from sim.pictures.board import board
 from sim.pictures.chart import Drawing
 from sim.pictures.markup import Content, Html, el
-from sim.settings import BaseSettings, choice, own_maze
+from sim.settings import BaseSettings, Value, choice, own_maze
 
 NO_ROUTE = "There is no route from the start to the goal, so no agent could solve this maze."
+CLOSED: dict[str, Value] = {"maze": "", "ask": "none"}  # the settings that close the editor
 _ASKED = {"none": "nothing", "start": "the start", "goal": "the goal", "both": "the start"}
 _TOOLS = {"wall": "Walls", "start": "Start", "goal": "Goal"}
 
@@ -42,7 +43,7 @@ def question(settings: EditorSettings) -> str:
 
 def open_button(controls: Controls, settings: EditorSettings, shown: Maze) -> Html:
     if settings.maze:
-        return controls.button("Close editor", "editor", sets={"maze": "", "ask": "none"})
+        return controls.button("Close editor", "editor", sets=CLOSED)
     return controls.button("Your own maze", "editor", data_own=code.encode(shown))
 
 

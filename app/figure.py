@@ -10,7 +10,8 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from types import get_original_bases
+from typing import Any, get_args
 
 import param
 from panel.custom import JSComponent
@@ -54,18 +55,18 @@ class Stage(JSComponent):
 
 
 class Figure[S: BaseSettings, R: HasRows](Viewer):
-    """Subclasses set `Settings` and write `draw`.
+    """An episode subclasses `Figure[Settings, Result]` and writes `draw`.
 
     `Settings` extends the experiment's own with choices that only change the view, such as a
     guess. Changing one of those draws again without running anything.
     """
 
-    Settings: type[S]
-
+    name: str  # as in the catalogue
     progress = param.Magnitude(0.0, doc="How much of the experiment has run.")
 
     def __init__(self, name: str) -> None:
-        super().__init__(name=name)
+        super().__init__(name=name)  # type: ignore[no-untyped-call]
+        self.Settings: type[S] = get_args(get_original_bases(type(self))[0])[0]
         self.settings = self.Settings()
         self.result: R | None = None
         self._experiment = experiments.load(name)
@@ -78,7 +79,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer):
         raise NotImplementedError
 
     def __panel__(self) -> Stage:
-        stage = Stage(figure=self.name)
+        stage = Stage(figure=self.name)  # type: ignore[no-untyped-call]
         stage.on_msg(lambda event: stage.send(self.answer(json.loads(event.data))))
         return stage
 
@@ -87,7 +88,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer):
         try:
             match request["task"]:
                 case "show":
-                    return self.show(request["values"])
+                    return self.work_on(request["values"])
                 case "import":
                     return {"imported": editor.import_maze(request)}
                 case "image":
@@ -99,7 +100,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer):
             self._running = self._drawn = None
             return {"error": f"{type(error).__name__}: {error}"}
 
-    def show(self, given: Mapping[str, str], seconds: float = SLICE) -> dict[str, Any]:
+    def work_on(self, given: Mapping[str, str], seconds: float = SLICE) -> dict[str, Any]:
         """Take these settings, work on them for about `seconds`, and say what there is to see."""
         self.settings, notes = self._read(given)
         wanted = {key: getattr(self.settings, key) for key in self._experiment.Settings.declared()}

@@ -97,9 +97,9 @@ def _outline(catalogue: Catalogue, name: str) -> dict[str, Any]:
 def first_picture(catalogue: Catalogue, name: str, seconds: float) -> dict[str, Any]:
     """What a page needs of a figure at its default settings."""
     figure = catalogue.figure(name)
-    reply = figure.show({}, seconds)
+    reply = figure.work_on({}, seconds)
     while "regions" not in reply:
-        reply = figure.show({})
+        reply = figure.work_on({})
     regions = {region: Html(html) for region, html in reply["regions"].items()}
     controls = re.findall(r'data-control="([\w-]+)"', regions["body"] + regions["options"])
     return _outline(catalogue, name) | {

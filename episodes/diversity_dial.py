@@ -33,8 +33,6 @@ class Settings(diversity_dial.Settings):
 
 
 class DiversityDial(Figure[Settings, Result]):
-    Settings = Settings
-
     def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
         unseen = result.scores.unseen
         rates = result.scores.rates()

@@ -26,8 +26,6 @@ COINRUN = {
 
 
 class GapChart(Figure[Settings, Result]):
-    Settings = Settings
-
     def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
         ours, published = _our_chart(result), _coinrun_chart()
         runs = f"{settings.runs} run{'s' * (settings.runs != 1)}"

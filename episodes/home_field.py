@@ -38,8 +38,6 @@ class TrainingFilm:
 
 
 class HomeField(Figure[Settings, Result]):
-    Settings = Settings
-
     def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
         training, maze = result.training, result.maze
         film = (

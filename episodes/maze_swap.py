@@ -30,8 +30,6 @@ class Settings(maze_swap.Settings, editor.EditorSettings):
 
 
 class MazeSwap(Figure[Settings, Result]):
-    Settings = Settings
-
     def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
         shown = result.shown.episodes
         home = parts.watch(
@@ -49,19 +47,19 @@ class MazeSwap(Figure[Settings, Result]):
         else:
             away = parts.watch(shown, 0, "specialist", _caption(settings, result), over)
 
-        leave_editor = {"maze": "", "ask": "none", "batch": 0}
+        fresh = editor.CLOSED | {"batch": 0}
         buttons = parts.row(
             controls.button(
                 "New maze",
                 "draw",
-                sets={"walls": "new", **leave_editor},
+                sets={"walls": "new", **fresh},
                 next_="draw",
                 primary=True,
             ),
             controls.button(
-                "Add one wall", "wall", sets={"walls": "one-wall", **leave_editor}, next_="wall"
+                "Add one wall", "wall", sets={"walls": "one-wall", **fresh}, next_="wall"
             ),
-            controls.button("Back home", "home", sets={"walls": "home", **leave_editor}),
+            controls.button("Back home", "home", sets={"walls": "home", **fresh}),
             editor.open_button(controls, settings, shown.mazes[0]),
         )
         solved = result.tally.count(Ending.SOLVED)
@@ -84,7 +82,7 @@ class MazeSwap(Figure[Settings, Result]):
                     controls.guess("Your guess: how many of 100 new mazes will it solve?"),
                     controls.button("Run 100 mazes", "batch", next_="batch"),
                 ),
-                result.hundred and _hundred(result.hundred, settings.guess),
+                _hundred(result.hundred, settings.guess) if result.hundred else None,
             ],
             slide=[home, away],
             legend=(*LEGEND, ("added", "added wall")) if result.added_wall else LEGEND,

@@ -34,19 +34,9 @@ class Settings(race.Settings, editor.EditorSettings):
 
 
 class Race(Figure[Settings, Result]):
-    Settings = Settings
-
     def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
         episodes = result.shown.episodes
-        drawings = [parts.watch(episodes[who], 0, who, RUNNERS[who][0]) for who in episodes]
         maze = episodes["generalist"].mazes[0]
-        lanes = parts.columns(
-            *(
-                (parts.maze_panel(drawing), _lane_notes(result, who))
-                for who, drawing in zip(episodes, drawings, strict=True)
-            ),
-            widths="pair",
-        )
         if settings.maze:
             runners = (pictures.runner(episodes[who], 0, who) for who in episodes)
             label = f"{pictures.describe(maze)} Here {_verdict(result.shown)}."
@@ -55,7 +45,16 @@ class Race(Figure[Settings, Result]):
             lanes = parts.columns(
                 editor.canvas(self.name, drawings[0]), None if editor.is_asking(settings) else notes
             )
-        fresh = {"maze": "", "ask": "none", "batch": 0}
+        else:
+            drawings = [parts.watch(episodes[who], 0, who, RUNNERS[who][0]) for who in episodes]
+            lanes = parts.columns(
+                *(
+                    (parts.maze_panel(drawing), _lane_notes(result, who))
+                    for who, drawing in zip(episodes, drawings, strict=True)
+                ),
+                widths="pair",
+            )
+        fresh = editor.CLOSED | {"batch": 0}
         return View(
             status=_status(settings, result),
             body=[
@@ -71,7 +70,7 @@ class Race(Figure[Settings, Result]):
                     controls.guess("Your guess: how many of 100 races will the Generalist win?"),
                     controls.button("Run 100 races", "batch", next_="batch"),
                 ),
-                result.hundred and _hundred(result.hundred, settings.guess),
+                _hundred(result.hundred, settings.guess) if result.hundred else None,
             ],
             slide=drawings,
             legend=(

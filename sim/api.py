@@ -20,4 +20,11 @@ def experiment(name: str, /, **settings: Value | Maze) -> Table:
 
 def generate_mazes(count: int, *, seed: int = DEFAULT_SEED, split: str = "train") -> list[Maze]:
     """The first mazes that a seed trains on ("train") or is tested on ("validation", "test")."""
-    return list(generate(seed, split, count))
+    return _MazeList(generate(seed, split, count))
+
+
+class _MazeList(list[Maze]):
+    def _repr_html_(self) -> str:
+        shown = self[:12]
+        more = f"<p>and {len(self) - len(shown)} more</p>" if len(self) > len(shown) else ""
+        return " ".join(maze._repr_svg_() for maze in shown) + more

@@ -12,6 +12,7 @@ from sim.arrays import Bools, Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import move_offsets
 from sim.senses import OPEN_MOVES, Senses, compass_readings, walls_around
+from sim.work import Work, complete
 
 BUDGET = 2  # an episode may take this many times the shortest route
 
@@ -122,6 +123,19 @@ def rollout(
     `numbers` name the episodes for tie-breaks (0, 1, 2… by default), so that an episode runs the
     same alone as in any batch.
     """
+    return complete(playing(agent, mazes, seed, rule, budget, world, numbers))
+
+
+def playing(
+    agent: Agent,
+    mazes: Mazes,
+    seed: int,
+    rule: Rule = Rule.MEMORY,
+    budget: float = BUDGET,
+    world: World | None = None,
+    numbers: Ints | None = None,
+) -> Work[Rollouts]:
+    """`rollout` as long work: an episode in a reader's own maze can take 20,000 steps."""
     world = world or World()
     count, area = mazes.distance.shape
     offsets = move_offsets(mazes.cols)
@@ -145,6 +159,8 @@ def rollout(
     for step in range(longest):
         if not running.size:
             break
+        if step % 128 == 127:
+            yield step / longest
         here = running * area + tiles
         visits[here] = visits.take(here) + 1
         walls = around.take(here)

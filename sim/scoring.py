@@ -9,7 +9,8 @@ from sim.agents.controls import Compass, Untrained
 from sim.arrays import Ints
 from sim.mazes.generate import with_random_starts
 from sim.mazes.maze import Mazes
-from sim.rollout import BUDGET, Rollouts, Rule, rollout
+from sim.rollout import BUDGET, Rollouts, Rule, playing, rollout
+from sim.work import Work, complete
 
 SEEN_EPISODES = 40
 HELD_OUT = 40
@@ -57,8 +58,16 @@ def control_rates(
     numbers: Ints | None = None,
 ) -> dict[str, float]:
     """What the two agents that learn nothing solve, under the same rule and budget."""
-    controls: dict[str, Agent] = {"untrained": Untrained(), "compass": Compass()}
-    return {
-        name: rollout(agent, mazes, seed, rule, budget, numbers=numbers).success
-        for name, agent in controls.items()
-    }
+    return complete(measuring_controls(mazes, seed, rule, budget, numbers))
+
+
+def measuring_controls(
+    mazes: Mazes,
+    seed: int,
+    rule: Rule = Rule.MEMORY,
+    budget: float = BUDGET,
+    numbers: Ints | None = None,
+) -> Work[dict[str, float]]:
+    untrained = yield from playing(Untrained(), mazes, seed, rule, budget, numbers=numbers)
+    compass = yield from playing(Compass(), mazes, seed, rule, budget, numbers=numbers)
+    return {"untrained": untrained.success, "compass": compass.success}

@@ -23,5 +23,7 @@ def site(tmp_path_factory):
     with (shared / "site.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (shared / "site" / "index.html").exists():
-            subprocess.run([sys.executable, "build.py", "--out", shared / "site"], cwd=ROOT, check=True)
+            subprocess.run(
+                [sys.executable, "build.py", "--out", shared / "site"], cwd=ROOT, check=True
+            )
     return shared / "site"

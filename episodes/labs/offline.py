@@ -116,8 +116,6 @@ class Offline(Figure[Settings, Result]):
             ),
         )
 
-    Settings = Settings  # last, so that the annotation above means the module's
-
 
 def _status(settings: Settings, result: Result) -> str:
     point = result.point(bar_case(settings, settings.learner))

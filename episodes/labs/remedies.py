@@ -97,8 +97,6 @@ class Remedies(Figure[Settings, Result]):
             options=controls.slider("runs", RUNS),
         )
 
-    Settings = Settings  # last, so that the annotation above means the module's
-
 
 def _status(point: Point | None) -> str:
     if point is None:

@@ -100,8 +100,6 @@ class ShiftTest(Figure[Settings, Result]):
             options=(controls.slider("n", MAZES), controls.slider("runs", RUNS)),
         )
 
-    Settings = Settings  # last, so that the annotation above means the module's
-
 
 def _legend(settings: Settings, who: str) -> tuple[tuple[str, str], ...]:
     return (

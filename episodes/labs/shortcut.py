@@ -98,8 +98,6 @@ class Shortcut(Figure[Settings, Result]):
             options=controls.slider("runs", RUNS),
         )
 
-    Settings = Settings  # last, so that the annotation above means the module's
-
 
 def _status(settings: Settings, result: Result) -> str:
     if not (result.tampered and result.current):

@@ -1,11 +1,12 @@
 """One learner per file. Every trained agent has the one method below."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from typing import Protocol
 
 from sim.arrays import Floats
 from sim.mazes.maze import Mazes
 from sim.senses import Senses
+from sim.work import Work
 
 
 class Agent(Protocol):
@@ -14,6 +15,5 @@ class Agent(Protocol):
         ...
 
 
-# Training yields the fraction done now and then, so that a page stays alive, and returns an agent.
-type Training = Generator[float, None, Agent]
+type Training = Work[Agent]
 type Learner = Callable[[Mazes, int], Training]  # from training mazes and a seed

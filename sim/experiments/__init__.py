@@ -55,19 +55,10 @@ def finish[R](steps: Iterable[Progress[R]]) -> R:
     return result
 
 
-def complete[T](work: Generator[Any, None, T]) -> T:
-    """Run a training to its end, without reporting progress."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            return cast(T, end.value)
-
-
 def within[T](
     work: Generator[float, None, T], start: float, share: float
 ) -> Generator[Progress[Any], None, T]:
-    """Report a training's own 0-to-1 progress as a `share` of an experiment's, from `start`."""
+    """Report some work's own 0-to-1 progress as a `share` of an experiment's, from `start`."""
     while True:
         try:
             yield Progress(start + share * next(work))

@@ -7,7 +7,7 @@ from importlib import import_module
 from sim.agents import Agent, Learner
 from sim.chance import run_seed
 from sim.experiments import Progress, Row, within
-from sim.mazes.generate import cached
+from sim.mazes.generate import cached, gathering
 from sim.mazes.maze import Mazes
 from sim.scoring import HELD_OUT, Scores, control_rates, score
 from sim.settings import BaseSettings, choice, whole
@@ -78,7 +78,7 @@ def measure(
                 held_out[each] = cached(each, "test", HELD_OUT)
                 controls[each] = control_rates(held_out[each], each)
                 yield Progress(done)
-            training = cached(each, "train", n)
+            training = yield from within(gathering(each, "train", n), done, 0)
             agent = yield from within(learner(training, each), done, share)
             measured.append(scorer(agent, training, held_out[each], each).rates() | controls[each])
         rates = {name: over_runs([one[name] for one in measured], HELD_OUT) for name in measured[0]}

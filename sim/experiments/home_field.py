@@ -8,16 +8,16 @@ import numpy as np
 from sim.agents.q_learning import QLearner
 from sim.agents.specialist import Specialist, value_iteration
 from sim.arrays import Floats, Ints
-from sim.experiments import Progress, Row, complete
+from sim.experiments import Progress, Row, within
 from sim.mazes import code
 from sim.mazes.generate import cached, with_random_starts
 from sim.mazes.maze import Maze, Mazes
-from sim.rollout import BUDGET, Ending, Rollouts, Rule, rollout
-from sim.scoring import SEEN_EPISODES, control_rates, seen_episodes
+from sim.rollout import BUDGET, Ending, Rollouts, Rule, playing
+from sim.scoring import SEEN_EPISODES, measuring_controls, seen_episodes
 from sim.settings import BaseSettings, choice, own_maze, whole
+from sim.work import complete
 
 PRACTICE_EPISODES = 120
-SNAPSHOTS = 30
 
 
 @dataclass(frozen=True)
@@ -97,17 +97,17 @@ def run(settings: Settings) -> Iterator[Progress[Result]]:
     else:
         agent, training = yield from _plan(maze)
         trials = seen_episodes(home, seed)
-    seen = rollout(agent, trials, seed, Rule.BARE).success
-    yield Progress(0.9)
-    episode, controls = rollout(agent, home, seed, Rule.BARE), control_rates(trials, seed)
-    yield Progress(1, Result(settings, maze, agent, training, episode, seen, controls))
+    seen = yield from within(playing(agent, trials, seed, Rule.BARE), 0.5, 0.2)
+    episode = yield from within(playing(agent, home, seed, Rule.BARE), 0.7, 0.1)
+    controls = yield from within(measuring_controls(trials, seed), 0.8, 0)
+    yield Progress(1, Result(settings, maze, agent, training, episode, seen.success, controls))
 
 
 def _plan(maze: Maze) -> Generator[Progress[Result], None, tuple[Specialist, Planning]]:
     sweeps, expected = value_iteration(maze), int(maze.distance.max())
     while True:
         try:
-            yield Progress(0.8 * next(sweeps) / expected)
+            yield Progress(0.5 * next(sweeps) / expected)
         except StopIteration as end:
             agent, reached = end.value
             return agent, Planning(reached)
@@ -115,6 +115,7 @@ def _plan(maze: Maze) -> Generator[Progress[Result], None, tuple[Specialist, Pla
 
 def _practise(maze: Maze, seed: int, draw: int) -> Generator[Progress[Result], None, Practice]:
     learner = QLearner(maze, seed, draw)
+    every = 4 if maze.walls.size <= 1024 else 40  # a large maze's snapshots are costly to draw
     lengths, snapshots, shortest_from = [], [], None
     for episode in range(1, PRACTICE_EPISODES + 1):
         lengths.append(learner.episode())
@@ -122,7 +123,7 @@ def _practise(maze: Maze, seed: int, draw: int) -> Generator[Progress[Result], N
             shortest_from = None
         elif shortest_from is None:
             shortest_from = episode
-        if episode % (PRACTICE_EPISODES // SNAPSHOTS) == 0:
+        if episode % every == 0:
             snapshots.append(learner.snapshot())
-        yield Progress(0.8 * episode / PRACTICE_EPISODES)
+        yield Progress(0.5 * episode / PRACTICE_EPISODES)
     return Practice(lengths, snapshots, shortest_from)

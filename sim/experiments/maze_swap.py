@@ -8,15 +8,16 @@ import numpy as np
 
 from sim import chance
 from sim.agents.specialist import Specialist
-from sim.experiments import Progress, Row
+from sim.experiments import Progress, Row, within
 from sim.experiments.home_field import maze_a, trained_at_home
 from sim.mazes import code
 from sim.mazes.generate import generate
 from sim.mazes.maze import Mazes, Position
 from sim.rollout import Ending, Rollouts, Rule, rollout
-from sim.scoring import control_rates
+from sim.scoring import measuring_controls
 from sim.settings import BaseSettings, choice, own_maze, whole
 from sim.stats import wilson
+from sim.work import Work, complete
 
 BATCH = 100
 _BLOCK = 128  # held-out layouts looked at together
@@ -83,16 +84,19 @@ def run(settings: Settings) -> Iterator[Progress[Result]]:
     seed = settings.seed
     agent = trained_at_home(seed)
 
-    def test(mazes: Mazes, first: int = 0) -> Trials:
+    def testing(mazes: Mazes, first: int = 0) -> Work[Trials]:
         numbers = first + np.arange(len(mazes))
         episodes = rollout(agent, mazes, seed, Rule.BARE, numbers=numbers)
-        return Trials(episodes, control_rates(mazes, seed, numbers=numbers))
+        return Trials(episodes, (yield from measuring_controls(mazes, seed, numbers=numbers)))
+
+    def test(mazes: Mazes, first: int = 0) -> Trials:
+        return complete(testing(mazes, first))
 
     home = test(Mazes.of([maze_a(seed)]))
     new = yield from _new_mazes(seed, max(settings.draw, settings.batch * BATCH))
     shown, added_wall = home, None
     if settings.maze:
-        shown = test(Mazes.of([code.decode(settings.maze)]))
+        shown = yield from within(testing(Mazes.of([code.decode(settings.maze)])), 0.8, 0)
     elif settings.walls == "new":
         shown = test(new.take(slice(settings.draw - 1, settings.draw)), settings.draw - 1)
     elif settings.walls == "one-wall" and (options := _with_one_wall(home.episodes, seed)):

@@ -9,15 +9,16 @@ import numpy as np
 from sim.agents import Agent
 from sim.agents.votes import count_votes
 from sim.arrays import Ints
-from sim.experiments import Progress, Row
+from sim.experiments import Progress, Row, within
 from sim.experiments.home_field import trained_at_home
 from sim.mazes import code
-from sim.mazes.generate import cached
+from sim.mazes.generate import cached, gathering
 from sim.mazes.maze import Mazes
-from sim.rollout import Rollouts, Rule, rollout
-from sim.scoring import SEEN_NUMBERS, control_rates, seen_episodes
+from sim.rollout import Rollouts, Rule, playing, rollout
+from sim.scoring import SEEN_NUMBERS, measuring_controls, seen_episodes
 from sim.settings import BaseSettings, own_maze, switch, whole
 from sim.stats import wilson
+from sim.work import Work, complete
 
 GENERALIST_MAZES = 40
 BATCH = 100
@@ -85,28 +86,24 @@ def run(settings: Settings) -> Iterator[Progress[Result]]:
     seed, draw = settings.seed, settings.draw
     runners = _runners(seed, settings.bare, settings.third)
 
-    def race(mazes: Mazes, first: int = 0) -> Races:
-        numbers = first + np.arange(len(mazes))
-        episodes = {
-            who: rollout(runner.agent, mazes, seed, runner.rule, numbers=numbers)
-            for who, runner in runners.items()
-        }
-        return Races(episodes, control_rates(mazes, seed, numbers=numbers))
+    def race(mazes: Mazes, first: int = 0) -> Work[Races]:
+        numbers, episodes = first + np.arange(len(mazes)), {}
+        for who, each in runners.items():
+            episodes[who] = yield from playing(each.agent, mazes, seed, each.rule, numbers=numbers)
+        return Races(episodes, (yield from measuring_controls(mazes, seed, numbers=numbers)))
 
     needed = max(draw, settings.batch * BATCH)
-    for count in range(0, needed, BATCH):
-        yield Progress(0.7 * count / needed)
-        held_out = cached(seed, "test", min(count + BATCH, needed))
+    held_out = yield from within(gathering(seed, "test", needed), 0, 0.5)
     if settings.maze:
-        shown = race(Mazes.of([code.decode(settings.maze)]))
+        shown = yield from within(race(Mazes.of([code.decode(settings.maze)])), 0.6, 0)
     else:
-        shown = race(held_out.take(slice(draw - 1, draw)), draw - 1)
-    yield Progress(0.8)
+        shown = complete(race(held_out.take(slice(draw - 1, draw)), draw - 1))
     hundred = None
     if settings.batch:
+        yield Progress(0.8)
         first = (settings.batch - 1) * BATCH
-        hundred = race(held_out.take(slice(first, first + BATCH)), first)
-    yield Progress(1, Result(runners, shown, race(held_out.first(draw)), hundred))
+        hundred = complete(race(held_out.take(slice(first, first + BATCH)), first))
+    yield Progress(1, Result(runners, shown, complete(race(held_out.first(draw))), hundred))
 
 
 @lru_cache(maxsize=32)

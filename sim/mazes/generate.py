@@ -15,6 +15,7 @@ from sim.errors import MazegapError, quoted
 from sim.mazes import solver
 from sim.mazes.layouts import STANDARD, Family
 from sim.mazes.maze import Mazes
+from sim.work import Work, complete
 
 SPLITS = ("train", "validation", "test")
 MIN_ROUTE = 12
@@ -22,6 +23,7 @@ MAX_COUNT = 100_000
 
 _SPLIT_OF_EIGHTH = np.array([0, 0, 0, 0, 0, 0, 1, 2])  # indexes SPLITS
 _CHUNK = 2048  # mazes made at once, which bounds the working memory
+_BLOCK = 64  # mazes that are kept together
 _MAX_ATTEMPTS = 4096
 
 
@@ -52,11 +54,16 @@ def generate(seed: int, split: str, count: int, family: Family = STANDARD, first
 
 def cached(seed: int, split: str, count: int, family: Family = STANDARD) -> Mazes:
     """Like `generate`, but from blocks that are kept, for controls that ask again and again."""
-    blocks = [_block(seed, split, family, index) for index in range(-(-count // _BLOCK))]
+    return complete(gathering(seed, split, count, family))
+
+
+def gathering(seed: int, split: str, count: int, family: Family = STANDARD) -> Work[Mazes]:
+    """`cached` as long work."""
+    blocks = [_block(seed, split, family, 0)]
+    while (found := len(blocks) * _BLOCK) < count:
+        yield found / count
+        blocks.append(_block(seed, split, family, len(blocks)))
     return Mazes.join(blocks).first(count)
-
-
-_BLOCK = 64
 
 
 @lru_cache(maxsize=256)  # about 9 MB of standard mazes

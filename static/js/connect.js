@@ -39,7 +39,9 @@ export async function connectToServer({ lost, isRetry }) {
     panelDocument.config.setv({ reconnect_session: false, notify_connection_status: false }, { sync: false });
     panelDocument.on_event("connection_lost", () => lost("The connection to the server was lost."));
   } catch (error) {
-    throw new Error(`The server could not be reached (${error.message ?? error}).`);
+    const isUp = await fetch(scripts[0], { method: "HEAD", cache: "no-store" }).then(({ ok }) => ok, () => false);
+    const refused = `The server refused the connection. Is it started with --allow-websocket-origin ${location.host}?`;
+    throw new Error(isUp && !error.message?.includes(".js") ? refused : `The server could not be reached (${error.message ?? error}).`);
   }
 }
 

@@ -12,7 +12,7 @@ export class Editor {
     const on = (type, selector, handle) =>
       this.root.addEventListener(type, (event) => {
         const node = event.target.closest(selector);
-        if (node) handle(node, event);
+        if (node && (this.state.maze || node.dataset.own)) handle(node, event);
       });
     on("click", "[data-own]", (button) => this.open(button.dataset.own));
     on("click", "button[data-edit]", (button) => this[button.dataset.edit]());

@@ -25,6 +25,10 @@ export class Figure extends EventTarget {
     this.linkedFrame = frame;
     if (this.isCurrent()) this.seekLinkedFrame();
     listenToControls(root, this);
+    root.addEventListener("click", ({ target }) => {
+      // Train or Run, pressed before this link's picture is here, plays once it is.
+      if (target.dataset.play && !this.isCurrent()) this.toPlay = target.dataset.control;
+    });
     root.querySelector("[data-stop]").addEventListener("click", () => this.stopOrContinue());
     root.querySelector("[data-retry]").addEventListener("click", () => this.broken && this.change({}));
     new IntersectionObserver((entries) => {
@@ -49,7 +53,10 @@ export class Figure extends EventTarget {
 
   change(update, { autoplay = true, reveal = false } = {}) {
     this.values = { ...this.values, ...update };
-    Object.assign(this, { wanted: true, stopped: false, autoplay, reveal, linkedFrame: undefined });
+    // The built picture shows no guess, so making one is no reason to compute it again.
+    const isOnlyGuess = Object.keys(update).join() === "guess" && !this.hasResult && this.isCurrent();
+    this.wanted ||= !isOnlyGuess;
+    Object.assign(this, { stopped: false, autoplay, reveal, linkedFrame: undefined });
     if (this.broken) this.showFailure(null);
     this.ask();
     this.refresh();
@@ -120,8 +127,9 @@ export class Figure extends EventTarget {
     delete this.root.dataset.stale;
     this.player.load(this.autoplay);
     if (!more) this.seekLinkedFrame();
+    if (this.toPlay) this.root.querySelector(`[data-control=${this.toPlay}]`).click();
     if (this.reveal) this.root.querySelector("[data-reveals]")?.scrollIntoView({ block: "nearest" });
-    this.reveal = false;
+    this.reveal = this.toPlay = false;
     this.editor.drawn();
     this.dispatchEvent(new Event("drawn"));
   }

@@ -54,18 +54,29 @@ def maze_swap(figure):
     assert "Back home it reached the goal" in figure.press("Back home")
     plays_its_animation(figure)
     figure.slide("Your guess", "End")
-    assert re.fullmatch(r"It solves \d+ of 100 new mazes; you guessed 100\.", figure.press("Run 100 mazes"))
+    assert re.fullmatch(
+        r"It solves \d+ of 100 new mazes; you guessed 100\.", figure.press("Run 100 mazes")
+    )
     assert figure.root.locator(".hundred .board").count() == 100
-    assert figure.text("CSV") == native_csv("maze-swap", seed=7, draw=2, wall=1, walls="home", batch=1)
+    assert figure.text("CSV") == native_csv(
+        "maze-swap", seed=7, draw=2, wall=1, walls="home", batch=1
+    )
 
 
 def diversity_dial(figure):
     assert figure.slide("Training mazes", "End").startswith("With 1024 training mazes it solves")
     assert figure.text("CSV") == native_csv("diversity-dial", seed=7, n=1024)
     # The same mazes as natively, wall for wall and step for step.
-    pictures = figure.root.locator(".held-out path").evaluate_all("all => all.map(p => p.getAttribute('d'))")
-    native = CATALOGUE.figure("diversity-dial").show({"seed": "7", "n": "1024"}, 60)["regions"]["body"]
-    assert pictures == re.findall(r'<path d="([^"]*)"', native.split('"gallery held-out')[1])[: len(pictures)]
+    pictures = figure.root.locator(".held-out path").evaluate_all(
+        "all => all.map(p => p.getAttribute('d'))"
+    )
+    native = CATALOGUE.figure("diversity-dial").work_on({"seed": "7", "n": "1024"}, 60)["regions"][
+        "body"
+    ]
+    assert (
+        pictures
+        == re.findall(r'<path d="([^"]*)"', native.split('"gallery held-out')[1])[: len(pictures)]
+    )
     assert len(pictures) >= 90
     figure.root.get_by_role("button", name="Maze 3:").click()
     expect(figure.root).to_contain_text("overruled by memory")
@@ -127,7 +138,11 @@ def test_every_control_works_and_gives_the_native_numbers(where, request, visit)
             assert scope["table"].to_csv() == figure.text("CSV")
         expect(figure.drawer("Image").get_by_role("img")).to_be_visible()
 
-    for drawer, button, start in (("Image", "Download PNG", b"\x89PNG"), ("Image", "Download SVG", b"<svg"), ("CSV", "Download", b"test,races")):
+    for drawer, button, start in (
+        ("Image", "Download PNG", b"\x89PNG"),
+        ("Image", "Download SVG", b"<svg"),
+        ("CSV", "Download", b"test,races"),
+    ):
         figure.drawer(drawer)
         with page.expect_download() as download:
             figure.button(button).click()

@@ -82,9 +82,12 @@ def test_a_link_never_shows_the_default_numbers_and_a_slow_line_is_no_failure(ho
             figure.root.locator(".stat b:visible, .board:visible, .result .plot:visible").count()
             == 0
         )
+    home = Figure(page, "home-field")
+    home.button("Train").click()
     host.released.set()
     state(page)
     assert Figure(page, "diversity-dial").status.inner_text() == sentence(seed=7, n=16)
+    expect(home.root.locator(".commentary")).to_contain_text("Trained.")
 
 
 def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):

@@ -20,7 +20,7 @@ OWN_MAZES = {
 
 
 def show(name, **values):
-    return CATALOGUE.figure(name).show(values, math.inf)
+    return CATALOGUE.figure(name).work_on(values, math.inf)
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_any_own_maze_draws(name, settings, maze):
 @pytest.mark.parametrize("name", CATALOGUE.episodes)
 def test_the_image_is_an_svg_file_with_the_result(name):
     figure = CATALOGUE.figure(name)
-    status = figure.show({}, math.inf)["regions"]["status"]
+    status = figure.work_on({}, math.inf)["regions"]["status"]
     image = figure.image("Title")
     assert status[:30] in "".join(ElementTree.fromstring(image).itertext())
     assert "var(" not in image
@@ -51,18 +51,18 @@ def test_the_image_is_an_svg_file_with_the_result(name):
 
 def test_long_work_comes_in_slices_and_new_settings_drop_it():
     figure = CATALOGUE.figure("gap-chart")
-    replies = [figure.show({"runs": "50"}, 0) for _ in range(5)]
+    replies = [figure.work_on({"runs": "50"}, 0) for _ in range(5)]
     assert all(reply["more"] for reply in replies)
-    while (reply := figure.show({"runs": "1"}, 0))["more"]:
+    while (reply := figure.work_on({"runs": "1"}, 0))["more"]:
         pass
     assert reply["regions"]["csv"] == sim.experiment("gap-chart", runs=1).to_csv()
 
 
 def test_a_view_setting_runs_nothing():
     figure = CATALOGUE.figure("diversity-dial")
-    figure.show({"n": "4"}, math.inf)
+    figure.work_on({"n": "4"}, math.inf)
     result = figure.result
-    assert "Held-out maze 2" in figure.show({"n": "4", "pick": "2"})["regions"]["body"]
+    assert "Held-out maze 2" in figure.work_on({"n": "4", "pick": "2"})["regions"]["body"]
     assert figure.result is result
 
 
@@ -81,4 +81,4 @@ def test_an_exception_is_answered_and_the_figure_recovers(monkeypatch):
         while (reply := figure.answer(request)).get("more"):
             pass
         assert reply["error"].startswith("ZeroDivisionError")
-    assert "Race 1" in figure.show({}, math.inf)["regions"]["status"]
+    assert "Race 1" in figure.work_on({}, math.inf)["regions"]["status"]

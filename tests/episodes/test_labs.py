@@ -23,7 +23,7 @@ QUICK = {"seed": 31, "runs": 2}
 
 
 def show(figure, seconds=math.inf, **values):
-    return figure.show({key: as_text(value) for key, value in values.items()}, seconds)
+    return figure.work_on({key: as_text(value) for key, value in values.items()}, seconds)
 
 
 def pictures(figure, **values):

@@ -73,3 +73,4 @@ def test_a_maze_is_a_picture_in_a_notebook():
     picture = sim.generate_mazes(1)[0]._repr_svg_()
     assert picture.startswith("<svg")
     assert "var(" not in picture
+    assert sim.generate_mazes(13)._repr_html_().startswith(picture)

@@ -7,11 +7,11 @@ import sim
 from sim.agents.controls import Compass, Untrained
 from sim.agents.specialist import Specialist, value_iteration
 from sim.agents.votes import count_votes
-from sim.experiments import complete
 from sim.mazes.generate import generate
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import MOVES
 from sim.rollout import Ending, Rule, rollout
+from sim.work import complete
 
 UP, RIGHT, DOWN, LEFT, NONE = 0, 1, 2, 3, -1
 

@@ -3,10 +3,10 @@ import numpy as np
 from sim.agents import committee
 from sim.agents.controls import Compass, Untrained
 from sim.agents.votes import count_votes
-from sim.experiments import complete
 from sim.mazes.generate import generate
 from sim.rollout import rollout
 from sim.shifts.worlds import Slip
+from sim.work import complete
 
 
 def test_members_of_one_maze_all_equal_its_vote_table():

@@ -5,11 +5,11 @@ from sim import chance
 from sim.agents import network
 from sim.agents.network import Inputs, Layers
 from sim.errors import MazegapError
-from sim.experiments import complete
 from sim.mazes.generate import cached
 from sim.mazes.maze import Maze, Mazes
 from sim.rollout import rollout
 from sim.scoring import score
+from sim.work import complete
 
 INNER, EXAMPLES = 5, 12  # more examples than tiles, so some share an input
 

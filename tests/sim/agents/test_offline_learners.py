@@ -4,9 +4,9 @@ import pytest
 from sim.agents.offline import bc, bcq, cql, iql, q, rcbc
 from sim.agents.offline.log import DISCOUNT, Log, record
 from sim.errors import MazegapError
-from sim.experiments import complete
 from sim.mazes.generate import cached
 from sim.mazes.solver import move_offsets
+from sim.work import complete
 
 GOAL, DEAD_END, NOWHERE = 2, 3, 4
 UP, RIGHT, DOWN, LEFT = range(4)

@@ -4,10 +4,10 @@ import pytest
 from sim import chance
 from sim.agents import reinforce
 from sim.agents.reinforce import Reinforce, policy_gradient
-from sim.experiments import complete
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.scoring import score
+from sim.work import complete
 
 
 def test_the_gradient_matches_a_finite_difference():

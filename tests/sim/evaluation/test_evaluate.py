@@ -15,11 +15,12 @@ import pytest
 import sim
 from sim.agents.controls import Untrained
 from sim.evaluation import student
-from sim.experiments import complete, finish
+from sim.experiments import finish
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.rollout import Ending, rollout
 from sim.shifts import card, training
+from sim.work import complete
 
 ROOT = Path(__file__).parents[3]
 Votes = runpy.run_path(ROOT / "docs/examples/votes.py")["Votes"]

@@ -4,9 +4,10 @@ from itertools import islice
 import pytest
 
 from sim.errors import MazegapError
-from sim.experiments import complete, finish, offline
+from sim.experiments import finish, offline
 from sim.experiments.offline import LEARNERS, ONLINE, Bench, Case, Conditions, Settings
 from sim.mazes.generate import cached
+from sim.work import complete
 
 OFFLINE = [learner for learner in LEARNERS if learner != "reinforce"]
 

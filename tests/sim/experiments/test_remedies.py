@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 
 from sim import remedies
-from sim.experiments import complete, finish
+from sim.experiments import finish
 from sim.experiments import remedies as lab
 from sim.mazes.generate import SPLITS, cached, split_of
 from sim.mazes.maze import Mazes
+from sim.work import complete
 
 
 @pytest.fixture(scope="module")
