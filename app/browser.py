@@ -21,7 +21,7 @@ class Session:
         for viewer in viewers:
             model = viewer.__panel__().get_root(self._document)
             # These would be fetched from a CDN, and a Stage draws nothing of its own.
-            model.stylesheets = []
+            model.update(stylesheets=[])
             self._document.add_root(model)
         self._document._session_context = None
 

@@ -135,8 +135,9 @@ def _status(settings: Settings, result: Result) -> str:
         score = result.hundred.scoreboard()
         guessed = "" if settings.guess == NO_GUESS else f" (you guessed {settings.guess})"
         return (
-            f"Of {BATCH} races the Generalist wins {score['generalist']}{guessed} and the Specialist "
-            f"{score['specialist']}, with {score['tie']} tied and {score['neither']} failed by both."
+            f"Of {BATCH} races the Generalist wins {score['generalist']}{guessed} "
+            f"and the Specialist {score['specialist']}, "
+            f"with {score['tie']} tied and {score['neither']} failed by both."
         )
     specialist = result.shown.episodes["specialist"]
     if specialist.endings[0] == Ending.NO_ROUTE:

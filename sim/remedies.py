@@ -11,7 +11,8 @@ from sim.agents.votes import VoteTable, count_votes
 from sim.arrays import Floats, Ints
 from sim.mazes.generate import MIN_ROUTE, SPLITS, cached, generate, split_of
 from sim.mazes.maze import Mazes
-from sim.rollout import Rule, rollout
+from sim.rollout import rollout
+from sim.rules import Rule
 from sim.senses import SITUATIONS, Senses, compass_readings, situation, walls_around
 
 LABELLED_STEPS = 2000

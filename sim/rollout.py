@@ -1,8 +1,8 @@
 """The one rollout: any agent, in a batch of mazes, with a record of why each episode ended."""
 
 from dataclasses import dataclass, fields
-from enum import Enum, IntEnum, auto
-from itertools import permutations
+from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,19 +11,11 @@ from sim.agents import Agent
 from sim.arrays import Bools, Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import move_offsets
+from sim.rules import Rule, choose, tie_breaks
 from sim.senses import OPEN_MOVES, Senses, compass_readings, walls_around
 from sim.work import Work, complete
 
 BUDGET = 2  # an episode may take this many times the shortest route
-
-
-class Rule(Enum):
-    """How an agent's preferences become a move. A seeded draw breaks any tie that is left."""
-
-    MEMORY = auto()  # of the open moves, the least visited, and of those the most preferred
-    NO_MEMORY = auto()  # of the open moves, the most preferred
-    FREE = auto()  # the most preferred, even into a wall, which wastes the step
-    BARE = auto()  # the most preferred; a wall, or having no preference, ends the episode
 
 
 class Ending(IntEnum):
@@ -138,89 +130,90 @@ def playing(
     """`rollout` as long work: an episode in a reader's own maze can take 20,000 steps."""
     world = world or World()
     count, area = mazes.distance.shape
-    offsets = move_offsets(mazes.cols)
     budgets = (mazes.shortest * float(budget)).astype(np.intp)
     longest = max(int(budgets.max()), 1)
-    tie_breaks = _tie_breaks(seed, np.arange(count) if numbers is None else numbers, longest)
+    luck = chance.bits(seed, "tie-break", np.arange(count) if numbers is None else numbers)
+    ties = np.zeros((_AHEAD, count), np.int8)
+    offsets = move_offsets(mazes.cols)
+    to_neighbours, travel = offsets[:, None], OPEN_MOVES * offsets  # travel is (around, moves)
 
-    # Flat tables, indexed by episode * area + tile.
+    # Flat tables, indexed by an episode's origin plus a tile.
     around, compass = walls_around(mazes).ravel(), compass_readings(mazes).ravel()
     visits = np.zeros(count * area, np.uint16)
 
-    endings = np.where(mazes.shortest < 0, Ending.NO_ROUTE, Ending.OUT_OF_STEPS)
-    steps = np.maximum(budgets, 0)
-    all_tiles = np.zeros((longest + 1, count), np.int32)
-    all_moves = np.zeros((longest, count), np.int8)
-    all_preferences = np.zeros((longest, count, 4), np.float32)
-    all_tiles[0] = mazes.starts
-
-    running = np.flatnonzero(budgets > 0)
-    tiles = mazes.starts[running]
+    # A column for each episode that is still running, so that one call drops those that end.
+    live = np.array([np.arange(count), np.arange(count) * area, mazes.goals, budgets], np.intp)
+    live, tiles = live[:, budgets > 0], mazes.starts[budgets > 0].astype(np.intp)
+    log: list[_Step] = []
     for step in range(longest):
-        if not running.size:
+        if not tiles.size:
             break
         if step % 128 == 127:
             yield step / longest
-        here = running * area + tiles
+        running, origins, goals, allowed = live[0], live[1], live[2], live[3]
+        if step % _AHEAD == 0:
+            ties[:, running] = tie_breaks(luck[running], range(step, step + _AHEAD))
+        here = origins + tiles
         visits[here] = visits.take(here) + 1
         walls = around.take(here)
-        # These two are (moves, running), for the reason given in `_choose`. Beyond the grid's
-        # edge the count of visits is some other tile's, but that move is never open.
+        # These two are (moves, running), as `choose` likes them. Beyond the grid's edge the
+        # count of visits is some other tile's, but that move is never open.
         is_open = _OPEN_BY_MOVE.take(walls, axis=1)
-        visited = visits.take(here + offsets[:, None], mode="clip") * is_open
+        visited = visits.take(here + to_neighbours, mode="clip") * is_open
         truth = Senses(mazes, running, step, tiles, walls, compass.take(here), is_open.T, visited.T)
         senses = world.sense(truth)
         preferences = agent.preferences(senses)
-        moves = world.act(truth, _choose(preferences, senses, rule, tie_breaks[step].take(running)))
+        chosen = choose(preferences, senses, rule, ties[step % _AHEAD].take(running))
+        moves = world.act(truth, chosen)
 
-        moved = walls >> moves & 1 == 0  # bit i of `walls` is the tile that move i leads to
+        distances = travel[walls, moves]
+        goes_on = allowed > step + 1
         if rule is Rule.BARE:
-            lost = ~preferences.any(axis=1)
-            moved &= ~lost
-            endings[running[~moved]] = np.where(lost[~moved], Ending.NO_ARROW, Ending.HIT_WALL)
-            steps[running[~moved]] = step
-        tiles = world.land(truth, tiles + offsets.take(moves) * moved)
-        all_tiles[step + 1][running], all_moves[step][running] = tiles, moves
-        all_preferences[step].view(_ROW).put(
-            running, np.ascontiguousarray(preferences, np.float32).view(_ROW)
+            distances *= preferences.any(axis=1)
+            goes_on &= distances != 0
+        tiles = world.land(truth, tiles + distances)
+        log.append(_Step(running, tiles, moves, preferences))
+        (kept,) = (goes_on & (tiles != goals)).nonzero()
+        live, tiles = live.take(kept, axis=1), tiles.take(kept)
+    return _record(mazes, log, longest, rule)
+
+
+class _Step(NamedTuple):
+    episodes: Ints
+    tiles: Ints  # where the move led
+    moves: Ints
+    preferences: Floats
+
+
+def _record(mazes: Mazes, log: list[_Step], longest: int, rule: Rule) -> Rollouts:
+    count, each = len(mazes), np.arange(len(mazes))
+    tiles = np.zeros((longest + 1, count), np.int32)
+    moves = np.zeros((longest, count), np.int8)
+    preferences = np.zeros((longest, count, 4), np.float32)
+    tiles[0], steps = mazes.starts, np.zeros(count, np.intp)
+    if log:
+        episodes, reached, moved, liked = (
+            np.concatenate(column) for column in zip(*log, strict=True)
         )
+        places = episodes + np.repeat(
+            np.arange(len(log)) * count, [len(step.moves) for step in log]
+        )
+        tiles[1:].ravel()[places], moves.ravel()[places] = reached, moved
+        rows = np.ascontiguousarray(liked, np.float32).view(_ROW)
+        preferences.view(_ROW).ravel()[places] = rows.ravel()
+        steps = np.bincount(episodes, minlength=count)
 
-        arrived = running.compress(tiles == mazes.goals.take(running))
-        endings[arrived], steps[arrived] = Ending.SOLVED.value, step + 1
-        goes_on = steps.take(running) > step + 1
-        running, tiles = running.compress(goes_on), tiles.compress(goes_on)
-    return Rollouts(mazes, endings, steps, all_tiles.T, all_moves.T, all_preferences.swapaxes(0, 1))
+    endings = np.full(count, Ending.OUT_OF_STEPS.value)
+    endings[tiles[steps, each] == mazes.goals] = Ending.SOLVED.value
+    if rule is Rule.BARE:
+        stuck = (steps > 0) & (tiles[steps, each] == tiles[steps - 1, each])
+        steps -= stuck
+        had_arrow = preferences[steps[stuck], each[stuck]].any(axis=1)
+        endings[stuck] = np.where(had_arrow, Ending.HIT_WALL, Ending.NO_ARROW)
+    endings[mazes.shortest < 0] = Ending.NO_ROUTE.value
+    return Rollouts(mazes, endings, steps, tiles.T, moves.T, preferences.swapaxes(0, 1))
 
 
+_AHEAD = 20  # steps whose tie-breaks are drawn at once
 _ROW = np.dtype("V16")  # four preferences as one item, which numpy copies far faster
-_VETO = np.float32(1e30)  # outweighs any preference
 _OPEN_BY_MOVE: Bools = OPEN_MOVES.T.copy()
-
-# (moves, 24): each of the 24 orders gives every move a rank from 1 to 4. An entry is
-# rank * 4 + move, so that the largest entry also tells which move it belongs to.
-_RANKED: Ints = np.array(
-    [
-        [4 * (rank + 1) + move for move, rank in enumerate(order)]
-        for order in permutations(range(4))
-    ],
-    np.int8,
-).T.copy()
-
-
-def _tie_breaks(seed: int, numbers: Ints, longest: int) -> Ints:
-    """(longest, episodes): which order of the moves settles a tie at each step."""
-    luck = chance.step_bits(chance.bits(seed, "tie-break", numbers), np.arange(longest)[:, None])
-    return luck - luck // 24 * 24  # the remainder; numpy's % is several times slower
-
-
-def _choose(preferences: Floats, senses: Senses, rule: Rule, tie_break: Ints) -> Ints:
-    # Arrays here are (moves, running): numpy compares across rows far faster than along them.
-    liking = np.ascontiguousarray(preferences.T)
-    if rule is Rule.MEMORY:
-        visits = senses.visits.T + ~senses.open.T * np.uint16(2**15)  # a wall is never the least
-        liking = liking - (visits > np.minimum.reduce(visits)) * _VETO
-    elif rule is Rule.NO_MEMORY:
-        liking = liking - ~senses.open.T * _VETO
-    favourites = _RANKED.take(tie_break, axis=1) * (liking == np.maximum.reduce(liking))
-    moves: Ints = (np.maximum.reduce(favourites) & 3).astype(np.intp)
-    return moves

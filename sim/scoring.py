@@ -9,7 +9,8 @@ from sim.agents.controls import Compass, Untrained
 from sim.arrays import Ints
 from sim.mazes.generate import with_random_starts
 from sim.mazes.maze import Mazes
-from sim.rollout import BUDGET, Rollouts, Rule, playing, rollout
+from sim.rollout import BUDGET, Rollouts, playing, rollout
+from sim.rules import Rule
 from sim.work import Work, complete
 
 SEEN_EPISODES = 40

@@ -16,6 +16,7 @@ OPEN_MOVES: Bools = (np.arange(256)[:, None] >> np.arange(4)) & 1 == 0  # (aroun
 
 COMPASS_READINGS = 18  # above, level or below × left, level or right × which is farther
 SITUATIONS = 256 * COMPASS_READINGS
+_FIRST_SITUATION = 256 * np.arange(COMPASS_READINGS)  # of each reading
 
 
 @dataclass(slots=True)
@@ -38,7 +39,7 @@ class Senses:
 
 def situation(around: Ints, compass: Ints) -> Ints:
     """Walls and compass as one number below SITUATIONS."""
-    numbers: Ints = compass.astype(np.intp) * 256 + around
+    numbers: Ints = _FIRST_SITUATION.take(compass) + around
     return numbers
 
 
@@ -49,9 +50,11 @@ def walls_around(mazes: Mazes) -> Ints:
     walls = fenced(mazes.walls, outside=True).view(np.uint8).ravel()
     reach = cols + 3
     around = np.zeros_like(walls)
-    for bit, (down, right) in enumerate(AROUND):
+    inner = around[reach:-reach]
+    for down, right in reversed(AROUND):
         first = reach + down * (cols + 2) + right
-        around[reach:-reach] += walls[first : first + len(walls) - 2 * reach] * np.uint8(1 << bit)
+        inner += inner  # doubling moves the bits so far up, to make room for this one
+        inner += walls[first : first + len(inner)]
     return around.reshape(count, rows + 2, cols + 2)[:, 1:-1, 1:-1].reshape(count, rows * cols)
 
 

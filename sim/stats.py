@@ -46,11 +46,11 @@ def bootstrap(values: Sequence[float]) -> Estimate:
 def over_runs(rates: Sequence[float], trials: int) -> Estimate:
     """A mean success rate, from one rate per run of `trials` episodes each.
 
-    A bootstrap of a few runs is too narrow, and has no width at all if they happen to agree. So
-    below five runs the interval is widened to at least Wilson's on all episodes pooled.
+    A bootstrap of a few runs is too narrow, and has no width at all if the runs agree. So then,
+    and below five runs, the interval is widened to at least Wilson's on all episodes pooled.
     """
     resampled = bootstrap(rates)
-    if len(rates) >= 5:
+    if len(rates) >= 5 and min(rates) < max(rates):
         return resampled
     pooled = wilson(sum(rates) * trials, trials * len(rates))
     return Estimate(

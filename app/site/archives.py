@@ -32,7 +32,7 @@ def read_tar(path: Path) -> Tree:
 
 
 def as_zip(tree: Tree) -> bytes:
-    """Uncompressed, since one gzip over the whole does better, and dated alike, to be repeatable."""
+    """Uncompressed, since one gzip over the whole does better; undated, to be repeatable."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name in sorted(tree):

@@ -14,7 +14,10 @@ from pathlib import Path
 from sim.errors import MazegapError
 
 PYODIDE = "pyodide@314.0.8"
-PYODIDE_INTEGRITY = "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
+PYODIDE_INTEGRITY = (
+    "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ"
+    "05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ=="
+)
 PYTHON = (3, 14)  # the one inside that Pyodide
 PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux_2_28_x86_64")  # see wheels.lock
 WHEELS_LOCK = Path(__file__).with_name("wheels.lock")

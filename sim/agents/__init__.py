@@ -11,7 +11,10 @@ from sim.work import Work
 
 class Agent(Protocol):
     def preferences(self, senses: Senses) -> Floats:
-        """(running, moves) scores, higher is better. A row of zeros means "I don't know"."""
+        """(running, moves) scores, higher is better. A row of zeros means "I don't know".
+
+        The rollout keeps the array, so return a new one each time.
+        """
         ...
 
 

@@ -17,7 +17,8 @@ from sim.evaluation.blame import AgentError, blamed, defined_at
 from sim.evaluation.view import view_of
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import MOVE_NAMES, MOVES
-from sim.rollout import BUDGET, Rollouts, Rule, World, rollout
+from sim.rollout import BUDGET, Rollouts, World, rollout
+from sim.rules import Rule
 from sim.scoring import SEEN_EPISODES, SEEN_NUMBERS, Scores, seen_episodes
 from sim.senses import Senses
 

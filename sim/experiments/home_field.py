@@ -12,7 +12,8 @@ from sim.experiments import Progress, Row, within
 from sim.mazes import code
 from sim.mazes.generate import cached, with_random_starts
 from sim.mazes.maze import Maze, Mazes
-from sim.rollout import BUDGET, Ending, Rollouts, Rule, playing
+from sim.rollout import BUDGET, Ending, Rollouts, playing
+from sim.rules import Rule
 from sim.scoring import SEEN_EPISODES, measuring_controls, seen_episodes
 from sim.settings import BaseSettings, choice, own_maze, whole
 from sim.work import complete

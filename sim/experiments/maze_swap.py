@@ -13,7 +13,8 @@ from sim.experiments.home_field import maze_a, trained_at_home
 from sim.mazes import code
 from sim.mazes.generate import generate
 from sim.mazes.maze import Mazes, Position
-from sim.rollout import Ending, Rollouts, Rule, rollout
+from sim.rollout import Ending, Rollouts, rollout
+from sim.rules import Rule
 from sim.scoring import measuring_controls
 from sim.settings import BaseSettings, choice, own_maze, whole
 from sim.stats import wilson

@@ -14,7 +14,8 @@ from sim.experiments.home_field import trained_at_home
 from sim.mazes import code
 from sim.mazes.generate import cached, gathering
 from sim.mazes.maze import Mazes
-from sim.rollout import Rollouts, Rule, playing, rollout
+from sim.rollout import Rollouts, playing, rollout
+from sim.rules import Rule
 from sim.scoring import SEEN_NUMBERS, measuring_controls, seen_episodes
 from sim.settings import BaseSettings, own_maze, switch, whole
 from sim.stats import wilson

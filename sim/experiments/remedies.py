@@ -14,7 +14,8 @@ from sim.agents.controls import Compass, Untrained
 from sim.chance import run_seed
 from sim.experiments import Progress, Row, within
 from sim.mazes.generate import cached
-from sim.rollout import BUDGET, Rollouts, Rule
+from sim.rollout import BUDGET, Rollouts
+from sim.rules import Rule
 from sim.scoring import HELD_OUT
 from sim.settings import BaseSettings, whole
 from sim.stats import Estimate, bootstrap, over_runs

@@ -9,7 +9,8 @@ from sim.agents.controls import Compass, Untrained
 from sim.chance import run_seed
 from sim.experiments import Progress, Row, within
 from sim.mazes.layouts import Family
-from sim.rollout import BUDGET, Rollouts, Rule, rollout
+from sim.rollout import BUDGET, Rollouts, rollout
+from sim.rules import Rule
 from sim.scoring import HELD_OUT, SEEN_NUMBERS, seen_episodes
 from sim.settings import BaseSettings, whole
 from sim.shifts.grades import Grade

@@ -1,4 +1,4 @@
-"""`./run bench [NAME...]`: each pair is measured side by side. docs/benchmarks.md has the method."""
+"""`./run bench [NAME...]`: pairs measured side by side. docs/benchmarks.md has the method."""
 
 import os
 import subprocess

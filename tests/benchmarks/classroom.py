@@ -20,7 +20,8 @@ PLAY = """async ({ students, seconds, hog }) => {
     const models = {};
     const take = ({ detail }) => (models[detail.figure] = detail);
     addEventListener("mazegap:stage", take);
-    const target = Object.assign(document.createElement("div"), { id: `s${Math.random()}`, hidden: true });
+    const target = document.createElement("div");
+    Object.assign(target, { id: `s${Math.random()}`, hidden: true });
     document.body.append(target);
     await Bokeh.embed.embed_items({}, [{ token, elementid: target.id }]);
     while (Object.keys(models).length < 5) await new Promise((go) => setTimeout(go, 10));
@@ -73,7 +74,8 @@ def measure():
             ):
                 waits = page.evaluate(PLAY, {"students": students, "seconds": SECONDS, "hog": hog})
                 alone = alone or median(waits)
-                measured = f"median {median(waits):.0f} ms, 95th percentile {quantiles(waits, n=20)[-1]:.0f} ms"
+                slow = quantiles(waits, n=20)[-1]
+                measured = f"median {median(waits):.0f} ms, 95th percentile {slow:.0f} ms"
                 report(what, measured, f"alone, {alone:.0f} ms", median(waits) / alone)
     finally:
         server.close()

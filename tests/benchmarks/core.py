@@ -87,8 +87,8 @@ def distance_maps():
     )
 
 
-def stepping():
-    mazes, agent = generate(2, "test", COUNT), count_votes(generate(2, "train", 40))
+def stepping(batch):
+    mazes, agent = generate(2, "test", batch), count_votes(generate(2, "train", 40))
     lake = gymnasium.make("FrozenLake-v1", map_name="8x8", is_slippery=False)
     actions = np.random.default_rng(0).integers(4, size=10_000).tolist()
 
@@ -101,7 +101,7 @@ def stepping():
     ours, theirs = best_times(lambda: rollout(agent, mazes, 2), with_frozen_lake, repeats=15)
     ours, theirs = rollout(agent, mazes, 2).steps.sum() / ours, len(actions) / theirs
     report(
-        "Agent steps a second, batched",
+        f"Agent steps a second, {batch:,} mazes at once",
         f"{ours / 1e6:.1f} million",
         f"FrozenLake, {theirs / 1e3:.0f} thousand",
         ours / theirs,
@@ -136,5 +136,8 @@ def scaling():
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    for benchmark in (generating, distance_maps, stepping, scaling):
-        benchmark()
+    generating()
+    distance_maps()
+    stepping(4 * COUNT)
+    stepping(COUNT)
+    scaling()

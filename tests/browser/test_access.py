@@ -21,10 +21,13 @@ EVERYTHING_OPEN = (
     "?home-field.maze=1.2.3.0.2.QA&home-field.learner=q-learning&maze-swap.batch=1&maze-swap.guess=9"
     "&diversity-dial.pick=2&race.batch=1&race.third=1&race.draw=x"
 )
-OPEN_DRAWERS = "for (const d of document.querySelectorAll('details')) { d.removeAttribute('name'); d.open = true }"
+OPEN_DRAWERS = """for (const drawer of document.querySelectorAll("details")) {
+  drawer.removeAttribute("name");
+  drawer.open = true;
+}"""
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, input, select, summary, nav a")]
   .filter((node) => node.checkVisibility())
-  .filter((node) => { const box = node.getBoundingClientRect(); return Math.min(box.width, box.height) < 23.9 })
+  .filter((node) => Math.min(node.offsetWidth, node.offsetHeight) < 24)
   .map((node) => node.outerHTML.slice(0, 90))"""
 
 
@@ -90,7 +93,8 @@ def test_a_result_is_announced_once_and_a_replay_is_the_same_run(server, visit):
     race = Figure(state(visit(server.url + "?episode=race")), "race")
     race.press("New race")  # the first one may be slow enough to say "Working…"
     race.status.evaluate("""p => { window.said = 0;
-      new MutationObserver(() => (said += 1)).observe(p, { childList: true, characterData: true, subtree: true }) }""")
+      new MutationObserver(() => (said += 1))
+        .observe(p, { childList: true, characterData: true, subtree: true }) }""")
     race.root.get_by_role("combobox", name="Speed").select_option("4")
     race.button("New race").press("Enter")
     runs = []

@@ -20,7 +20,10 @@ class Editor(Figure):
         canvas = self.root.get_by_role("application")
         canvas.scroll_into_view_if_needed()
         return canvas.locator("svg").evaluate(
-            "(svg, [x, y]) => { const at = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()); return [at.x, at.y] }",
+            """(svg, [x, y]) => {
+              const at = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
+              return [at.x, at.y];
+            }""",
             [col, row],
         )
 

@@ -10,7 +10,8 @@ from sim.agents.votes import count_votes
 from sim.mazes.generate import generate
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import MOVES
-from sim.rollout import Ending, Rule, rollout
+from sim.rollout import Ending, rollout
+from sim.rules import Rule
 from sim.work import complete
 
 UP, RIGHT, DOWN, LEFT, NONE = 0, 1, 2, 3, -1

@@ -7,7 +7,8 @@ from sim.errors import MazegapError
 from sim.experiments import finish, shift_test
 from sim.mazes.generate import generate
 from sim.mazes.maze import Maze, Mazes
-from sim.rollout import BUDGET, Rule, rollout
+from sim.rollout import BUDGET, rollout
+from sim.rules import Rule
 from sim.shifts import grades, training
 from sim.shifts.card import report_card
 from sim.shifts.suite import SHIFTS

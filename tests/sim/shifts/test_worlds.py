@@ -3,7 +3,8 @@ import pytest
 
 from sim.agents.controls import Compass
 from sim.mazes.generate import generate
-from sim.rollout import Rule, rollout
+from sim.rollout import rollout
+from sim.rules import Rule
 from sim.senses import walls_around
 from sim.shifts.suite import SHIFTS
 from sim.shifts.worlds import SHOVE_STEP, Painted, SensorNoise, Shove, Slip, Swapped
