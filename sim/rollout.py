@@ -143,7 +143,8 @@ def playing(
 
     # A column for each episode that is still running, so that one call drops those that end.
     live = np.array([np.arange(count), np.arange(count) * area, mazes.goals, budgets], np.intp)
-    live, tiles = live[:, budgets > 0], mazes.starts[budgets > 0].astype(np.intp)
+    live = live[:, budgets > 0]
+    tiles: Ints = mazes.starts[budgets > 0].astype(np.intp)
     log: list[_Step] = []
     for step in range(longest):
         if not tiles.size:

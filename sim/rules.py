@@ -50,5 +50,5 @@ def choose(preferences: Floats, senses: Senses, rule: Rule, tie_break: Ints) -> 
     elif rule is Rule.NO_MEMORY:
         liking = liking - ~senses.open.T * _VETO
     favourites = _RANKED.take(tie_break, axis=1) * (liking == np.maximum.reduce(liking))
-    moves: Ints = _MOVE_OF_ENTRY.take(np.maximum.reduce(favourites))
-    return moves
+    largest: Ints = np.maximum.reduce(favourites)
+    return _MOVE_OF_ENTRY.take(largest)

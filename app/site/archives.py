@@ -75,7 +75,7 @@ def compiled(tree: Tree, keep: bool = True) -> Tree:
             [sys.executable, "-m", "pyodide_cli", "py-compile", "--silent", archive],
             "compile with pyodide-build",
             PYTHONOPTIMIZE="2",
-            SOURCE_DATE_EPOCH="1000000000",  # any fixed date keeps the time of day out of the bytecode
+            SOURCE_DATE_EPOCH="1000000000",  # keeps the time of day out of the bytecode
         )
         result = read_zip(archive.read_bytes())
         if keep:

@@ -77,7 +77,8 @@ def test_an_exception_in_one_figure_leaves_the_others(host, visit):
       window.mend = () => (Worker.prototype.postMessage = send);
       Worker.prototype.postMessage = function (message) {
         const spoil = message.patch.includes("bare");  // only the race has this setting
-        send.call(this, spoil ? { ...message, patch: message.patch.replace('\\\\"values', '\\\\"lost') } : message);
+        const patch = spoil ? message.patch.replace('\\\\"values', '\\\\"lost') : message.patch;
+        send.call(this, { ...message, patch });
       };
     }""")
     race, swap = Figure(page, "race"), Figure(page, "maze-swap")

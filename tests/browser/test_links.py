@@ -8,7 +8,10 @@ from playwright.sync_api import expect
 from episodes import CATALOGUE
 from tests.browser.driving import EPISODES, Figure, state
 
-LISTEN = "<script>heights = []; onmessage = ({data}) => data.subject == 'lti.frameResize' && heights.push(data.height)</script>"
+LISTEN = """<script>
+heights = [];
+onmessage = ({ data }) => data.subject == "lti.frameResize" && heights.push(data.height);
+</script>"""
 
 
 @pytest.mark.parametrize("where", ["host", "server"])
@@ -43,7 +46,8 @@ def test_a_link_restores_what_was_on_screen(where, request, visit):
 
 
 def test_bad_parameters_fall_back_with_a_note(host, visit):
-    bad = "n=99999&budget=<img src=x onerror=alert(1)>&seed=-1&theme=pink&hide=nope&speeed=2&utm_source=x"
+    bad = "n=99999&budget=<img src=x onerror=alert(1)>&seed=-1&theme=pink"
+    bad += "&hide=nope&speeed=2&utm_source=x"
     page = state(visit(f"{host.url}embed/diversity-dial.html?{bad}&memory=0"))
     dial = Figure(page, "diversity-dial")
     assert dial.settled().startswith("With 1 training maze ")

@@ -12,7 +12,8 @@ new PerformanceObserver((list) => list.getEntries().forEach((e) => (shifted += e
 """
 COUNT_WORK = """
 window.work = 0;
-for (const [owner, name] of [[window, "requestAnimationFrame"], [window, "setTimeout"], [Worker.prototype, "postMessage"]]) {
+const owners = { requestAnimationFrame: window, setTimeout: window, postMessage: Worker.prototype };
+for (const [name, owner] of Object.entries(owners)) {
   const original = owner[name];
   owner[name] = function (...given) { work += 1; return original.apply(this, given); };
 }
