@@ -27,3 +27,8 @@ def site(tmp_path_factory):
                 [sys.executable, "build.py", "--out", shared / "site"], cwd=ROOT, check=True
             )
     return shared / "site"
+
+
+def pytest_collection_modifyitems(items):
+    """Tests of the site first, so one worker builds it while the other runs the rest."""
+    items.sort(key=lambda item: "site" not in item.fixturenames)

@@ -23,10 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if not 0 < args.port < 2**16:
+        raise MazegapError(f"Can't listen on port {args.port}: ports go from 1 to 65535.")
     try:
         family = socket.AF_INET6 if ":" in args.address else socket.AF_INET
         socket.create_server((args.address, args.port), family=family).close()
-    except (OSError, OverflowError) as error:
+    except OSError as error:
         raise MazegapError(f"Can't listen on {args.address} port {args.port}: {error}.") from None
     origins = [f"{host}:{args.port}" for host in ("localhost", "127.0.0.1")]
     flags = [

@@ -84,6 +84,8 @@ class Offline(Figure[Settings, Result]):
             parts.chart_panel(diversity, 13),
         )
         watched = (
+            controls.slider("n", MAZES),
+            controls.slider("transitions", TRANSITIONS),
             parts.maze_panel(maze),
             shared.playback(episodes, episode),
             controls.choice("watch"),
@@ -100,9 +102,6 @@ class Offline(Figure[Settings, Result]):
                 shared.opening(controls, question, "Try random play", ONE_MAZE | {"watch": "seen"}),
                 parts.row(
                     controls.choice("data"), controls.button("Start over", "reset", sets=usual)
-                ),
-                parts.columns(
-                    controls.slider("n", MAZES), controls.slider("transitions", TRANSITIONS)
                 ),
                 controls.choice("learner"),
                 parts.columns(compared, watched),

@@ -61,7 +61,9 @@ class Student(World):
         if self.named_move is not None:
             return np.eye(len(MOVES))[[self.named_move]]
         if (scores := _as_scores(answer)) is not None:
-            return scores[None]
+            # Only their order matters, and ranks are safe however large the scores are.
+            ranks = 1 + (scores[:, None] > scores).sum(axis=1)
+            return np.array([ranks * scores.any()], np.float32)
         shown = " ".join(quoted(answer, 60).split())
         raise AgentError(
             f"{defined_at(self.agent.act)}act() returned {shown} {during}; it must return a move "
