@@ -91,7 +91,7 @@ def _our_chart(result: Result) -> Drawing:
             *control_lines(untrained, compass),
         ],
         ticks=result.sizes if len(result.sizes) <= 6 else (1, 4, 16, 64, 256, 1024),
-        gap=f"gap: {_gap(result, 0)} points" if result.points else "",
+        gap=f"the gap:\n{_gap(result, 0)} points" if result.points else "",
         frames=range(1, len(result.sizes) + 1),
     ).draw()
 

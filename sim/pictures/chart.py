@@ -179,7 +179,12 @@ class LineChart:
             upper, lower = (_mean(line.values[0]) for line in self.series[:2])
             middle = 0.6 * upper + 0.4 * lower  # the lower curve rises to meet the words
             style = {"font_style": "italic", "data_in": self._frame(0)}
-            labels.append(_text(self.gap, 3, self._y(middle), "start", "ink", **style))
+            labels += [
+                _text(
+                    words, 3, self._y(middle), "start", "ink", dy=f"{1.2 * row - 0.3:g}em", **style
+                )
+                for row, words in enumerate(self.gap.splitlines())
+            ]
         return join(labels)
 
     def _hover_strips(self) -> Html:
