@@ -39,7 +39,12 @@ def main(catalogue: Catalogue, arguments: Sequence[str] | None = None) -> None:
             module.add_arguments(command)
             command.set_defaults(run=module.run, catalogue=catalogue)
     try:
-        args = parser.parse_args(arguments)
+        args, unknown = parser.parse_known_args(arguments)
+        if unknown:
+            chosen = f"{args.command} {getattr(args, 'experiment', '')}".strip()
+            raise MazegapError(
+                f"unrecognized arguments: {' '.join(unknown)} (see mazegap {chosen} --help)."
+            )
         args.run(args)
         sys.stdout.flush()
     except MazegapError as error:

@@ -35,7 +35,7 @@ SLICE = 0.04  # seconds of work before the figure answers
 
 
 @dataclass(frozen=True)
-class View:
+class Scene:
     status: str  # the result, in one sentence
     body: Sequence[Content]  # blocks from top to bottom; None keeps an absent block's place
     slide: Iterable[Drawing]  # for the image; a generator is only run if that is asked for
@@ -74,7 +74,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer):
         self._steps: Iterator[Progress[R]] = iter(())
         self._drawn: tuple[S, R] | None = None
 
-    def draw(self, settings: S, result: R, controls: Controls) -> View:
+    def draw(self, settings: S, result: R, controls: Controls) -> Scene:
         """The figure for a result, which is unfinished while `self.progress` is below 1."""
         raise NotImplementedError
 
@@ -139,9 +139,14 @@ class Figure[S: BaseSettings, R: HasRows](Viewer):
                 values[key] = setting.read(key, given.get(key, setting.default))
             except MazegapError as error:
                 notes.append(f"In the link, {error} Using {as_text(setting.default) or 'none'}.")
-        return self.Settings.of(values), notes
+        settings = self.Settings.of(values)
+        for key, setting in self.Settings.declared().items():
+            if (used := getattr(settings, key)) != values.get(key, used) != setting.default:
+                asked = as_text(values[key])
+                notes.append(f"In the link, {key} has no result at {asked}. Using {as_text(used)}.")
+        return settings, notes
 
-    def _view(self, result: R) -> View:
+    def _view(self, result: R) -> Scene:
         return self.draw(self.settings, result, Controls(self.name, self.settings))
 
     def _regions(self, result: R) -> dict[str, str]:

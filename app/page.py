@@ -56,11 +56,11 @@ def render(
     page: str,
     addresses: Addresses,
     runtime: dict[str, Any],
-    seconds: float = math.inf,
+    lab_seconds: float = math.inf,
 ) -> str:
     """`runtime` tells the page's script how to reach Python.
 
-    A figure gets about `seconds` to compute its picture; the page has Python finish the rest.
+    A lab gets about `lab_seconds` to compute its picture; the page has Python finish the rest.
     """
     names = figures_on(catalogue, page)
     kind = page if page in PAGES else "embed"
@@ -70,9 +70,9 @@ def render(
     ).render(
         kind=kind,
         prose=read_prose(catalogue.folder / prose_files[kind]) if kind in prose_files else None,
-        figures=[first_picture(catalogue, name, seconds) for name in names],
+        figures=[first_picture(catalogue, name, lab_seconds) for name in names],
         outline=[_outline(catalogue, name) for name in catalogue.names],
-        describe=lambda name: first_picture(catalogue, name, seconds),
+        describe=lambda name: first_picture(catalogue, name, lab_seconds),
         addresses=addresses,
         config={"kind": kind, "seed": DEFAULT_SEED, "addresses": vars(addresses), **runtime},
         palette={"light": css_variables(dark=False), "dark": css_variables(dark=True)},
@@ -94,10 +94,10 @@ def _outline(catalogue: Catalogue, name: str) -> dict[str, Any]:
 
 
 @cache
-def first_picture(catalogue: Catalogue, name: str, seconds: float) -> dict[str, Any]:
+def first_picture(catalogue: Catalogue, name: str, lab_seconds: float) -> dict[str, Any]:
     """What a page needs of a figure at its default settings."""
     figure = catalogue.figure(name)
-    reply = figure.work_on({}, seconds)
+    reply = figure.work_on({}, lab_seconds if name in catalogue.labs else math.inf)
     while "regions" not in reply:
         reply = figure.work_on({})
     regions = {region: Html(html) for region, html in reply["regions"].items()}

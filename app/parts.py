@@ -127,8 +127,18 @@ def player(frames: int, rest: int | None = None, autoplay: bool = True, rate: in
     )
 
 
-def steps(count: int) -> str:
-    return f"{count} step{'' if count == 1 else 's'}"
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def steps(number: int) -> str:
+    return count(number, "step")
+
+
+def commentary(episodes: Rollouts, episode: int = 0) -> Html:
+    """A line that counts the steps as they are played, then says how the episode ended."""
+    running = [f"Step {step + 1}." for step in range(episodes.steps[episode])]
+    return aside(frames=[*running, f"It {outcome(episodes, episode)}."])
 
 
 def outcome(episodes: Rollouts, episode: int = 0) -> str:

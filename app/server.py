@@ -1,4 +1,4 @@
-"""Fills one visitor's Panel session. Visitors share only pictures of the default settings."""
+"""Fills one visitor's Panel session. Visitors share only caches, keyed by settings."""
 
 from functools import cache
 
@@ -13,7 +13,7 @@ SCRIPTS = (  # where the Panel server offers its own JavaScript
     "static/js/bokeh-widgets.min.js",
     "static/extensions/panel/panel.min.js",
 )
-FIRST_PICTURE_SECONDS = 1.5  # so that the first visitor to the labs does not wait for all of them
+LAB_SECONDS = 0.05  # making a page holds up every visitor, so its labs finish once it is open
 
 _TOKEN = "SESSION-TOKEN"
 _SHELL = jinja2.Template("{{ page | replace(placeholder, doc.token, 1) }}")
@@ -40,4 +40,4 @@ def serve(catalogue: Catalogue, default: str = "index") -> None:
 @cache
 def _html(catalogue: Catalogue, page: str, notes: tuple[str, ...]) -> str:
     runtime = {"server": {"token": _TOKEN, "scripts": SCRIPTS, "notes": notes}}
-    return pages.render(catalogue, page, pages.ON_SERVER, runtime, FIRST_PICTURE_SECONDS)
+    return pages.render(catalogue, page, pages.ON_SERVER, runtime, LAB_SECONDS)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from app import parts, replay
 from app.controls import Controls
-from app.figure import Figure, View, serve_alone
+from app.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from sim.experiments import diversity_dial
 from sim.experiments.diversity_dial import HELD_OUT, Result
@@ -33,7 +33,7 @@ class Settings(diversity_dial.Settings):
 
 
 class DiversityDial(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         unseen = result.scores.unseen
         rates = result.scores.rates()
         left = (
@@ -61,8 +61,8 @@ class DiversityDial(Figure[Settings, Result]):
             close = controls.button("Close replay", None, sets={"pick": 0}, data_closes="pick")
             both = parts.columns(parts.maze_panel(drawing), (player, explanation, parts.row(close)))
             picked = el("div", both, class_="inset", data_reveals="pick")
-        mazes = f"{settings.n} training maze{'s' * (settings.n != 1)}"
-        return View(
+        mazes = parts.count(settings.n, "training maze")
+        return Scene(
             status=f"With {mazes} it solves {int(unseen.solved.sum())} of {HELD_OUT} new ones.",
             body=[
                 controls.slider("n", STOPS, large=True),
@@ -88,7 +88,7 @@ def _training_mazes(result: Result) -> Html:
     if count > shown:
         cells.append(el("span", f"+{count - shown}", class_="more"))
     cells += [el("span", class_="vacant")] * (TRAINING_SHOWN - len(cells))
-    label = f"{count} training maze{'s' * (count != 1)}"
+    label = parts.count(count, "training maze")
     return el("div", cells, class_="gallery training result", role="img", aria_label=label)
 
 

@@ -2,7 +2,7 @@
 
 from app import parts
 from app.controls import Controls
-from app.figure import Figure, View, serve_alone
+from app.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from sim.experiments.gap_chart import Result, Settings
 from sim.pictures.chart import Drawing, LineChart, Series, control_lines, percent
@@ -26,12 +26,12 @@ COINRUN = {
 
 
 class GapChart(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         ours, published = _our_chart(result), _coinrun_chart()
-        runs = f"{settings.runs} run{'s' * (settings.runs != 1)}"
+        runs = parts.count(settings.runs, "run")
         slow = {"runs": SLOW_LEARNER_RUNS}
         also = {"votes": {"runs": Settings.runs}, "reinforce": slow, "network": slow}
-        return View(
+        return Scene(
             status=_status(result),
             body=[
                 parts.row(

@@ -6,7 +6,7 @@ import numpy as np
 
 from app import editor, parts
 from app.controls import Controls
-from app.figure import Figure, View, serve_alone
+from app.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from sim.experiments import home_field
 from sim.experiments.home_field import Planning, Practice, Result
@@ -38,7 +38,7 @@ class TrainingFilm:
 
 
 class HomeField(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         training, maze = result.training, result.maze
         film = (
             _planning(result, training) if isinstance(training, Planning) else _practice(training)
@@ -87,7 +87,7 @@ class HomeField(Figure[Settings, Result]):
             parts.player(last, rest=None if settings.maze else 0, rate=9),
             None if editor.is_asking(settings) else numbers,
         )
-        return View(
+        return Scene(
             status=_status(settings, result),
             body=[editor.tools(self.name, settings), parts.columns(panel, side)],
             slide=[drawing, curve] if curve else [drawing],
@@ -105,7 +105,7 @@ def _status(settings: Settings, result: Result) -> str:
     verdict = f"reaches the goal in {parts.steps(steps)}, "
     verdict += f"{extra} more than it needs" if extra else "a shortest route"
     if isinstance(training, Planning):
-        sweeps = f"{training.rounds} sweep{'s' * (training.rounds != 1)}"
+        sweeps = parts.count(training.rounds, "sweep")
         return f"After {sweeps} of training it {verdict}."
     if not result.episode.solved[0]:
         verdict = "still can't reach the goal in time: this maze needs more practice"

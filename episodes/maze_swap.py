@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from app import editor, parts
 from app.controls import NO_GUESS, Controls, guess_setting
-from app.figure import Figure, View, serve_alone
+from app.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from sim.experiments import maze_swap
 from sim.experiments.maze_swap import BATCH, Result, Trials
@@ -30,7 +30,7 @@ class Settings(maze_swap.Settings, editor.EditorSettings):
 
 
 class MazeSwap(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         shown = result.shown.episodes
         home = parts.watch(
             result.home.episodes, 0, "specialist", "Maze A, its home", _arrows(result, result.home)
@@ -63,7 +63,7 @@ class MazeSwap(Figure[Settings, Result]):
             editor.open_button(controls, settings, shown.mazes[0]),
         )
         solved = result.tally.count(Ending.SOLVED)
-        return View(
+        return Scene(
             status=_status(settings, result),
             body=[
                 buttons,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from app import editor, parts
 from app.controls import NO_GUESS, Controls, guess_setting
-from app.figure import Figure, View, serve_alone
+from app.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from sim.experiments import race
 from sim.experiments.race import BATCH, GENERALIST_MAZES, OUTCOMES, Races, Result
@@ -34,7 +34,7 @@ class Settings(race.Settings, editor.EditorSettings):
 
 
 class Race(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         episodes = result.shown.episodes
         maze = episodes["generalist"].mazes[0]
         if settings.maze:
@@ -55,7 +55,7 @@ class Race(Figure[Settings, Result]):
                 widths="pair",
             )
         fresh = editor.CLOSED | {"batch": 0}
-        return View(
+        return Scene(
             status=_status(settings, result),
             body=[
                 parts.row(
@@ -85,12 +85,10 @@ class Race(Figure[Settings, Result]):
 
 
 def _lane_notes(result: Result, who: str) -> Content:
-    episodes = result.shown.episodes[who]
-    running = [f"Step {step}." for step in range(episodes.steps[0])]
     score = percent(result.runners[who].seen)
     return (
         parts.stat(score, f"training score, in {RUNNERS[who][1]}", "seen"),
-        parts.aside(frames=[*running, f"It {parts.outcome(episodes)}."]),
+        parts.commentary(result.shown.episodes[who]),
     )
 
 

@@ -167,12 +167,12 @@ def playing(
         chosen = choose(preferences, senses, rule, ties[step % _AHEAD].take(running))
         moves = world.act(truth, chosen)
 
-        distances = travel[walls, moves]
+        travelled = travel[walls, moves]
         goes_on = allowed > step + 1
         if rule is Rule.BARE:
-            distances *= preferences.any(axis=1)
-            goes_on &= distances != 0
-        tiles = world.land(truth, tiles + distances)
+            travelled *= preferences.any(axis=1)
+            goes_on &= travelled != 0
+        tiles = world.land(truth, tiles + travelled)
         log.append(_Step(running, tiles, moves, preferences))
         (kept,) = (goes_on & (tiles != goals)).nonzero()
         live, tiles = live.take(kept, axis=1), tiles.take(kept)

@@ -2,10 +2,11 @@
 
 import argparse
 import os
+import re
 import socket
 import sys
 
-from sim.errors import MazegapError
+from sim.errors import MazegapError, quoted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if not 0 < args.port < 2**16:
         raise MazegapError(f"Can't listen on port {args.port}: ports go from 1 to 65535.")
+    for origin in args.allow_websocket_origin:
+        if not re.fullmatch(r"([\w.*-]+|\[[0-9a-fA-F:]+\])(:\d+)?", origin):
+            raise MazegapError(f"--allow-websocket-origin takes HOST[:PORT], not {quoted(origin)}.")
     try:
         family = socket.AF_INET6 if ":" in args.address else socket.AF_INET
         socket.create_server((args.address, args.port), family=family).close()

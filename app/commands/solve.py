@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from sim.errors import MazegapError, quoted
+from sim.mazes import code
 from sim.mazes.maze import Position
 from sim.mazes.reading import MAX_BYTES, ImportedMaze, UnclearEndsError, read
 from sim.mazes.reading.decoding import load
@@ -75,6 +76,7 @@ def _contents(file: str) -> bytes:
 def _facts(maze: ImportedMaze) -> dict[str, object]:
     rows, cols = maze.walls.shape
     return {
+        "code": code.encode(maze),
         "rows": rows,
         "cols": cols,
         "start": maze.start,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from app import parts
 from app.controls import Controls, guess_setting
-from app.figure import Figure, View, serve_alone
+from app.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from episodes.labs import shared
 from sim.experiments import offline
@@ -56,7 +56,7 @@ class Settings(offline.Settings):
 
 
 class Offline(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         case = bar_case(settings, settings.learner)
         is_moved = settings.checkpoint != Settings.checkpoint
         result.wanted[:] = [case, *(rivals(settings.n, settings.checkpoint) if is_moved else ())]
@@ -96,7 +96,7 @@ class Offline(Figure[Settings, Result]):
         )
         usual = {name: getattr(Settings, name) for name in (*ONE_MAZE, "watch")}
         question = "from random play in one maze, what % will Plain Q score?"
-        return View(
+        return Scene(
             status=_status(settings, result),
             body=[
                 shared.opening(controls, question, "Try random play", ONE_MAZE | {"watch": "seen"}),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from app import parts
 from app.controls import Controls, guess_setting
-from app.figure import Figure, View, serve_alone
+from app.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from episodes.labs import shared
 from sim.experiments import remedies
@@ -44,7 +44,7 @@ class Settings(remedies.Settings):
 
 
 class Remedies(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         result.wanted[:] = [settings.n]
         remedy, point = REMEDIES[settings.remedy], result.point(settings.remedy, settings.n)
         rates, episode = point.rates if point else {}, settings.pick - 1
@@ -80,7 +80,7 @@ class Remedies(Figure[Settings, Result]):
         )
         curves, bars = _curves(settings, result), _bars(settings, result)
         question = "from one maze, turned and mirrored, what % will it score?"
-        return View(
+        return Scene(
             status=_status(point),
             body=[
                 shared.opening(controls, question, "Turn and mirror it", GUESSED),
@@ -121,8 +121,7 @@ def _maze(settings: Settings, episodes: Rollouts | None, who: str, side: str) ->
 def _commentary(episodes: Rollouts | None, episode: int) -> Content:
     if episodes is None:
         return parts.aside(frames=[shared.PENDING])
-    running = [f"Step {step + 1}." for step in range(episodes.steps[episode])]
-    return parts.aside(frames=[*running, f"It {parts.outcome(episodes, episode)}."])
+    return parts.commentary(episodes, episode)
 
 
 def _curves(settings: Settings, result: Result) -> Drawing:

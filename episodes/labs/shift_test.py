@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from app import parts
 from app.controls import Controls, guess_setting
-from app.figure import Figure, View, serve_alone
+from app.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from episodes.labs import shared, shift_pictures
 from episodes.labs.shift_pictures import NAMES
@@ -31,7 +31,8 @@ class Settings(shift_test.Settings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        shared.snap(self, "level", SHIFTS[self.shift].levels)
+        if self.level not in SHIFTS[self.shift].levels:  # such as another shift's default
+            object.__setattr__(self, "level", float(SHIFTS[self.shift].usual))
 
     def regimen(self, shift: str) -> Regimen:
         return SHIFTS[shift].randomized if self.randomized else SHIFTS[shift].plain
@@ -43,7 +44,7 @@ class Settings(shift_test.Settings):
 
 
 class ShiftTest(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         shift, chosen = SHIFTS[settings.shift], (settings.shift, settings.level)
         usual = {name: each.usual for name, each in SHIFTS.items()}
         on_card = usual | {settings.shift: settings.level}
@@ -81,7 +82,7 @@ class ShiftTest(Figure[Settings, Result]):
             for name, level in on_card.items()
         ]
         question = "on a repainted floor, what % of mazes will it solve?"
-        return View(
+        return Scene(
             status=_status(settings, point),
             body=[
                 shared.opening(controls, question, "Repaint the floor", GUESSED),

@@ -6,7 +6,7 @@ import numpy as np
 
 from app import parts
 from app.controls import Controls, guess_setting
-from app.figure import Figure, View, serve_alone
+from app.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from episodes.labs import shared
 from sim.agents.tree import SENSES
@@ -44,7 +44,7 @@ class Settings(shortcut.Settings):
 
 
 class Shortcut(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> View:
+    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         finished = result.every_run
         episodes = finished[settings.pick - 1] if settings.pick <= len(finished) else None
         maze, bars, curves = _maze(settings, episodes), _bars(result), _curves(result)
@@ -70,7 +70,7 @@ class Shortcut(Figure[Settings, Result]):
             parts.row(shared.new_mazes(controls)),
         )
         question = "with its clock 3 steps ahead, what % will it score?"
-        return View(
+        return Scene(
             status=_status(settings, result),
             body=[
                 shared.opening(controls, question, "Set the clock wrong", GUESSED),

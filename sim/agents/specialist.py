@@ -1,6 +1,5 @@
 """The Specialist: one stored move for each position of its home, found by value iteration."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +8,7 @@ from sim.arrays import Floats, Ints
 from sim.mazes.maze import Maze
 from sim.mazes.solver import MOVES
 from sim.senses import Senses
+from sim.work import Work
 
 NO_ARROW = -1
 DISCOUNT = 0.95  # high enough that value survives the longest route of a 128×128 maze
@@ -30,8 +30,8 @@ class Specialist:
         return np.asarray(arrows[:, None] == np.arange(len(MOVES)), np.float32)
 
 
-def value_iteration(maze: Maze) -> Generator[int, None, tuple[Specialist, Ints]]:
-    """Yields each sweep's number; returns the agent and the sweep at which each tile got value.
+def value_iteration(maze: Maze) -> Work[tuple[Specialist, Ints]]:
+    """The agent, and the sweep at which each tile got value.
 
     The goal is worth 1. In a sweep every free tile takes DISCOUNT times the value of its best
     neighbour, until nothing changes. Tiles that never get value have sweep -1.
@@ -45,7 +45,7 @@ def value_iteration(maze: Maze) -> Generator[int, None, tuple[Specialist, Ints]]
     discount = DISCOUNT * ~maze.walls
     value[maze.goal] = 1
     reached = np.where(value > 0, 0, -1)
-    sweep = 0
+    sweep, expected = 0, int(maze.distance.max())  # known only to report progress
     while True:
         updated = discount * np.maximum(np.maximum(up, down), np.maximum(left, right))
         improved = updated > value
@@ -53,5 +53,5 @@ def value_iteration(maze: Maze) -> Generator[int, None, tuple[Specialist, Ints]]
             break
         sweep += 1
         value[improved], reached[improved] = updated[improved], sweep
-        yield sweep
+        yield sweep / expected
     return Specialist(np.where(reached > 0, np.argmax(neighbours, axis=0), NO_ARROW)), reached

@@ -25,7 +25,6 @@ from sim.senses import Senses
 type Maker = Callable[[], Any]  # a student's class, or a function that makes their agent
 
 _METHODS = {"train": ("mazes", "seed"), "act": ("view",), "reset": ()}
-_HIGHEST_SCORE = 1e38  # the rollout keeps -inf for moves it rules out, and records in 32 bits
 
 
 @dataclass
@@ -175,8 +174,7 @@ def _as_scores(answer: Any) -> Floats | None:
         return None
     if scores.shape != (len(MOVES),) or scores.dtype.kind not in "biuf" or np.isnan(scores).any():
         return None
-    bounded: Floats = scores.astype(float).clip(-_HIGHEST_SCORE, _HIGHEST_SCORE)
-    return bounded
+    return scores.astype(float)
 
 
 def _padded(records: Sequence[Any]) -> Any:

@@ -12,6 +12,7 @@ from typing import Any, Protocol, cast
 
 from sim.errors import MazegapError, quoted
 from sim.settings import BaseSettings
+from sim.work import Work, part, translated
 
 type Row = Mapping[str, int | float | str | bool | None]
 
@@ -55,12 +56,6 @@ def finish[R](steps: Iterable[Progress[R]]) -> R:
     return result
 
 
-def within[T](
-    work: Generator[float, None, T], start: float, share: float
-) -> Generator[Progress[Any], None, T]:
+def within[T](work: Work[T], start: float, share: float) -> Generator[Progress[Any], None, T]:
     """Report some work's own 0-to-1 progress as a `share` of an experiment's, from `start`."""
-    while True:
-        try:
-            yield Progress(start + share * next(work))
-        except StopIteration as end:
-            return cast(T, end.value)
+    return translated(part(work, start, share), Progress)

@@ -63,6 +63,7 @@ class Result:
     controls: dict[str, float]
 
     def rows(self) -> list[Row]:
+        scores = {"seen": self.seen, **self.controls}
         return [
             {
                 "learner": self.settings.learner,
@@ -70,8 +71,7 @@ class Result:
                 "shortest": self.maze.shortest,
                 "steps": int(self.episode.steps[0]),
                 "ending": Ending(self.episode.endings[0]).label,
-                "seen": self.seen,
-                **self.controls,
+                **(scores if self.maze.shortest else dict.fromkeys(scores)),  # no route, no score
             }
         ]
 
@@ -96,22 +96,13 @@ def run(settings: Settings) -> Iterator[Progress[Result]]:
         training = yield from _practise(maze, seed, settings.draw)
         agent, trials = training.snapshots[-1][0], home.take(np.zeros(SEEN_EPISODES, int))
     else:
-        agent, training = yield from _plan(maze)
+        agent, reached = yield from within(value_iteration(maze), 0, 0.5)
+        training = Planning(reached)
         trials = seen_episodes(home, seed)
     seen = yield from within(playing(agent, trials, seed, Rule.BARE), 0.5, 0.2)
     episode = yield from within(playing(agent, home, seed, Rule.BARE), 0.7, 0.1)
     controls = yield from within(measuring_controls(trials, seed), 0.8, 0)
     yield Progress(1, Result(settings, maze, agent, training, episode, seen.success, controls))
-
-
-def _plan(maze: Maze) -> Generator[Progress[Result], None, tuple[Specialist, Planning]]:
-    sweeps, expected = value_iteration(maze), int(maze.distance.max())
-    while True:
-        try:
-            yield Progress(0.5 * next(sweeps) / expected)
-        except StopIteration as end:
-            agent, reached = end.value
-            return agent, Planning(reached)
 
 
 def _practise(maze: Maze, seed: int, draw: int) -> Generator[Progress[Result], None, Practice]:

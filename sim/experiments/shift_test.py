@@ -13,9 +13,10 @@ from sim.experiments import Progress, Row, within
 from sim.mazes.layouts import Family
 from sim.rollout import Rollouts, World
 from sim.settings import BaseSettings, whole
-from sim.shifts.card import CONTROLS, TRAINING_MAZES, Line, Trained, control_estimates, part, train
+from sim.shifts.card import CONTROLS, TRAINING_MAZES, Line, Trained, control_estimates, train
 from sim.shifts.grades import Grade
 from sim.shifts.suite import SHIFTS, Shift
+from sim.work import part
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """One maze, and a batch of mazes of one size."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from sim.arrays import Bools, Ints
-from sim.errors import MazegapError
+from sim.errors import MazegapError, quoted
 from sim.mazes import solver
 
 type Position = tuple[int, int]  # (row, column), from zero at the top left
@@ -41,15 +42,23 @@ class Maze:
     goal: Position
 
     def __post_init__(self) -> None:
-        walls = np.array(self.walls, bool)
-        if walls.ndim != 2:
-            raise MazegapError(f"Walls must be rows of tiles, not {walls.ndim}-dimensional.")
+        try:
+            given = np.array(self.walls)
+        except ValueError:  # rows of different lengths
+            given = np.array(None)
+        if given.ndim != 2 or given.dtype.kind not in "biuf":
+            raise MazegapError("Walls must be equal rows of True and False; read_maze reads text.")
+        walls = given.astype(bool)
         walls.flags.writeable = False
         object.__setattr__(self, "walls", walls)
         rows, cols = walls.shape
         check_size(rows, cols)
         for name in ("start", "goal"):
-            row, col = map(int, getattr(self, name))
+            try:
+                row, col = map(operator.index, getattr(self, name))
+            except (TypeError, ValueError):
+                end = quoted(getattr(self, name))
+                raise MazegapError(f"The {name} must be a (row, column), not {end}.") from None
             object.__setattr__(self, name, (row, col))
             if not (0 <= row < rows and 0 <= col < cols):
                 raise MazegapError(f"The {name} ({row}, {col}) is outside the {rows}×{cols} maze.")

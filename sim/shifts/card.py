@@ -17,6 +17,7 @@ from sim.shifts.grades import Grade
 from sim.shifts.suite import SHIFTS, Shift
 from sim.shifts.training import draw
 from sim.stats import Estimate, over_runs
+from sim.work import part
 
 type Play = Callable[..., Rollouts]  # called like sim.rollout.rollout
 
@@ -125,15 +126,3 @@ def train(
 
 def control_estimates(runs: Sequence[dict[str, Rollouts]]) -> dict[str, Estimate]:
     return {name: over_runs([run[name].success for run in runs], HELD_OUT) for name in CONTROLS}
-
-
-def part[T](
-    work: Generator[float, None, T], start: float, share: float
-) -> Generator[float, None, T]:
-    """Report the progress of `work` as a `share` of a larger job's, from `start`."""
-    while True:
-        try:
-            yield start + share * next(work)
-        except StopIteration as end:
-            finished: T = end.value
-            return finished

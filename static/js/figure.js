@@ -18,6 +18,7 @@ export class Figure extends EventTarget {
     this.allowance = OFF_SCREEN_SLICES;
     this.regions = Object.fromEntries(all(root, "[data-region]").map((node) => [node.dataset.region, node]));
     this.lastStatus = this.regions.status.textContent;
+    this.exports = all(root, "[data-save], [data-copy=csv], [data-copy=python]");
     this.work = root.querySelector(".work");
     this.player = new Player(root, () => this.dispatchEvent(new Event("rest")));
     this.editor = new Editor(this);
@@ -116,7 +117,9 @@ export class Figure extends EventTarget {
     // Python's spelling of each value replaces ours, unless the reader has since moved on.
     const accepted = Object.entries(values).filter(([key]) => this.values[key] === asked[key]);
     this.values = { ...this.values, ...Object.fromEntries(accepted) };
-    for (const note of notes) addNote(this.root.querySelector("[data-notes]"), note);
+    // Only the first request holds values from the link; later ones come from the controls.
+    if (!this.hasReadLink) for (const note of notes) addNote(this.root.querySelector("[data-notes]"), note);
+    this.hasReadLink = true;
     this.working = more;
     this.work.querySelector("progress").value = progress;
     if (!more) this.allowance = 0;
@@ -160,6 +163,8 @@ export class Figure extends EventTarget {
     // Results of other settings are hidden, unless their successors are on the way.
     if (!isCurrent && (!this.model || this.broken || this.stopped)) dataset.stale = "";
     this.root.classList.toggle("outdated", !isCurrent);
+    this.root.classList.toggle("working", Boolean(this.working));
+    for (const button of this.exports) button.disabled = !isCurrent || Boolean(this.working);
     this.work.hidden = !this.working;
     setText(this.work.querySelector("button"), this.stopped ? "Continue" : "Stop");
     if (isCurrent && "stale" in dataset && !this.working) {

@@ -15,7 +15,8 @@ export function superviseRuntime(figures, onReady) {
     runtimeBar.hidden = state !== "loading" || !config.site;
     runtimeWords.setAttribute("aria-live", state === "failed" ? "assertive" : "off");
     for (const figure of figures) {
-      figure.showFailure(state === "failed" ? `${words} The pictures and your settings are kept.` : null);
+      if (state === "failed") figure.showFailure(`${words} The pictures and your settings are kept.`);
+      else if (!figure.broken) figure.showFailure(null);
       figure.refresh();
     }
   }

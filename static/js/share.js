@@ -29,6 +29,7 @@ export function offerSharing(figure, figures) {
   }
 
   async function drawImage() {
+    image.parentNode.hidden ||= !isOpen("image"); // so that an old one never shows on opening
     if (!isOpen("image") || figure.working) return;
     if (!figure.hasResult) return figure.change({}, { autoplay: false }); // "drawn" calls us again
     svg = (await figure.request({ task: "image", title: root.dataset.title })).image;

@@ -45,6 +45,7 @@ def test_generate_prints_the_very_mazes(mazegap):
         ("experiment gap-chart --learner ppo", "one of votes, reinforce, network"),
         ("generate --count 0", "count must be"),
         ("generate --seed -1", "seed must be"),
+        ("serve --allow-websocket-origin http://localhost/", "takes HOST[:PORT]"),
         ("serve --port 99999", "Can't listen"),
     ],
 )

@@ -35,6 +35,7 @@ def solve_text(command, tmp_path):
 def test_json(solve_text):
     facts = json.loads(solve_text("S#G\n...\n", "--format", "json"))
     assert "# is wall" in facts.pop("read_as")
+    assert facts.pop("code") == "1.2.3.0.2.QA"
     assert facts == {"rows": 2, "cols": 3, "start": [0, 0], "goal": [0, 2], "shortest": 4}
 
 

@@ -71,18 +71,17 @@ def test_a_dead_or_silent_worker(host, visit):
 
 
 def test_an_exception_in_one_figure_leaves_the_others(host, visit):
-    page = state(visit(host.url))
-    page.evaluate("""() => {
+    spoil_the_races_requests = """
       const send = Worker.prototype.postMessage;
       window.mend = () => (Worker.prototype.postMessage = send);
       Worker.prototype.postMessage = function (message) {
-        const spoil = message.patch.includes("bare");  // only the race has this setting
+        const spoil = message.patch?.includes("bare");  // only the race has this setting
         const patch = spoil ? message.patch.replace('\\\\"values', '\\\\"lost') : message.patch;
         send.call(this, { ...message, patch });
       };
-    }""")
+    """
+    page = state(visit(host.url + "?race.draw=2", script=spoil_the_races_requests))
     race, swap = Figure(page, "race"), Figure(page, "maze-swap")
-    race.button("New race").click()
     expect(race.root.locator("[data-failure]")).to_contain_text("could not be computed (KeyError")
     assert "In new maze 2" in swap.press("New maze")
     state(page)

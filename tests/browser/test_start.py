@@ -83,6 +83,7 @@ def test_a_link_never_shows_the_default_numbers_and_a_slow_line_is_no_failure(ho
             figure.root.locator(".stat b:visible, .board:visible, .result .plot:visible").count()
             == 0
         )
+    expect(figure.drawer("CSV").get_by_role("button", name="Download")).to_be_disabled()
     home = Figure(page, "home-field")
     home.button("Train").click()
     host.released.set()

@@ -82,3 +82,15 @@ def test_an_exception_is_answered_and_the_figure_recovers(monkeypatch):
             pass
         assert reply["error"].startswith("ZeroDivisionError")
     assert "Race 1" in figure.work_on({}, math.inf)["regions"]["status"]
+
+
+def test_a_maze_with_no_route_has_no_score():
+    row = sim.experiment("home-field", maze=sim.read_maze("S#G")).rows[0]
+    assert (row["ending"], row["seen"], row["compass"]) == ("no route", None, None)
+
+
+def test_a_value_between_a_labs_stops_is_moved_with_a_note():
+    moved = CATALOGUE.figure("remedies").work_on({"n": "48"}, 0)
+    assert moved["notes"] == ["In the link, n has no result at 48. Using 64."]
+    usual = CATALOGUE.figure("shift-test").work_on({"shift": "shove"}, 0)
+    assert (usual["values"]["level"], usual["notes"]) == ("4", [])

@@ -65,7 +65,7 @@ def test_every_view_choice_draws_without_computing_again(name):
             continue
         ends = (0, 1) if setting.kind == "switch" else (setting.low, setting.high)
         bodies = [show(figure, **QUICK, **{key: value}) for value in setting.options or ends]
-        assert not any(reply["notes"] for reply in bodies)
+        assert all("has no result at" in note for reply in bodies for note in reply["notes"])
         assert len({reply["regions"]["body"] for reply in bodies}) == len(bodies), key
         assert figure.result is result
     assert ElementTree.fromstring(figure.image("Title")).tag.endswith("svg")

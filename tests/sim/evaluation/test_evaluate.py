@@ -101,7 +101,7 @@ def test_a_move_is_made_as_it_stands_even_into_a_wall(left):
 
 
 @pytest.mark.parametrize(
-    "scores", [[0, 0, 0, 1], np.arange(4.0), (0, -np.inf, 0, np.inf), [False] * 3 + [True]]
+    "scores", [[0, 0, 0, 1], np.arange(4.0) * 1e300, (0, -np.inf, 0, np.inf), [False] * 3 + [True]]
 )
 def test_scores_go_through_the_memory_rule(scores):
     assert played(answering(scores), CORRIDOR).route(0) == [1, 0, 1, 2, 3]

@@ -123,3 +123,11 @@ def test_a_stored_code_keeps_opening():
 def test_a_bad_code_names_its_fault(text, cause):
     with pytest.raises(sim.MazegapError, match=cause):
         code.decode(text)
+
+
+@pytest.mark.parametrize(
+    ("walls", "start"), [([[0, 0], [0]], (0, 0)), ([list("..")], (0, 0)), ([[0, 0]], (0, 0.9))]
+)
+def test_a_maze_made_of_the_wrong_things_is_refused(walls, start):
+    with pytest.raises(sim.MazegapError, match="must be"):
+        Maze(walls, start, (0, 1))
