@@ -28,7 +28,8 @@ def script(entry: str) -> str:
 
 
 def styles(*names: str) -> str:
-    return _lean("".join((STATIC / "css" / f"{name}.css").read_text("utf-8") for name in names))
+    source = _lean("".join((STATIC / "css" / f"{name}.css").read_text("utf-8") for name in names))
+    return re.sub(r" ?([{};]) ?|([:,]) ", r"\1\2", source)
 
 
 def _lean(source: str) -> str:

@@ -137,7 +137,7 @@ class Controls:
     def _output(self, name: str, unit: str = "") -> Html:
         # Not an <output>: that is a live region, and the slider already announces its value.
         value = self._values[name]
-        text = "none" if (name, value) == ("guess", NO_GUESS) else as_text(value) + unit
+        text = "no guess" if (name, value) == ("guess", NO_GUESS) else as_text(value) + unit
         return el("b", text, data_shows=name, data_unit=unit or None, aria_hidden="true")
 
 

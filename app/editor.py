@@ -56,7 +56,10 @@ def own_board(settings: EditorSettings, *over: Content, label: str, under: Conte
     return board(maze, label=question(settings), ends=known, whole_border=True)
 
 
-def canvas(figure: str, drawing: Drawing) -> Html:
+def canvas(figure: str, settings: EditorSettings, drawing: Drawing) -> Html:
+    caption = (
+        heading(question(settings), "unseen") if is_asking(settings) else heading(drawing.caption)
+    )
     surface = el(
         "div",
         drawing.svg,
@@ -67,7 +70,7 @@ def canvas(figure: str, drawing: Drawing) -> Html:
         aria_describedby=f"{figure}-editor-help",
         data_canvas=True,
     )
-    return el("div", heading(drawing.caption), surface, class_="maze")
+    return el("div", caption, surface, class_="maze", data_reveals="canvas")
 
 
 def tools(figure: str, settings: EditorSettings) -> Html | None:
@@ -111,6 +114,7 @@ def tools(figure: str, settings: EditorSettings) -> Html | None:
         *(drawing_tools, help_text, _files(figure), message),
         class_="editor",
         data_keep="editor",
+        data_reveals="editor",
         data_control="editor",
     )
 

@@ -129,7 +129,9 @@ class Figure[S: BaseSettings, R: HasRows](Viewer):
         view = self._view(self.result)
         credit = f"Mazegap, seed {self.settings.seed}"
         status = view.status if self.progress == 1 else "Unfinished."
-        return slide(title, status, list(view.slide), view.legend, credit)
+        drawings = list(view.slide)
+        has_maze = any('class="board"' in drawing.svg for drawing in drawings)
+        return slide(title, status, drawings, view.legend if has_maze else (), credit)
 
     def _read(self, given: Mapping[str, str]) -> tuple[S, list[str]]:
         """Settings from a link's text. A bad value falls back to the default, with a note."""
@@ -155,7 +157,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer):
         blocks = (*view.body, legend(view.legend))
         return {
             "body": join(el("div", block, class_="block") for block in blocks),
-            "status": join(view.status),
+            "status": view.status,  # the one region that is text, not HTML
             "options": join(view.options),
             "table": table._repr_html_(),
             "csv": join(table.to_csv()),

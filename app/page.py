@@ -100,7 +100,8 @@ def first_picture(catalogue: Catalogue, name: str, lab_seconds: float) -> dict[s
     reply = figure.work_on({}, lab_seconds if name in catalogue.labs else math.inf)
     while "regions" not in reply:
         reply = figure.work_on({})
-    regions = {region: Html(html) for region, html in reply["regions"].items()}
+    regions: dict[str, str] = {region: Html(html) for region, html in reply["regions"].items()}
+    regions["status"] = reply["regions"]["status"]
     controls = re.findall(r'data-control="([\w-]+)"', regions["body"] + regions["options"])
     return _outline(catalogue, name) | {
         "prose": read_prose(catalogue.prose_file(name)),

@@ -30,6 +30,11 @@ def columns(*children: Content, widths: str = "even") -> Html:
     return el("div", cells, class_=f"columns {widths}")
 
 
+def inset(content: Content, setting: str) -> Html:
+    """A box that appears, and is scrolled into view, when the reader changes `setting`."""
+    return el("div", content, class_="inset", data_reveals=setting)
+
+
 def heading(words: Content, tone: str = "") -> Html:
     """`tone` is the name of a colour."""
     return el("p", words, class_=f"heading {tone}".strip())
@@ -42,7 +47,9 @@ def aside(*words: Content, frames: Sequence[str] | None = None) -> Html:
     return el("p", words, class_="aside")
 
 
-def stat(value: str | int, meaning: Content, tone: str = "", frames: Sequence[int] = ()) -> Html:
+def stat(
+    value: str | int, meaning: Content, tone: str = "", frames: Sequence[int | str] = ()
+) -> Html:
     number = el("b", value, class_=tone or None, data_frames={"text": frames} if frames else None)
     return el("p", number, el("span", meaning), class_="stat result")
 
@@ -84,10 +91,17 @@ def chart_panel(drawing: Drawing, height: float = 20, fixed: bool = False) -> Ht
     )
 
 
-def player(frames: int, rest: int | None = None, autoplay: bool = True, rate: int = 7) -> Html:
+def player(
+    frames: int,
+    rest: int | None = None,
+    autoplay: bool = True,
+    rate: int = 7,
+    early: Sequence[tuple[int, str]] = (),
+) -> Html:
     """Play, pause, step, replay and speed for the figure's one animation, of `frames` + 1 pictures.
 
-    It waits at frame `rest` (the last, by default) and shows `rate` frames a second.
+    It waits at frame `rest` (the last, by default) and shows `rate` frames a second. While it
+    goes no further than a frame in `early`, that entry's sentence stands in for the result.
     """
     speeds = (
         el("option", label, value=speed, selected=speed == 1)
@@ -123,6 +137,7 @@ def player(frames: int, rest: int | None = None, autoplay: bool = True, rate: in
         data_length=frames,
         data_rest=rest,
         data_rate=rate,
+        data_early=list(early) or None,
         data_autoplay=autoplay,
     )
 

@@ -60,7 +60,7 @@ class DiversityDial(Figure[Settings, Result]):
             player = parts.player(int(unseen.steps[settings.pick - 1]), rate=3)
             close = controls.button("Close replay", None, sets={"pick": 0}, data_closes="pick")
             both = parts.columns(parts.maze_panel(drawing), (player, explanation, parts.row(close)))
-            picked = el("div", both, class_="inset", data_reveals="pick")
+            picked = parts.inset(both, "pick")
         mazes = parts.count(settings.n, "training maze")
         return Scene(
             status=f"With {mazes} it solves {int(unseen.solved.sum())} of {HELD_OUT} new ones.",

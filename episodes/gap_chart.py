@@ -10,6 +10,11 @@ from sim.scoring import HELD_OUT
 
 RUNS = (1, 2, 3, 5, 10, 20, 50)
 SLOW_LEARNER_RUNS = 3
+LEARNERS = {
+    "votes": "It copies a solver.",
+    "reinforce": "It learns from reward alone.",
+    "network": "It sees the whole maze.",
+}
 
 # Cobbe et al. 2019, Nature-CNN agent: training levels to percent solved in (training, test).
 # docs/model.md says where the figures come from.
@@ -42,8 +47,8 @@ class GapChart(Figure[Settings, Result]):
                     (
                         parts.chart_panel(ours),
                         parts.aside(
-                            "Seen: mazes it trained on. Unseen: mazes it never saw. "
-                            f"{runs} of {HELD_OUT} held-out mazes; bands are 95% intervals."
+                            f"{LEARNERS[settings.learner]} Seen: mazes it trained on. "
+                            f"Unseen: {HELD_OUT} it never saw. {runs}; bands are 95% intervals."
                         ),
                     ),
                     (

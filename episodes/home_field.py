@@ -50,7 +50,7 @@ class HomeField(Figure[Settings, Result]):
         if settings.maze:
             svg = editor.own_board(settings, over, label=label, under=film.shades)
             drawing = Drawing(svg, "Your maze")
-            panel = editor.canvas(self.name, drawing)
+            panel = editor.canvas(self.name, settings, drawing)
         else:
             drawing = Drawing(pictures.board(maze, over, label=label, under=film.shades), "Maze A")
             panel = parts.maze_panel(drawing)
@@ -71,20 +71,29 @@ class HomeField(Figure[Settings, Result]):
         commentary += ["Following its arrows."] * (steps - 1)
         commentary += [f"It {parts.outcome(result.episode)}."] if steps else []
         curve = _learning_curve(training, maze.shortest) if isinstance(training, Practice) else None
+        score = percent(result.seen)
+        starts = "its start" if isinstance(training, Practice) else "40 random starts"
         numbers: Content = (
             parts.aside(frames=commentary),
             parts.stats(
                 parts.stat(steps, "steps so far", frames=[0] * trained + [*range(steps + 1)]),
                 parts.stat(maze.shortest or "none", "shortest route"),
-                maze.shortest and parts.stat(percent(result.seen), "score once trained", "seen"),
+                maze.shortest
+                and parts.stat(score, "training score", "seen", ["–"] * trained + [score]),
             ),
-            maze.shortest and parts.control_scores(result.controls, "From the same starts"),
+            maze.shortest
+            and parts.control_scores(result.controls, f"Scored from {starts}. From there"),
             curve and parts.chart_panel(curve, height=7),
         )
+        early = [
+            (0, "The Specialist is not trained yet."),
+            (trained - 1, "Training is under way."),
+            (trained, f"After {_effort(training)} it has its arrows; now run it."),
+        ] * (steps > 0 and not editor.is_asking(settings))
         side = (
             buttons,
             controls.choice("learner"),
-            parts.player(last, rest=None if settings.maze else 0, rate=9),
+            parts.player(last, rest=None if settings.maze else 0, rate=9, early=early),
             None if editor.is_asking(settings) else numbers,
         )
         return Scene(
@@ -93,6 +102,12 @@ class HomeField(Figure[Settings, Result]):
             slide=[drawing, curve] if curve else [drawing],
             legend=LEGEND,
         )
+
+
+def _effort(training: Planning | Practice) -> str:
+    if isinstance(training, Planning):
+        return f"{parts.count(training.rounds, 'sweep')} of training"
+    return f"{training.rounds} episodes of Q-learning"
 
 
 def _status(settings: Settings, result: Result) -> str:
@@ -105,13 +120,12 @@ def _status(settings: Settings, result: Result) -> str:
     verdict = f"reaches the goal in {parts.steps(steps)}, "
     verdict += f"{extra} more than it needs" if extra else "a shortest route"
     if isinstance(training, Planning):
-        sweeps = parts.count(training.rounds, "sweep")
-        return f"After {sweeps} of training it {verdict}."
+        return f"After {_effort(training)} it {verdict}."
     if not result.episode.solved[0]:
         verdict = "still can't reach the goal in time: this maze needs more practice"
     elif training.shortest_from:
         verdict += f" since episode {training.shortest_from}"
-    return f"After {training.rounds} episodes of Q-learning it {verdict}."
+    return f"After {_effort(training)} it {verdict}."
 
 
 def _planning(result: Result, training: Planning) -> TrainingFilm:

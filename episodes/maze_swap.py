@@ -44,8 +44,10 @@ class MazeSwap(Figure[Settings, Result]):
                 settings, over, pictures.runner(shown, 0, "specialist"), label=label
             )
             away = Drawing(svg, "Your maze, same arrows")
+            mazes = parts.columns(editor.canvas(self.name, settings, away), parts.maze_panel(home))
         else:
             away = parts.watch(shown, 0, "specialist", _caption(settings, result), over)
+            mazes = parts.columns(parts.maze_panel(home), parts.maze_panel(away), widths="pair")
 
         fresh = editor.CLOSED | {"batch": 0}
         buttons = parts.row(
@@ -62,31 +64,33 @@ class MazeSwap(Figure[Settings, Result]):
             controls.button("Back home", "home", sets={"walls": "home", **fresh}),
             editor.open_button(controls, settings, shown.mazes[0]),
         )
-        solved = result.tally.count(Ending.SOLVED)
         return Scene(
             status=_status(settings, result),
             body=[
                 buttons,
                 editor.tools(self.name, settings),
-                parts.columns(
-                    parts.maze_panel(home),
-                    editor.canvas(self.name, away) if settings.maze else parts.maze_panel(away),
-                    widths="even" if settings.maze else "pair",
-                ),
+                mazes,
                 parts.player(int(max(result.home.episodes.steps[0], shown.steps[0]))),
-                parts.row(
-                    parts.stat(f"{solved} of {settings.draw}", "new mazes solved so far", "unseen"),
-                    parts.control_scores(result.tally.controls),
-                ),
-                parts.row(
-                    controls.guess("Your guess: how many of 100 new mazes will it solve?"),
-                    controls.button("Run 100 mazes", "batch", next_="batch"),
-                ),
-                _hundred(result.hundred, settings.guess) if result.hundred else None,
+                *(() if settings.maze else _many_mazes(settings, result, controls)),
             ],
             slide=[home, away],
             legend=(*LEGEND, ("added", "added wall")) if result.added_wall else LEGEND,
         )
+
+
+def _many_mazes(settings: Settings, result: Result, controls: Controls) -> list[Content]:
+    solved = result.tally.count(Ending.SOLVED)
+    return [
+        parts.row(
+            parts.stat(f"{solved} of {settings.draw}", "new mazes solved so far", "unseen"),
+            parts.control_scores(result.tally.controls),
+        ),
+        parts.row(
+            controls.guess("Your guess: how many of 100 new mazes will it solve?"),
+            controls.button("Run 100 mazes", "batch", next_="batch"),
+        ),
+        parts.inset(_hundred(result.hundred, settings.guess), "batch") if result.hundred else None,
+    ]
 
 
 def _arrows(result: Result, trials: Trials) -> Html:

@@ -43,7 +43,8 @@ class Race(Figure[Settings, Result]):
             drawings = [Drawing(editor.own_board(settings, runners, label=label), "Your maze")]
             notes = [(parts.heading(RUNNERS[who][0]), _lane_notes(result, who)) for who in episodes]
             lanes = parts.columns(
-                editor.canvas(self.name, drawings[0]), None if editor.is_asking(settings) else notes
+                editor.canvas(self.name, settings, drawings[0]),
+                None if editor.is_asking(settings) else notes,
             )
         else:
             drawings = [parts.watch(episodes[who], 0, who, RUNNERS[who][0]) for who in episodes]
@@ -65,12 +66,7 @@ class Race(Figure[Settings, Result]):
                 editor.tools(self.name, settings),
                 lanes,
                 parts.player(max(int(each.steps[0]) for each in episodes.values()), rate=6),
-                _scoreboard(f"Scoreboard after race {settings.draw}", result.tally),
-                parts.row(
-                    controls.guess("Your guess: how many of 100 races will the Generalist win?"),
-                    controls.button("Run 100 races", "batch", next_="batch"),
-                ),
-                _hundred(result.hundred, settings.guess) if result.hundred else None,
+                *(() if settings.maze else _many_races(settings, result, controls)),
             ],
             slide=drawings,
             legend=(
@@ -82,6 +78,17 @@ class Race(Figure[Settings, Result]):
             ),
             options=parts.row(controls.switch("bare"), controls.switch("third")),
         )
+
+
+def _many_races(settings: Settings, result: Result, controls: Controls) -> list[Content]:
+    return [
+        _scoreboard(f"Scoreboard after race {settings.draw}", result.tally),
+        parts.row(
+            controls.guess("Your guess: how many of 100 races will the Generalist win?"),
+            controls.button("Run 100 races", "batch", next_="batch"),
+        ),
+        _hundred(result.hundred, settings.guess) if result.hundred else None,
+    ]
 
 
 def _lane_notes(result: Result, who: str) -> Content:
@@ -101,8 +108,12 @@ def _scoreboard(title: str, races: Races, extra: Content = None) -> Content:
         f"{RUNNERS[who][0]} {percent(episodes.success)}" for who, episodes in races.episodes.items()
     )
     return (
-        parts.heading(title),
-        parts.stats(counts[0], extra, counts[1:]),
+        el(
+            "div",
+            parts.heading(title),
+            parts.stats(counts[0], extra, counts[1:]),
+            class_="scoreboard",
+        ),
         parts.control_scores(races.controls, f"Mazes solved: {solved}. In the same mazes"),
     )
 
@@ -110,9 +121,8 @@ def _scoreboard(title: str, races: Races, extra: Content = None) -> Content:
 def _hundred(races: Races, guess: int) -> Html:
     marks = (icon(SCOREBOARD[OUTCOMES[outcome]][0]) for outcome in races.outcomes)
     waffle = el("div", marks, class_="gallery waffle result", aria_hidden="true")
-    return el(
-        "div", _scoreboard(f"{BATCH} races", races, parts.guess_stat(guess)), waffle, class_="inset"
-    )
+    scoreboard = _scoreboard(f"{BATCH} races", races, parts.guess_stat(guess))
+    return parts.inset((scoreboard, waffle), "batch")
 
 
 def _verdict(races: Races) -> str:

@@ -11,6 +11,10 @@ class _Handler(SimpleHTTPRequestHandler):
         self.send_header("Access-Control-Allow-Origin", "*")  # for embeds in sandboxed frames
         super().end_headers()
 
+    def handle(self) -> None:
+        with contextlib.suppress(ConnectionError):  # a tab was closed during a download
+            super().handle()
+
     def log_message(self, format: str, *args: object) -> None:
         pass
 

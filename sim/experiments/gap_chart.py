@@ -20,7 +20,7 @@ NETWORK_SIZES = (*SIZES, 256, 1024)
 @dataclass(frozen=True)
 class Settings(BaseSettings):
     learner: str = choice(
-        {"votes": "Vote table", "reinforce": "REINFORCE", "network": "Network"},
+        {"votes": "Generalist", "reinforce": "REINFORCE", "network": "Network"},
         "Learner",
         "How each agent learns from its training mazes.",
     )

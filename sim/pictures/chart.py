@@ -13,7 +13,7 @@ from sim.pictures.markup import Content, Html, el, join
 from sim.pictures.palette import colour
 from sim.stats import Estimate
 
-DASHES = {"solid": None, "dashed": "6 4", "dotted": "1 4", "dash-dot": "8 4 1 4"}
+DASHES = {"solid": None, "dashed": ".4em", "dotted": ".05em .3em", "dash-dot": ".6em .3em 0 .3em"}
 _LETTER = 0.6  # a label's width for each letter, in em
 
 
@@ -128,7 +128,7 @@ class LineChart:
                 [_mean(value) for value in line.values],
                 fill="none",
                 stroke=colour(line.colour),
-                stroke_width=1.5 if line.colour == "muted" else 2.2,
+                stroke_width=".11em" if line.colour == "muted" else ".17em",
                 stroke_dasharray=DASHES[line.dash],
                 stroke_linecap="round",
                 stroke_linejoin="round",
@@ -158,7 +158,7 @@ class LineChart:
                 "circle",
                 cx=_share(self._x(self.xs[index])),
                 cy=_share(self._y(_mean(value))),
-                r=3.5,
+                r=".27em",
                 fill=colour(line.colour),
                 data_in=self._frame(index),
             )
@@ -232,7 +232,7 @@ class BarChart:
             described.append(", ".join(lines))
         left = 0.8 + _LETTER * max(map(len, self.categories))
         label = f"{self.title}. {'. '.join(described)}."
-        return Drawing(_plot(parts, label), self.title, (0.2, 3, 1.8, left))
+        return Drawing(_plot(parts, label), self.title, (0.2, 3.2, 1.8, left))
 
 
 def _bar(series: Series, value: Estimate | float, top: float, thickness: float) -> Html:
@@ -249,9 +249,10 @@ def _bar(series: Series, value: Estimate | float, top: float, thickness: float) 
     )
     whisker = None
     if isinstance(value, Estimate):
-        width = 100 * max(value.high, 0)
-        whisker = _rule(100 * max(value.low, 0), middle, width, middle, "ink")
-    return join(bar, whisker, _text(percent(_mean(value)), width, middle, "start", dx=".4em"))
+        whisker = _rule(100 * max(value.low, 0), middle, 100 * max(value.high, 0), middle, "ink")
+    return join(
+        bar, whisker, _text(percent(_mean(value)), 100, middle, "end", series.colour, dx="3em")
+    )
 
 
 def _plot(parts: Content, label: str) -> Html:

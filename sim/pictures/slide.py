@@ -67,5 +67,5 @@ def _legend(entries: Sequence[tuple[str, str]]) -> Html:
     for name, meaning in entries:
         words = el("text", meaning, x=x + 20, y=HEIGHT - 38, font_size=12)
         parts += [mark(name, x + 8, HEIGHT - 42, 16), words]
-        x += 34 + 6.4 * len(meaning)
+        x += 40 + 5.8 * len(meaning)
     return join(parts)

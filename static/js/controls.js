@@ -22,7 +22,7 @@ export function listenToControls(root, figure) {
       update[setting] = String(value < last ? value + 1 : first);
     }
     if (closes) root.querySelector("[data-pick][aria-pressed=true]")?.focus();
-    figure.change(update, { reveal: Boolean(pick) });
+    figure.change(update, { reveal: pick ? "pick" : next && JSON.parse(next)[0] });
   });
 }
 
@@ -43,6 +43,6 @@ function showOnSlider(input, value) {
   input.style.setProperty("--fill", (input.value - input.min) / (input.max - input.min || 1));
   const label = input.parentNode.querySelector("[data-shows]");
   const isNoGuess = input.dataset.setting === "guess" && value === "-1";
-  setText(label, isNoGuess ? "none" : value + (label.dataset.unit ?? ""));
+  setText(label, isNoGuess ? "no guess" : value + (label.dataset.unit ?? ""));
   input.setAttribute("aria-valuetext", label.textContent);
 }

@@ -40,12 +40,12 @@ export class Editor {
   open(shown) {
     const isOwn = this.last && this.last.maze !== this.borrowed;
     if (!isOwn) this.borrowed = shown;
-    this.apply(isOwn ? this.last : { maze: shown, ask: "none" });
+    this.apply(isOwn ? this.last : { maze: shown, ask: "none" }, "editor");
   }
 
-  apply(state) {
+  apply(state, reveal) {
     this.last = state;
-    this.figure.change({ ...state, ...("batch" in this.figure.values && { batch: "0" }) }, { autoplay: false });
+    this.figure.change({ ...state, ...("batch" in this.figure.values && { batch: "0" }) }, { autoplay: false, reveal });
   }
 
   edit(maze, { ask = this.state.ask, joinsLast = false } = {}) {
@@ -214,6 +214,6 @@ export class Editor {
     this.part("ones").parentNode.hidden = !imported.ones_matter;
     this.isTyping = false;
     this.history.push(this.state);
-    this.apply(imported.values);
+    this.apply(imported.values, imported.values.ask === "none" ? null : "canvas");
   }
 }

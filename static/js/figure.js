@@ -17,10 +17,13 @@ export class Figure extends EventTarget {
     this.wanted = !this.isCurrent() || "guess" in given;
     this.allowance = OFF_SCREEN_SLICES;
     this.regions = Object.fromEntries(all(root, "[data-region]").map((node) => [node.dataset.region, node]));
-    this.lastStatus = this.regions.status.textContent;
+    this.sentence = this.regions.status.textContent;
     this.exports = all(root, "[data-save], [data-copy=csv], [data-copy=python]");
     this.work = root.querySelector(".work");
-    this.player = new Player(root, () => this.dispatchEvent(new Event("rest")));
+    this.player = new Player(root, () => {
+      this.say();
+      this.dispatchEvent(new Event("cue"));
+    });
     this.editor = new Editor(this);
     this.player.load(false);
     this.linkedFrame = frame;
@@ -52,7 +55,7 @@ export class Figure extends EventTarget {
     return Object.fromEntries(Object.entries(this.values).filter(([key, value]) => value !== usual[key]));
   }
 
-  change(update, { autoplay = true, reveal = false } = {}) {
+  change(update, { autoplay = true, reveal } = {}) {
     this.values = { ...this.values, ...update };
     // The built picture shows no guess, so making one is no reason to compute it again.
     const isOnlyGuess = Object.keys(update).join() === "guess" && !this.hasResult && this.isCurrent();
@@ -124,15 +127,17 @@ export class Figure extends EventTarget {
     this.work.querySelector("progress").value = progress;
     if (!more) this.allowance = 0;
     if (!regions) return;
-    if (more) delete regions.status;
-    for (const [name, markup] of Object.entries(regions)) morph(this.regions[name], markup);
+    const { status, ...pictures } = regions;
+    this.sentence = status;
+    for (const [name, markup] of Object.entries(pictures)) morph(this.regions[name], markup);
     Object.assign(this, { shown: values, hasResult: true });
     delete this.root.dataset.stale;
     this.player.load(this.autoplay);
     if (!more) this.seekLinkedFrame();
     if (this.toPlay) this.root.querySelector(`[data-control=${this.toPlay}]`).click();
-    if (this.reveal) this.root.querySelector("[data-reveals]")?.scrollIntoView({ block: "nearest" });
-    this.reveal = this.toPlay = false;
+    this.toPlay = null;
+    if (this.reveal) this.root.querySelector(`[data-reveals=${this.reveal}]`)?.scrollIntoView({ block: "nearest" });
+    if (!more) this.reveal = null;
     this.editor.drawn();
     this.dispatchEvent(new Event("drawn"));
   }
@@ -167,14 +172,17 @@ export class Figure extends EventTarget {
     for (const button of this.exports) button.disabled = !isCurrent || Boolean(this.working);
     this.work.hidden = !this.working;
     setText(this.work.querySelector("button"), this.stopped ? "Continue" : "Stop");
-    if (isCurrent && "stale" in dataset && !this.working) {
-      delete dataset.stale;
-      setText(this.regions.status, this.lastStatus);
-    }
-    if (this.working) setText(this.regions.status, this.stopped ? "Stopped before the end." : "Working…");
-    else if ("stale" in dataset) {
+    if (isCurrent && !this.working) delete dataset.stale;
+    this.say();
+  }
+
+  say() {
+    let words = this.player.earlySentence ?? this.sentence;
+    if (this.working) words = this.stopped ? "Stopped before the end." : "Working…";
+    else if ("stale" in this.root.dataset) {
       const hasFailed = this.broken || html.dataset.state === "failed";
-      setText(this.regions.status, hasFailed ? "No result for these settings." : "Waiting for Python to compute these settings…");
-    } else this.lastStatus = this.regions.status.textContent;
+      words = hasFailed ? "No result for these settings." : "Waiting for Python to compute these settings…";
+    }
+    setText(this.regions.status, words);
   }
 }

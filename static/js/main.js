@@ -4,7 +4,7 @@ import { Figure } from "./figure.js";
 import { carryToLinks, isSeed, keepAddress, page, readLink, themeButton } from "./link.js";
 import { keepOffline } from "./offline.js";
 import { superviseRuntime } from "./runtime.js";
-import { offerSharing } from "./share.js";
+import { offerSharing, warnIfLocal } from "./share.js";
 import { showTips } from "./tips.js";
 
 const figureRoots = all(document, "[data-figure]");
@@ -28,6 +28,7 @@ for (const figure of pageFigures) {
 carryToLinks(pageFigures);
 themeButton(remember);
 showTips();
+warnIfLocal();
 
 const seedField = document.getElementById("page-seed");
 if (seedField) {

@@ -4,8 +4,8 @@ import { all, setText } from "./dom.js";
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Player {
-  constructor(root, onRest) {
-    Object.assign(this, { root, onRest, frame: 0, until: null, speed: 1, visible: true });
+  constructor(root, onCue) {
+    Object.assign(this, { root, onCue, frame: 0, until: null, speed: 1, visible: true });
     root.addEventListener("click", ({ target }) => {
       const { act, play } = target.closest("button")?.dataset ?? {};
       // With reduced motion only Play and Replay animate, and tile by tile.
@@ -31,7 +31,7 @@ export class Player {
     this.timed = find("[data-in]");
     this.tracks = find("[data-frames]").map((node) => [node, JSON.parse(node.dataset.frames)]);
     this.runners = find("[data-route]").map((node) => [node, node.dataset.route.split(" ")]);
-    this.film = `${this.length} ${this.runners.map(([, route]) => route).join(" ")}`;
+    this.film = `${this.length} ${this.rest} ${this.runners.map(([, route]) => route).join(" ")}`;
     this.drawn = null;
     if (!this.bar) return this.seek(0);
     this.bar.querySelector("select").value = this.speed;
@@ -49,13 +49,20 @@ export class Player {
     this.until = null;
     this.frame = Math.min(frame, this.length);
     this.draw();
-    this.onRest();
+    this.onCue();
   }
 
   play(from, until = this.length) {
     Object.assign(this, { frame: from, until });
     this.draw();
     this.resume();
+    this.onCue();
+  }
+
+  // A sentence that stands in for the result until the film is played far enough to show it.
+  get earlySentence() {
+    const target = this.until ?? Math.floor(this.frame);
+    return JSON.parse(this.bar?.dataset.early ?? "[]").find(([last]) => target <= last)?.[1];
   }
 
   // No frame is asked for unless something is moving on screen.

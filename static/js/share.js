@@ -8,6 +8,11 @@ export function iframeFor(address, title, height) {
   return `<iframe src="${escaped(address)}" title="Mazegap: ${escaped(title)}" ${size} loading="lazy" allowfullscreen></iframe>`;
 }
 
+export function warnIfLocal() {
+  const isThisComputer = /^(localhost|127(\.\d+){3}|\[::1\]|)$/.test(location.hostname);
+  for (const note of all(document, "[data-if-local]")) note.hidden = !isThisComputer;
+}
+
 function onScreen(figure) {
   const frame = Math.floor(figure.player.frame);
   const isMoved = figure.isCurrent() && frame !== figure.player.rest;
@@ -49,7 +54,7 @@ export function offerSharing(figure, figures) {
     canvas.toBlob((blob) => saveFile(file, blob));
   }
 
-  for (const type of ["change", "rest", "drawn"]) figure.addEventListener(type, writeLinks);
+  for (const type of ["change", "cue", "drawn"]) figure.addEventListener(type, writeLinks);
   figure.addEventListener("drawn", drawImage);
   for (const drawer of all(root, "[data-drawer]")) {
     drawer.addEventListener("toggle", drawer.dataset.drawer === "image" ? drawImage : writeLinks);

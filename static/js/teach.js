@@ -2,7 +2,7 @@
 import { addNote, all, config, copyFrom, html, setText } from "./dom.js";
 import { carryToLinks, keepAddress, page, readLink, themeButton } from "./link.js";
 import { keepOffline } from "./offline.js";
-import { iframeFor } from "./share.js";
+import { iframeFor, warnIfLocal } from "./share.js";
 
 const PREVIEW_PAUSE = 400; // milliseconds; each new preview starts Python again
 const byId = (id) => document.getElementById(id);
@@ -127,8 +127,7 @@ themeButton(() => {
   keepAddress([]);
   carryToLinks();
 });
-const isThisComputer = /^(localhost|127(\.\d+){3}|\[::1\]|)$/.test(location.hostname);
-for (const note of all(document, "[data-if-local]")) note.hidden = !isThisComputer;
+warnIfLocal();
 
 builder.elements.seed.value = page.seed;
 for (const [form, update] of [[builder, buildEmbed], [classForm, planClass]]) {

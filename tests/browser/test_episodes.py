@@ -34,11 +34,14 @@ def plays_its_animation(figure):
 def home_field(figure):
     arrows = figure.root.locator(".board path[data-in]:visible")
     assert arrows.count() == 0
+    expect(figure.status).to_have_text("The Specialist is not trained yet.")
     figure.root.get_by_role("combobox", name="Speed").select_option("16")
     figure.button("Train").click()
     expect(figure.root.locator(".commentary")).to_contain_text("Trained.")
     assert arrows.count() > 10
+    expect(figure.status).to_contain_text("it has its arrows")
     figure.button("Run").click()
+    expect(figure.status).to_contain_text("a shortest route")
     expect(figure.root.locator(".commentary")).to_contain_text("reached the goal")
     plays_its_animation(figure)
     assert "a shortest route" in figure.press("New start")

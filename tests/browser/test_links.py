@@ -141,5 +141,6 @@ def test_a_figure_fills_a_projector(host, visit):
         assert figure.status.evaluate("p => parseFloat(getComputedStyle(p).fontSize)") >= 32
         expect(figure.status).to_be_in_viewport(ratio=1)
         expect(figure.root.locator(".board, .plot").last).to_be_in_viewport(ratio=0.99)
+        expect(figure.root.locator(".body button:visible").last).to_be_in_viewport(ratio=0.99)
         page.keyboard.press("Escape")
         expect(figure.button("Full screen")).to_be_focused()
