@@ -23,6 +23,7 @@ def test_a_link_restores_what_was_on_screen(where, request, visit):
     page.keyboard.press("Enter")
     swap, dial = Figure(page, "maze-swap"), Figure(page, "diversity-dial")
     swap.press("New maze")
+    swap.button("Step").click()  # which also pauses it
     swap.slider("Frame").press("Home")
     dial.slide("Training mazes", "End")
     dial.root.get_by_role("button", name="Maze 5:").click()
