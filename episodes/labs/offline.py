@@ -24,6 +24,15 @@ NAMES = {  # short enough to stand beside a bar on a phone
     "rcbc": "By return",
     "reinforce": "Online",
 }
+METHODS = {
+    "bc": "Cloning copies the moves that the log made most often.",
+    "q": "Plain Q is Q-learning on the log: it works out which moves lead to reward.",
+    "bcq": "BCQ (batch-constrained Q-learning) considers only moves that the log made often.",
+    "cql": "CQL (conservative Q-learning) marks down moves that the log seldom made.",
+    "iql": "IQL (implicit Q-learning) copies the log, favouring moves that did better than usual.",
+    "rcbc": "By return copies only those moves in the log after which things went well.",
+    "reinforce": "Online (REINFORCE) ignores the log, and learns from as many steps of its own.",
+}
 MAZES = (1, 2, 4, 8, 16, 40, 64, 128, 256)
 TRANSITIONS = (1000, 2000, 4000, 10_000, 20_000, 40_000)
 RUNS = (1, 2, 3, 5, 10, 20)
@@ -35,6 +44,7 @@ ONE_MAZE: dict[str, Value] = {
     "memory": False,
     "learner": "q",
 }
+DIVERSITY = "Cloning an expert: new mazes solved"  # all of the title that a slide has room for
 LEGEND = (*parts.ENDS, ("generalist", "agent and its trail"), *shared.ENDINGS)
 
 
@@ -44,7 +54,7 @@ class Settings(offline.Settings):
     watch: str = choice(
         {"unseen": "Unseen mazes", "seen": "Seen mazes"}, "Watch in", "Where to watch it."
     )
-    pick: int = whole(1, 1, HELD_OUT, "Watched episode", "Which of its episodes to watch.")
+    pick: int = whole(0, 0, HELD_OUT, "Watched episode", "Which episode; 0 for a typical one.")
     checkpoint: int = whole(
         10_000, CHECKPOINTS[0], CHECKPOINTS[-1], "Checkpoint", "Steps after which to compare them."
     )
@@ -61,9 +71,13 @@ class Offline(Figure[Settings, Result]):
         is_moved = settings.checkpoint != Settings.checkpoint
         result.wanted[:] = [case, *(rivals(settings.n, settings.checkpoint) if is_moved else ())]
 
-        point, run = result.point(case), (settings.pick - 1) % settings.runs + 1
-        episodes, episode = point.episode(settings.watch, settings.pick - 1) if point else (None, 0)
-        caption = f"{NAMES[settings.learner]}, run {run}: {settings.watch} episode {settings.pick}"
+        point = result.point(case)
+        number, why = shared.watched(settings.pick, _outcomes(point, settings.watch))
+        episodes, episode = point.episode(settings.watch, number) if point else (None, 0)
+        run = number % settings.runs + 1
+        caption = (
+            f"{NAMES[settings.learner]}, run {run}, {settings.watch} episode {number + 1}{why}"
+        )
         if episodes:
             maze = parts.watch(episodes, episode, "generalist", caption)
         else:
@@ -74,9 +88,6 @@ class Offline(Figure[Settings, Result]):
         compared = (
             parts.stats(
                 shared.score(point.seen if point else None, f"{NAMES[case.learner]}, seen", "seen"),
-                parts.guess_stat(settings.guess, "%")
-                if shared.matches(settings, ONE_MAZE)
-                else None,
                 shared.score(point.unseen if point else None, "unseen", "unseen"),
             ),
             parts.chart_panel(bars, 25),
@@ -90,30 +101,50 @@ class Offline(Figure[Settings, Result]):
             shared.playback(episodes, episode),
             controls.choice("watch"),
             parts.row(
-                controls.button("Watch another run", "pick", next_="pick"),
+                shared.watch_another(controls, "run", settings.pick, number),
                 shared.new_mazes(controls),
             ),
         )
-        usual = {name: getattr(Settings, name) for name in (*ONE_MAZE, "watch")}
-        question = "from random play in one maze, what % will Plain Q score?"
+        usual = {name: getattr(Settings, name) for name in (*ONE_MAZE, "watch", "pick")}
+        question = "from random play in one maze, what % will Plain Q score in that same maze?"
+        is_asked = shared.matches(settings, ONE_MAZE)
+        answer = (
+            shared.answer(is_asked, point.seen if point else None, settings.guess),
+            parts.aside("The button also sets senses to position only, and the memory rule off."),
+        )
         return Scene(
             status=_status(settings, result),
             body=[
-                shared.opening(controls, question, "Try random play", ONE_MAZE | {"watch": "seen"}),
+                shared.opening(
+                    controls, question, "Try random play", ONE_MAZE | {"watch": "seen"}, answer
+                ),
                 parts.row(
                     controls.choice("data"), controls.button("Start over", "reset", sets=usual)
                 ),
-                controls.choice("learner"),
-                parts.columns(compared, watched),
+                (controls.choice("learner"), parts.aside(METHODS[settings.learner])),
+                shared.panels(parts.columns(compared, watched), kind="bars-first"),
                 _checkpoint(settings, result, controls, races),
             ],
-            slide=races if is_moved else [bars, diversity],
+            slide=races if is_moved else [bars, diversity._replace(caption=DIVERSITY)],
             legend=LEGEND,
             options=(
                 parts.row(controls.choice("senses"), controls.switch("memory")),
                 controls.slider("runs", RUNS),
             ),
         )
+
+
+def _outcomes(point: Point | None, where: str) -> list[bool]:
+    """Whether each episode that can be watched was solved."""
+    found = (point.episode(where, number) for number in range(HELD_OUT)) if point else ()
+    return [bool(episodes.solved[place]) for episodes, place in found]
+
+
+def _handicaps(settings: Settings) -> str:
+    """What differs from the usual senses and rule, to end a sentence or a title."""
+    changes = ["position only"] * (settings.senses == "position")
+    changes += ["memory rule off"] * (not settings.memory)
+    return f" ({', '.join(changes)})" if changes else ""
 
 
 def _status(settings: Settings, result: Result) -> str:
@@ -130,7 +161,7 @@ def _status(settings: Settings, result: Result) -> str:
     return (
         f"{offline.LEARNERS[settings.learner]} scores {_both(point)}, from "
         f"{settings.transitions:,} steps of {play} play in "
-        f"{shared.count(round(point.mazes_played), 'maze')}{at_checkpoint}."
+        f"{shared.count(round(point.mazes_played), 'maze')}{_handicaps(settings)}{at_checkpoint}."
     )
 
 
@@ -150,7 +181,10 @@ def _chosen(point: Point | None) -> str:
         return "is still in training"
     if point.setting is None:
         return "has nothing to tune"
-    return f"uses {point.setting} {point.chosen:g}, chosen on validation mazes"
+    return (
+        f"uses {point.setting} {point.chosen:g}, chosen on validation mazes, "
+        "which are kept apart from both training and test"
+    )
 
 
 def _controls(result: Result, points: int) -> list[Series]:
@@ -176,13 +210,14 @@ def _diversity(settings: Settings, result: Result) -> Drawing:
     series = []
     for size, style in zip(offline.SIZES, (("unseen", "solid"), ("third", "dashed")), strict=True):
         points = shared.so_far(result.point(Case("bc", "expert", n, size)) for n in DIVERSITIES)
-        series.append(Series(f"{size:,}", [point.unseen for point in points], *style))
+        series.append(Series(f"{size:,} moves", [point.unseen for point in points], *style))
     return LineChart(
-        "Cloning an expert, unseen, by transitions in the log",
+        f"{DIVERSITY}, by the length of its log{_handicaps(settings)}",
         "Training mazes",
         DIVERSITIES,
         [*series, *_controls(result, len(DIVERSITIES))],
         cursor=settings.n,
+        label_spacing=10,
     ).draw()
 
 
@@ -227,7 +262,8 @@ def _checkpoint(
         controls.slider("checkpoint", CHECKPOINTS, unit=" steps"),
         el(
             "p",
-            f"At this checkpoint, the upright line, the online learner {_chosen(online)}.",
+            "A checkpoint is a pause in training to test both. "
+            f"At this one, the upright line, the online learner {_chosen(online)}.",
             class_="aside result",
         ),
         parts.columns(*halves),

@@ -1,5 +1,6 @@
 """Lab 4: remedies for too few mazes, each beside its baseline."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from app import parts
@@ -16,13 +17,19 @@ from sim.rollout import Rollouts
 from sim.scoring import HELD_OUT
 from sim.settings import Value, choice, whole
 
-NAMES = {  # short enough to stand beside a bar on a phone
+NAMES = {
     "more-mazes": "More mazes",
     "action-noise": "Action noise",
     "symmetry": "Symmetry",
     "regret": "Regret",
     "committee": "Committee",
-    "committee-no-memory": "…no memory",
+    "committee-no-memory": "Committee, no memory",
+}
+OUTCOMES: dict[Hashable, str] = {  # by whether the baseline solved it, and the remedy
+    (True, True): "that both solve",
+    (True, False): "that only the baseline solves",
+    (False, True): "that only the remedy solves",
+    (False, False): "that neither solves",
 }
 RUNS = (1, 3, 6, 12, 24, 40)
 GUESSED: dict[str, Value] = {"remedy": "symmetry", "n": 1}
@@ -31,11 +38,9 @@ LEGEND = (*parts.ENDS, ("third", "baseline"), ("generalist", "with the remedy"),
 
 @dataclass(frozen=True)
 class Settings(remedies.Settings):
-    remedy: str = choice(
-        NAMES | {"committee-no-memory": "Committee, no memory"}, "Remedy", "What to try."
-    )
+    remedy: str = choice(NAMES, "Remedy", "What to try.")
     n: int = whole(8, SIZES[0], SIZES[-1], "Training mazes", "How many mazes it learns from.")
-    pick: int = whole(1, 1, HELD_OUT, "Watched maze", "Which held-out maze to watch.")
+    pick: int = whole(0, 0, HELD_OUT, "Watched maze", "Which held-out maze; 0 for a typical one.")
     guess: int = guess_setting("The percent you expect it to solve from one maze and its copies.")
 
     def __post_init__(self) -> None:
@@ -47,17 +52,20 @@ class Remedies(Figure[Settings, Result]):
     def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         result.wanted[:] = [settings.n]
         remedy, point = REMEDIES[settings.remedy], result.point(settings.remedy, settings.n)
-        rates, episode = point.rates if point else {}, settings.pick - 1
+        rates = point.rates if point else {}
         played = (point.baseline, point.with_remedy) if point else (None, None)
+        outcomes = list(zip(*(each.solved.tolist() for each in played if each), strict=True))
+        episode, why = shared.watched(settings.pick, outcomes, OUTCOMES)
         mazes = [
-            _maze(settings, played[0], "third", "Baseline"),
-            _maze(settings, played[1], "generalist", "Remedy"),
+            _maze(settings, played[0], episode, "third", "Baseline"),
+            _maze(settings, played[1], episode, "generalist", "Remedy"),
         ]
         lanes = (
             (parts.maze_panel(maze), _commentary(episodes, episode))
             for maze, episodes in zip(mazes, played, strict=True)
         )
         watched = (
+            parts.heading(f"First run, maze {episode + 1}{why}", "result"),
             parts.columns(*lanes, widths="pair"),
             parts.player(max(int(each.steps[episode]) if each else 0 for each in played)),
         )
@@ -68,25 +76,37 @@ class Remedies(Figure[Settings, Result]):
             parts.stats(
                 shared.score(rates.get("baseline"), "baseline"),
                 shared.score(rates.get("unseen"), "remedy", "unseen"),
-                parts.guess_stat(settings.guess, "%")
-                if shared.matches(settings, GUESSED)
-                else None,
             ),
             parts.aside(
-                f"Remedy: {remedy.label.lower()}. Baseline: {remedy.baseline_label.lower()}. "
-                f"Both get {held_fixed}."
+                f"Remedy: {remedy.label.lower()}. "
+                f"Its own baseline: {remedy.baseline_label.lower()}. Both get {held_fixed}."
             ),
-            parts.row(shared.next_maze(controls), shared.new_mazes(controls)),
+            parts.row(
+                shared.watch_another(controls, "maze", settings.pick, episode),
+                shared.new_mazes(controls),
+            ),
         )
         curves, bars = _curves(settings, result), _bars(settings, result)
         question = "from one maze, turned and mirrored, what % will it score?"
+        answer = shared.answer(
+            shared.matches(settings, GUESSED), rates.get("unseen"), settings.guess
+        )
+        own_baseline = parts.aside(
+            "Each remedy has its own baseline, so compare the two bars of a row, not one row "
+            "with another."
+        )
         return Scene(
             status=_status(point),
             body=[
-                shared.opening(controls, question, "Turn and mirror it", GUESSED),
+                shared.opening(controls, question, "Turn and mirror it", GUESSED, answer),
                 controls.choice("remedy"),
-                parts.columns(watched, numbers, widths="wide-first"),
-                parts.columns(parts.chart_panel(curves, 16), parts.chart_panel(bars, 17.5)),
+                shared.panels(
+                    parts.columns(watched, numbers, widths="wide-first"),
+                    parts.columns(
+                        parts.chart_panel(curves, 16), (parts.chart_panel(bars, 17.5), own_baseline)
+                    ),
+                    kind="two-mazes",
+                ),
                 parts.aside(
                     f"{shared.count(settings.runs, 'run')} of {HELD_OUT} held-out mazes. Bands and "
                     "whiskers are 95% intervals, as is the range below. The upright line is yours."
@@ -105,17 +125,22 @@ def _status(point: Point | None) -> str:
     low, high = round(100 * gain.low), round(100 * gain.high)  # so the verdict fits what is shown
     verdict = "a gain" if low > 0 else "a loss" if high < 0 else "no clear change"
     return (
-        f"{REMEDIES[point.remedy].label}, with {shared.count(point.n, 'maze')}: from "
-        f"{percent(point.rates['baseline'].value)} to {percent(point.rates['unseen'].value)} "
-        f"unseen, {verdict} ({low:+} to {high:+} points)."
-    ).replace(" -", " −")
+        (
+            f"{REMEDIES[point.remedy].label}, with {shared.count(point.n, 'maze')}: from "
+            f"{percent(point.rates['baseline'].value)} to {percent(point.rates['unseen'].value)} "
+            f"unseen, {verdict} ({low:+} to {high:+} points)."
+        )
+        .replace(" -", " −")
+        .replace("(-", "(−")
+    )
 
 
-def _maze(settings: Settings, episodes: Rollouts | None, who: str, side: str) -> Drawing:
-    caption = f"{side}, maze {settings.pick}"
+def _maze(
+    settings: Settings, episodes: Rollouts | None, episode: int, who: str, side: str
+) -> Drawing:
     if episodes is None:
-        return shared.waiting(cached(settings.seed, "test", HELD_OUT)[settings.pick - 1], caption)
-    return parts.watch(episodes, settings.pick - 1, who, caption)
+        return shared.waiting(cached(settings.seed, "test", HELD_OUT)[episode], side)
+    return parts.watch(episodes, episode, who, side)
 
 
 def _commentary(episodes: Rollouts | None, episode: int) -> Content:
@@ -146,7 +171,7 @@ def _curves(settings: Settings, result: Result) -> Drawing:
 def _bars(settings: Settings, result: Result) -> Drawing:
     points = shared.so_far(result.point(name, settings.n) for name in NAMES)
     return BarChart(
-        f"All at {shared.count(settings.n, 'maze')}: baseline (hollow), remedy (solid)",
+        f"All at {shared.count(settings.n, 'maze')}: remedy (solid), its own baseline (hollow)",
         list(NAMES.values()),
         [
             Series("Baseline", [point.rates["baseline"] for point in points], "third", "dashed"),

@@ -1,6 +1,7 @@
 """What the labs' figures have in common. Any result may be None, while it is being computed."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import takewhile
 
 from app import parts
@@ -8,14 +9,17 @@ from app.controls import Controls
 from sim.mazes.maze import Maze
 from sim.pictures.board import board, describe
 from sim.pictures.chart import Drawing, percent
-from sim.pictures.markup import Content, Html
+from sim.pictures.markup import Content, Html, el
 from sim.rollout import Rollouts
+from sim.scoring import HELD_OUT
 from sim.settings import BaseSettings, Value
 from sim.stats import Estimate
 
 PENDING = "…"
 WORKING = "This result is not computed yet."
 ENDINGS = (("solved", "solved"), ("failed", "out of steps"))
+TYPICAL = 0  # the `pick` that leaves the choice to `watched`
+OUTCOMES: Mapping[Hashable, str] = {True: "that succeed", False: "that fail"}
 
 
 def snap(settings: BaseSettings, name: str, stops: Iterable[float]) -> None:
@@ -29,20 +33,55 @@ def matches(settings: BaseSettings, values: dict[str, Value]) -> bool:
     return all(getattr(settings, name) == value for name, value in values.items())
 
 
-def opening(controls: Controls, question: str, button: str, sets: dict[str, Value]) -> Html:
-    """A guess, and the one button that answers it."""
-    return parts.row(
-        controls.guess(f"Your guess: {question}"),
-        controls.button(button, "answer", sets=sets, primary=True),
+def watched(
+    pick: int, outcomes: Sequence[Hashable], words: Mapping[Hashable, str] = OUTCOMES
+) -> tuple[int, str]:
+    """Which episode to show, counting from 0, and an ending for its caption that says why.
+
+    Unless the reader picked one, it is the first with the most common outcome.
+    """
+    if pick != TYPICAL or not outcomes:
+        return max(pick - 1, 0), ""
+    ((outcome, alike),) = Counter(outcomes).most_common(1)  # a tie goes to the earliest
+    why = f": one of the {alike} of {len(outcomes)} {words[outcome]}" if len(outcomes) > 1 else ""
+    return outcomes.index(outcome), why
+
+
+def opening(
+    controls: Controls, question: str, button: str, sets: dict[str, Value], answer: Content
+) -> Content:
+    """A guess, the one button that answers it, and right under them the `answer`."""
+    return (
+        parts.row(
+            controls.guess(f"Your guess: {question}"),
+            controls.button(button, "answer", sets=sets | {"pick": TYPICAL}, primary=True),
+        ),
+        el("div", answer, class_="row answer", data_control="answer"),
     )
+
+
+def answer(is_asked: bool, rate: Estimate | None, guess: int) -> Content:
+    """The result beside the reader's guess, but only under the settings it was a guess about."""
+    if not is_asked:
+        return el("p", "The answer will appear here.", class_="aside unanswered")
+    return score(rate, "the answer"), parts.guess_stat(guess, "%")
+
+
+def panels(*rows: Html, kind: str) -> Html:
+    """Rows of columns, which labs.css sets side by side on a projector according to `kind`."""
+    return el("div", rows, class_=f"panels {kind}")
 
 
 def new_mazes(controls: Controls) -> Html:
     return controls.button("Run with new mazes", "seed", next_="seed")
 
 
-def next_maze(controls: Controls) -> Html:
-    return controls.button("Watch another maze", "pick", next_="pick")
+def watch_another(controls: Controls, noun: str, pick: int, episode: int) -> Html:
+    """Moves on from the `episode` that is shown."""
+    label = f"Watch another {noun}"
+    if pick == TYPICAL:
+        return controls.button(label, "pick", sets={"pick": (episode + 1) % HELD_OUT + 1})
+    return controls.button(label, "pick", next_="pick")
 
 
 def score(rate: Estimate | None, meaning: Content, tone: str = "") -> Html:

@@ -8,7 +8,7 @@ import numpy as np
 from app import parts
 from episodes.labs.shared import PENDING
 from sim.pictures.board import shade_layer, tile_path
-from sim.pictures.chart import LineChart, with_interval
+from sim.pictures.chart import LineChart, percent, with_interval
 from sim.pictures.marks import mark
 from sim.pictures.markup import Content, Html, el, join
 from sim.pictures.palette import colour
@@ -29,6 +29,30 @@ NAMES = {
     "shove": "Shove",
     "swapped-controls": "Swapped controls",
 }
+CHANGES = {
+    "sensor-noise": "On each step, each wall sensor may report the opposite of what is there.",
+    "floor-colour": "Floor tiles get another colour, one that randomized training includes.",
+    "unseen-colour": "Floor tiles get a colour that no training includes, randomized or not.",
+    "obstacles": "The corridors are gone: it must cross an open field of scattered obstacles.",
+    "density": "Another agent, trained on nearly empty fields, meets more crowded ones.",
+    "slip": "Now and then its move is replaced by a random one.",
+    "shove": "Once, early on, it is pushed away from the goal.",
+    "swapped-controls": "On tiles that look like any other, left means right and right means left.",
+}
+_MEASURES = {  # what follows a severity
+    "sensor-noise": "of readings wrong",
+    "floor-colour": "of the floor",
+    "unseen-colour": "of the floor",
+    "obstacles": "obstacles",
+    "density": "obstacles",
+    "slip": "of moves",
+    "shove": "back",
+    "swapped-controls": "of the floor",
+}
+REGIMES = {
+    "interpolation": "within what training met",
+    "extrapolation": "outside what training met",
+}
 LEGENDS = {
     "sensor-noise": [("overruled", "sensed wrongly")],
     "floor-colour": [("value", "repainted")],
@@ -41,6 +65,14 @@ _HEADER = (
     *("Shift", "Solved", "Severity", "Regime", "Gap"),
     *("Steps", "Main failures", "Wall hits", "Recovery"),
 )
+
+
+def amount(shift: str, level: float) -> str:
+    return parts.count(int(level), "move") if shift == "shove" else percent(level)
+
+
+def severity(shift: str, level: float) -> str:
+    return f"{amount(shift, level)} {_MEASURES[shift]}"
 
 
 def disturbances(world: World, episodes: Rollouts, episode: int) -> tuple[Content, Content]:
@@ -100,22 +132,30 @@ def report_card(
         shift = el(
             "th", NAMES[name], " ", el("small", SHIFTS[name].kind, class_="muted"), scope="row"
         )
-        solved, *rest = _grades(line.grade) if line else [PENDING] * (len(_HEADER) - 3)
-        cells = (el("td", cell) for cell in (solved, f"{level:g}", regimen.regime(level), *rest))
+        solved, gap, *rest = _grades(line.grade) if line else [PENDING] * (len(_HEADER) - 3)
+        if line and name == "density":
+            gap += "*"
+        cells = (
+            el("td", cell)
+            for cell in (solved, amount(name, level), regimen.regime(level), gap, *rest)
+        )
         rows.append(el("tr", shift, cells, aria_current="true" if name == chosen else None))
     header = el("tr", (el("th", words, scope="col") for words in _HEADER))
     title = f"Report card, {'with' if randomized else 'without'} randomization"
     table = el("table", el("thead", header), el("tbody", rows))
     return (
         parts.heading(title),
+        el("p", "Scroll it sideways for more columns →", class_="aside scroll-cue"),
         el(
             "div", table, class_="scrolls report result", tabindex=0, role="group", aria_label=title
         ),
         parts.aside(
-            "Gap: points below its score at home. Steps: median / 90th percentile when solved, as "
-            "a multiple of the shortest route. Failures are shares of all episodes, and wall hits "
-            "are per episode. Recovery: median steps to make up a shove. CSV, below, exports every "
-            "severity."
+            "Regime: within what training met (interpolation) or outside it (extrapolation). "
+            "Gap: points below its score at home. *Crowding tests another agent, trained on "
+            "fields, against that agent's own home score. Steps: median / 90th percentile when "
+            "solved, as a multiple of the shortest route. Failures are shares of all episodes, "
+            "and wall hits are per episode. Recovery: median steps to make up a shove. CSV, "
+            "below, exports every severity."
         ),
     )
 

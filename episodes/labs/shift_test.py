@@ -1,13 +1,14 @@
 """Lab 2: a well-trained agent meets changes to its world, and gets a report card."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from app import parts
 from app.controls import Controls, guess_setting
 from app.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from episodes.labs import shared, shift_pictures
-from episodes.labs.shift_pictures import NAMES
+from episodes.labs.shift_pictures import CHANGES, NAMES, REGIMES
 from sim.experiments import shift_test
 from sim.experiments.shift_test import Point, Result
 from sim.pictures.chart import Drawing, Series, control_lines, percent
@@ -18,7 +19,7 @@ from sim.shifts.suite import SHIFTS, Regimen
 
 MAZES = (1, 4, 16, 64, 128, 256, 512)
 RUNS = (1, 2, 3, 5, 10, 20)
-GUESSED: dict[str, Value] = {"shift": "floor-colour", "level": 1, "randomized": False}
+GUESSED: dict[str, Value] = {"shift": "floor-colour", "level": 0.5, "randomized": False}
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Settings(shift_test.Settings):
     shift: str = choice(NAMES, "Shift", "What is different in the test.")
     level: float = number(0.15, 0, 6, "Severity", "How large the shift is.")
     randomized: bool = switch(False, "Domain randomization", "Vary that thing in training too.")
-    pick: int = whole(1, 1, HELD_OUT, "Watched maze", "Which held-out maze to watch.")
-    guess: int = guess_setting("The percent you expect it to solve on a repainted floor.")
+    pick: int = whole(0, 0, HELD_OUT, "Watched maze", "Which held-out maze; 0 for a typical one.")
+    guess: int = guess_setting("The percent you expect it to solve on a half-repainted floor.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -50,10 +51,12 @@ class ShiftTest(Figure[Settings, Result]):
         on_card = usual | {settings.shift: settings.level}
         result.wanted[:] = [chosen, *((shift.name, at) for at in shift.levels), *on_card.items()]
 
-        point, episode = result.point(*chosen), settings.pick - 1
+        point = result.point(*chosen)
         line, regimen = settings.line(point), settings.regimen(shift.name)
+        episode, why = shared.watched(settings.pick, line.episodes.solved.tolist() if line else [])
+        success, regime = line.grade.success if line else None, regimen.regime(settings.level)
         who = "third" if settings.randomized else "generalist"
-        caption = f"{shift.label}: maze {settings.pick}"
+        caption = f"First run, maze {episode + 1}{why}"
         if point and line:
             under, over = shift_pictures.disturbances(point.world, line.episodes, episode)
             maze = parts.watch(line.episodes, episode, who, caption, under, over)
@@ -63,37 +66,37 @@ class ShiftTest(Figure[Settings, Result]):
         numbers = (
             parts.row(controls.slider("level", shift.levels), controls.switch("randomized")),
             parts.stats(
-                shared.score(line.grade.success if line else None, "solved, shifted", "unseen"),
-                parts.guess_stat(settings.guess, "%")
-                if shared.matches(settings, GUESSED)
-                else None,
+                shared.score(success, "solved, shifted", "unseen"),
                 parts.stat(percent(line.grade.seen) if line else shared.PENDING, "at home", "seen"),
             ),
             parts.chart_panel(chart, 15),
             parts.aside(
-                f"Trained on {regimen.description}, so this severity is "
-                f"{regimen.regime(settings.level)}. A blue strip marks the severities that "
-                "training met, and the upright line is yours. Bands are 95% intervals."
+                f"This agent trained on {regimen.description}, so this severity is "
+                f"{REGIMES[regime]}: {regime}. Plain means trained without randomization. "
+                "A blue strip marks the severities that training met, and the upright line is "
+                "yours. Bands are 95% intervals."
             ),
-            parts.row(shared.next_maze(controls), shared.new_mazes(controls)),
+            parts.row(
+                shared.watch_another(controls, "maze", settings.pick, episode),
+                shared.new_mazes(controls),
+            ),
         )
         card = [
             (name, level, settings.regimen(name), settings.line(result.point(name, level)))
             for name, level in on_card.items()
         ]
-        question = "on a repainted floor, what % of mazes will it solve?"
+        question = "with half the floor repainted, what % of mazes will it solve?"
+        answer = shared.answer(shared.matches(settings, GUESSED), success, settings.guess)
+        watched = parts.maze_panel(maze), shared.playback(line.episodes if line else None, episode)
         return Scene(
             status=_status(settings, point),
             body=[
-                shared.opening(controls, question, "Repaint the floor", GUESSED),
-                controls.choice("shift", {name: {"level": at} for name, at in usual.items()}),
-                parts.columns(
-                    (
-                        parts.maze_panel(maze),
-                        shared.playback(line.episodes if line else None, episode),
-                    ),
-                    numbers,
+                shared.opening(controls, question, "Repaint the floor", GUESSED, answer),
+                (
+                    controls.choice("shift", {name: {"level": at} for name, at in usual.items()}),
+                    parts.aside(CHANGES[shift.name]),
                 ),
+                shared.panels(parts.columns(watched, numbers), kind="maze-first"),
                 shift_pictures.report_card(card, settings.shift, settings.randomized),
             ],
             slide=[maze, chart],
@@ -119,7 +122,9 @@ def _status(settings: Settings, point: Point | None) -> str:
     plain, randomized = (
         percent(line.grade.success.value) for line in (point.plain, point.randomized)
     )
-    opening = f"{NAMES[shift.name]} at {settings.level:g}: it solves"
+    opening = (
+        f"{NAMES[shift.name]}, {shift_pictures.severity(shift.name, settings.level)}: it solves"
+    )
     if not settings.randomized:
         return f"{opening} {plain} of new mazes, against {percent(point.plain.grade.seen)} at home."
     if not shift.can_be_randomized:
@@ -143,6 +148,7 @@ def _chart(settings: Settings, result: Result) -> Drawing:
         shift.levels,
         [*series, *control_lines(untrained, compass)],
         log=False,
+        x_text=partial(shift_pictures.amount, shift.name),
         ticks=(shift.levels[0], shift.levels[3], shift.levels[-1]),
         cursor=settings.level,
         trained_on=settings.regimen(shift.name).covers,

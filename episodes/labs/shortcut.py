@@ -35,19 +35,22 @@ LEGEND = (
 
 @dataclass(frozen=True)
 class Settings(shortcut.Settings):
-    pick: int = whole(1, 1, RUNS[-1], "Watched agent", "Which run's agent to watch.")
+    pick: int = whole(0, 0, RUNS[-1], "Watched agent", "Which run's agent; 0 for a typical one.")
     guess: int = guess_setting("The percent you expect it to solve with its clock 3 steps ahead.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        shared.snap(self, "pick", range(1, self.runs + 1))
+        shared.snap(self, "pick", range(self.runs + 1))
 
 
 class Shortcut(Figure[Settings, Result]):
     def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         finished = result.every_run
-        episodes = finished[settings.pick - 1] if settings.pick <= len(finished) else None
-        maze, bars, curves = _maze(settings, episodes), _bars(result), _curves(result)
+        outcomes = [bool(each.solved[0]) for each in finished] if result.tampered else []
+        run, why = shared.watched(settings.pick, outcomes)
+        is_ready = bool(outcomes) if settings.pick == shared.TYPICAL else run < len(finished)
+        episodes = finished[run] if is_ready else None
+        maze, bars, curves = _maze(settings, episodes, run, why), _bars(result), _curves(result)
         rates = result.current.rates if result.current else {}
         watched = (
             el("div", parts.maze_panel(maze), class_="maze", data_reveals="pick"),
@@ -58,42 +61,39 @@ class Shortcut(Figure[Settings, Result]):
             controls.slider("n", STOPS),
             parts.stats(
                 shared.score(result.tampered, "solved at home", "seen"),
-                parts.guess_stat(settings.guess, "%")
-                if shared.matches(settings, GUESSED)
-                else None,
                 shared.score(rates.get("unseen"), "in new mazes, intact", "unseen"),
             ),
             parts.heading(
                 f"{shared.count(result.runs, 'agent')}, each trained alone. Pick one to watch."
             ),
-            _agents(result, settings.pick),
+            _agents(result, run + 1),
             parts.row(shared.new_mazes(controls)),
         )
+        charts = parts.columns(
+            (
+                parts.chart_panel(bars, 16),
+                parts.aside(
+                    "The shorter the bar, the more it relies on that sense. "
+                    "Whiskers and bands are 95% intervals."
+                ),
+            ),
+            (
+                parts.chart_panel(curves, 15),
+                parts.aside(
+                    "No timer: seen mazes with the timer covered. The upright line is your setting."
+                ),
+            ),
+        )
         question = "with its clock 3 steps ahead, what % will it score?"
+        answer = shared.answer(shared.matches(settings, GUESSED), result.tampered, settings.guess)
         return Scene(
             status=_status(settings, result),
             body=[
-                shared.opening(controls, question, "Set the clock wrong", GUESSED),
+                shared.opening(controls, question, "Set the clock wrong", GUESSED, answer),
                 parts.row(controls.switch(f"cover_{sense}") for sense in SENSES),
-                parts.columns(watched, everyone),
-                parts.columns(
-                    (
-                        parts.chart_panel(bars, 16),
-                        parts.aside(
-                            "The shorter the bar, the more it relies on that sense. "
-                            "Whiskers and bands are 95% intervals."
-                        ),
-                    ),
-                    (
-                        parts.chart_panel(curves, 15),
-                        parts.aside(
-                            "No timer: seen mazes with the timer covered. "
-                            "The upright line is your setting."
-                        ),
-                    ),
-                ),
+                shared.panels(parts.columns(watched, everyone), charts, kind="one-maze"),
             ],
-            slide=[maze, bars, curves],
+            slide=[maze._replace(caption=f"Agent {run + 1}, at home"), bars, curves],
             legend=LEGEND,
             options=controls.slider("runs", RUNS),
         )
@@ -116,10 +116,10 @@ def _status(settings: Settings, result: Result) -> str:
     return f"{trained} {seen} at home, and {tampered} with {' and '.join(changes)}."
 
 
-def _maze(settings: Settings, episodes: Rollouts | None) -> Drawing:
-    caption = f"Agent {settings.pick}, in a maze it trained on"
+def _maze(settings: Settings, episodes: Rollouts | None, run: int, why: str) -> Drawing:
+    caption = f"Agent {run + 1}, at home{why}"
     if episodes is None:
-        seed = run_seed(settings.seed, settings.pick - 1)
+        seed = run_seed(settings.seed, run)
         return shared.waiting(cached(seed, "train", 1, FAMILY)[0], caption)
     return parts.watch(episodes, 0, "generalist", caption, _taught_route(episodes.mazes.first(1)))
 

@@ -35,6 +35,20 @@ def plays(figure):
     expect(figure.slider("Frame")).not_to_have_value("1")
 
 
+def fits_a_projector(figure):
+    """The first maze, score and chart end above the sentence at the foot of the screen."""
+    page, before = figure.root.page, figure.root.page.viewport_size
+    figure.root.evaluate("node => node.classList.add('presenting')")
+    for width, height in ((1920, 1080), (1024, 768)):
+        page.set_viewport_size({"width": width, "height": height})
+        foot = figure.root.locator(".verdict").bounding_box()["y"]
+        for part in (".maze .board", ".stats", ".chart", ".player", ".slider"):
+            box = figure.root.locator(f".panels {part}").first.bounding_box()
+            assert 0 < box["y"] < box["y"] + box["height"] <= foot <= height, (part, width)
+    figure.root.evaluate("node => node.classList.remove('presenting')")
+    page.set_viewport_size(before)
+
+
 def agrees(figure, name, **settings):
     shown, native = (
         list(csv.reader(io.StringIO(text)))
@@ -55,18 +69,18 @@ def work_shortcut(lab):
     lab.drawer("How this works")
     lab.slide("Runs", "ArrowRight")
     lab.root.get_by_role("button", name="Agent 3:").click()
-    expect(lab.root).to_contain_text("Agent 3, in a maze")
+    expect(lab.root).to_contain_text("Agent 3, at home")
     covers = {f"cover_{sense}": True for sense in ("walls", "compass", "timer")}
     return {"runs": 3, "n": 2, "clock": 2, **covers}
 
 
 def work_shift_test(lab):
-    assert guess_and_answer(lab, "Repaint the floor").startswith("Floor colour at 1:")
+    assert guess_and_answer(lab, "Repaint the floor").startswith("Floor colour, 50% of the")
     assert "with randomization" in lab.toggle("Domain randomization")
     for shift in lab.root.get_by_role("radiogroup").locator("label").all_inner_texts():
         assert lab.choose(shift).startswith(shift)
         expect(lab.root.locator("tr[aria-current]")).to_contain_text(shift)
-    assert "at 0.75" in lab.slide("Severity", "ArrowLeft")
+    assert "75% of the floor" in lab.slide("Severity", "ArrowLeft")
     changes(lab, lab.press, "Watch another maze")
     lab.drawer("How this works")
     # Three settings in a row, without waiting: only the last request is run to its end.
@@ -77,7 +91,7 @@ def work_shift_test(lab):
 
 
 def work_offline(lab):
-    assert "random play in 1 maze" in guess_and_answer(lab, "Try random play")
+    assert "in 1 maze (position only, memory rule off)" in guess_and_answer(lab, "Try random play")
     assert "expert play in 40 mazes" in lab.press("Start over")
     assert "mixed play" in lab.choose("Mixed")
     assert "4,000 steps" in lab.slide("Transitions", "ArrowLeft")
@@ -116,6 +130,7 @@ def test_every_control_of_every_lab_works_and_the_numbers_are_the_commands(visit
         lab = Figure(page, name)
         settings = work(lab)
         plays(lab)
+        fits_a_projector(lab)
         agrees(lab, name, seed=2, **settings)
         expect(lab.drawer("Image").locator("img")).to_be_visible()
         expect(lab.root.locator("[data-failure]")).to_be_hidden()

@@ -9,7 +9,7 @@ import pytest
 
 import sim
 from episodes import CATALOGUE
-from episodes.labs import offline, remedies, shift_pictures
+from episodes.labs import offline, remedies, shared, shift_pictures
 from sim.agents.controls import Compass
 from sim.experiments.offline import LEARNERS
 from sim.experiments.remedies import REMEDIES
@@ -68,6 +68,10 @@ def test_every_view_choice_draws_without_computing_again(name):
         assert all("has no result at" in note for reply in bodies for note in reply["notes"])
         assert len({reply["regions"]["body"] for reply in bodies}) == len(bodies), key
         assert figure.result is result
+    body = show(figure, **QUICK)["regions"]["body"]
+    why = re.search(r"one of the \d+ of \d+ that ([\w ]+)", body)[1]
+    goals = {"fail": 0, "neither solves": 0, "both solve": 2}.get(why, 1)
+    assert body.count("The agent reached the goal") == goals
     assert ElementTree.fromstring(figure.image("Title")).tag.endswith("svg")
 
 
@@ -119,14 +123,32 @@ def test_what_is_shown_is_computed_first_and_no_number_changes(name, values, mea
 def test_a_guess_stands_only_beside_the_result_it_is_about(name):
     figure = CATALOGUE.figure(name)
     before = next(pictures(figure, **QUICK, guess=73))
-    assert "your guess" not in stats(before)
+    assert not {"your guess", "the answer"} & stats(before).keys()
     sets = json.loads(unescape(re.search(r'"answer" data-set="(.*?)"', before)[1]))
-    assert stats(next(pictures(figure, **QUICK, **sets, guess=73)))["your guess"] == "73%"
+    assert sets["pick"] == "0"
+    after = next(pictures(figure, **QUICK, **sets, guess=73))
+    first_block = stats(after.split('class="block"')[1])
+    assert first_block["your guess"] == "73%" and "the answer" in first_block
+
+
+@pytest.mark.parametrize(
+    ("pick", "outcomes", "expected"),
+    [
+        (0, [True, False, False], (1, ": one of the 2 of 3 that fail")),
+        (0, [False, True, True, False, True], (1, ": one of the 3 of 5 that succeed")),
+        (0, [True, False, False, True], (0, ": one of the 2 of 4 that succeed")),
+        (0, [False], (0, "")),
+        (0, [], (0, "")),
+        (1, [True, False, False], (0, "")),
+    ],
+)
+def test_the_watched_episode_is_the_first_with_the_commonest_outcome(pick, outcomes, expected):
+    assert shared.watched(pick, outcomes) == expected
 
 
 def test_every_shift_learner_and_remedy_is_offered():
-    assert list(shift_pictures.NAMES) == list(SHIFTS)
-    assert list(offline.NAMES) == list(LEARNERS)
+    assert list(shift_pictures.NAMES) == list(shift_pictures.CHANGES) == list(SHIFTS)
+    assert list(offline.NAMES) == list(offline.METHODS) == list(LEARNERS)
     assert list(remedies.NAMES) == list(REMEDIES)
 
 
@@ -140,8 +162,10 @@ def test_the_report_card_agrees_with_the_table_at_every_severity(randomized):
         line = re.search(r'<tr aria-current="true">.*?</tr>', body)[0]
         solved, level, regime, gap, _, _, hits, recovery = re.findall("<td>(.*?)</td>", line)
         assert solved.startswith(f"{round(100 * row[column])}% (")
-        assert (float(level), regime) == (row["level"], row[f"{prefix}regime"])
-        assert int(gap) == pytest.approx(100 * row[f"{prefix}gap"], abs=1.01)
+        assert level.startswith(f"{row['level']:g} move") or level == f"{row['level']:.0%}"
+        assert regime == row[f"{prefix}regime"]
+        assert gap.endswith("*") == (row["shift"] == "density")
+        assert int(gap.rstrip("*")) == pytest.approx(100 * row[f"{prefix}gap"], abs=1.01)
         assert float(hits) == pytest.approx(row[f"{prefix}wall_hits"], abs=0.051)
         assert (recovery == "–") == (row[f"{prefix}recovery_steps"] is None)
 
@@ -184,6 +208,8 @@ def test_the_shift_test_prose(table):
     painted, fifth = rows["floor-colour", 1], rows["unseen-colour", 1]
     assert painted["success"] == painted["untrained"] and painted["randomized"] > 0.8
     assert fifth["randomized"] == fifth["untrained"]
+    assert rows["floor-colour", 0]["success"] > rows["floor-colour", 0.25]["success"] + 0.1
+    assert rows["floor-colour", 0.25]["success"] > painted["success"] + 0.1
     for level in (0.15, 0.3):
         noisy = rows["sensor-noise", level]
         assert noisy["randomized"] > noisy["success"] + 0.18
