@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from sim.agents.votes import VoteTable, count_votes
-from sim.arrays import Floats
+from sim.arrays import Ints
 from sim.experiments import Progress, Row
 from sim.mazes.generate import cached
 from sim.mazes.layouts import STANDARD, BinaryTree, Family
@@ -66,19 +66,19 @@ def run(settings: Settings) -> Iterator[Progress[Result]]:
     rule = Rule.MEMORY if settings.memory else Rule.NO_MEMORY
     by_position = settings.senses == "position"
     # Training sets nest and votes add up, so a turn of the dial counts at most one new block.
-    votes = _votes(seed, family, by_position, 0, min(n, _BLOCK))
+    votes = _votes(seed, family, by_position, 0, min(n, _BLOCK)).astype(np.float32)
     for first in range(_BLOCK, n, _BLOCK):
         yield Progress(first / n)
-        votes = np.add(votes, _votes(seed, family, by_position, first, min(n, first + _BLOCK)))
+        votes += _votes(seed, family, by_position, first, min(n, first + _BLOCK))
     training, held_out = cached(seed, "train", n, family), cached(seed, "test", HELD_OUT, family)
     scores = score(VoteTable(votes, by_position), training, held_out, seed, rule, settings.budget)
     yield Progress(1, Result(training, scores, _controls(seed, family, rule, settings.budget)))
 
 
-@lru_cache(maxsize=128)  # 74 kB each
-def _votes(seed: int, family: Family, by_position: bool, first: int, stop: int) -> Floats:
+@lru_cache(maxsize=768)  # 37 kB each
+def _votes(seed: int, family: Family, by_position: bool, first: int, stop: int) -> Ints:
     mazes = cached(seed, "train", stop, family).take(slice(first, stop))
-    return count_votes(mazes, by_position).votes
+    return count_votes(mazes, by_position).votes.astype(np.uint16)
 
 
 @lru_cache(maxsize=128)

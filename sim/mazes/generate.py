@@ -66,7 +66,7 @@ def gathering(seed: int, split: str, count: int, family: Family = STANDARD) -> W
     return Mazes.join(blocks).first(count)
 
 
-@lru_cache(maxsize=256)  # about 9 MB of standard mazes
+@lru_cache(maxsize=768)  # 25 MB of standard mazes: the whole dial for a class of 40
 def _block(seed: int, split: str, family: Family, index: int) -> Mazes:
     return generate(seed, split, _BLOCK, family, first=index * _BLOCK)
 

@@ -6,6 +6,7 @@ import { Editor } from "./editor.js";
 import { page } from "./link.js";
 import { Player } from "./player.js";
 
+const OVERDUE_MS = 400; // after which the old picture fades
 const OFF_SCREEN_SLICES = 12; // what a link's settings may use of Python before the figure is seen
 
 export class Figure extends EventTarget {
@@ -129,6 +130,7 @@ export class Figure extends EventTarget {
     if (!regions) return;
     const { status, ...pictures } = regions;
     this.sentence = status;
+    this.clearOverdue();
     for (const [name, markup] of Object.entries(pictures)) morph(this.regions[name], markup);
     Object.assign(this, { shown: values, hasResult: true });
     delete this.root.dataset.stale;
@@ -167,13 +169,26 @@ export class Figure extends EventTarget {
     const isCurrent = this.isCurrent();
     // Results of other settings are hidden, unless their successors are on the way.
     if (!isCurrent && (!this.model || this.broken || this.stopped)) dataset.stale = "";
-    this.root.classList.toggle("outdated", !isCurrent);
+    this.markOutdated(!isCurrent);
     this.root.classList.toggle("working", Boolean(this.working));
     for (const button of this.exports) button.disabled = !isCurrent || Boolean(this.working);
     this.work.hidden = !this.working;
     setText(this.work.querySelector("button"), this.stopped ? "Continue" : "Stop");
     if (isCurrent && !this.working) delete dataset.stale;
     this.say();
+  }
+
+  // By a timer, because a delayed CSS transition would repaint the figure on every turn of a dial.
+  markOutdated(isOutdated) {
+    const { classList } = this.root;
+    classList.toggle("outdated", isOutdated);
+    if (!isOutdated) this.clearOverdue();
+    else this.overdueTimer ??= setTimeout(() => classList.add("overdue"), OVERDUE_MS);
+  }
+
+  clearOverdue() {
+    this.overdueTimer = clearTimeout(this.overdueTimer);
+    this.root.classList.toggle("overdue", false);
   }
 
   say() {
