@@ -43,7 +43,7 @@ def _race(who: str) -> Question:
 
 QUESTIONS = {
     "q1a": Question("steps that the Specialist takes in Maze A", "home-field", "steps"),
-    "q1b": Question("its score once trained, in percent", "home-field", "seen", 100),
+    "q1b": Question("its training score, in percent", "home-field", "seen", 100),
     "q2a": Question(
         f"new mazes of the first {maze_swap.BATCH} that it solves",
         "maze-swap",

@@ -94,7 +94,9 @@ class Offline(Figure[Settings, Result]):
             parts.aside(f"Whiskers and bands are 95% intervals. {_assumptions(settings, point)}"),
             parts.chart_panel(diversity, 13),
         )
+        usual = {name: getattr(Settings, name) for name in (*ONE_MAZE, "watch", "pick")}
         watched = (
+            parts.row(controls.choice("data"), controls.button("Start over", "reset", sets=usual)),
             controls.slider("n", MAZES),
             controls.slider("transitions", TRANSITIONS),
             parts.maze_panel(maze),
@@ -105,7 +107,6 @@ class Offline(Figure[Settings, Result]):
                 shared.new_mazes(controls),
             ),
         )
-        usual = {name: getattr(Settings, name) for name in (*ONE_MAZE, "watch", "pick")}
         question = "from random play in one maze, what % will Plain Q score in that same maze?"
         is_asked = shared.matches(settings, ONE_MAZE)
         answer = (
@@ -117,9 +118,6 @@ class Offline(Figure[Settings, Result]):
             body=[
                 shared.opening(
                     controls, question, "Try random play", ONE_MAZE | {"watch": "seen"}, answer
-                ),
-                parts.row(
-                    controls.choice("data"), controls.button("Start over", "reset", sets=usual)
                 ),
                 (controls.choice("learner"), parts.aside(METHODS[settings.learner])),
                 shared.panels(parts.columns(compared, watched), kind="bars-first"),

@@ -37,7 +37,7 @@ def test_a_bad_file_is_named(host, visit, file, fault, cause):
     message = failure_message(page)
     assert file in message
     assert cause in message
-    if fault != "missing" and file != ".mjs":  # the bad answer may sit in the browser's cache
+    if file in ("packages", ".wasm"):  # the bad answer may sit in the browser's cache
         host.faults.clear()
         retry(page)
         assert Figure(page, "diversity-dial").settled().startswith("With 16 ")

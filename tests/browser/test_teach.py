@@ -218,7 +218,7 @@ def test_a_student_who_follows_the_sheet_gets_the_answers_in_the_key(teach, visi
     home.settled()
     home.press("Train")
     write_down(r"(?P<q1a>\d+) steps", home.press("Run"))
-    write_down(r"(?P<q1b>\d+)%\s*score once trained", home.root.inner_text())
+    write_down(r"(?P<q1b>\d+)%\s*training score", home.root.inner_text())
     write_down(r"solves (?P<q2a>\d+) of 100", Figure(page, "maze-swap").press("Run 100 mazes"))
     dial = Figure(page, "diversity-dial")
     for blank, n in {"q3a": 1, "q3b": 4, "q3c": 16, "q3d": 64}.items():
