@@ -69,7 +69,8 @@ def measure():
             alone = None
             for what, students, hog in (
                 ("Server: a dial move, one visitor", 1, False),
-                ("Server: 30 visitors, a move a second each", STUDENTS, False),
+                ("Server: 30 visitors, their mazes not yet made", STUDENTS, False),
+                ("Server: 30 visitors, after that", STUDENTS, False),
                 ("Server: the same, and one runs the heaviest chart", STUDENTS, True),
             ):
                 waits = page.evaluate(PLAY, {"students": students, "seconds": SECONDS, "hog": hog})
