@@ -10,7 +10,8 @@ from tests.browser.hosts import PanelServer, StaticHost
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        chromium = driving.launch(playwright)
+        # With no graphics card, Chromium would spend much of the run emulating one.
+        chromium = driving.launch(playwright, "--disable-gpu", "--disable-software-rasterizer")
         yield chromium
         chromium.close()
 

@@ -11,12 +11,15 @@ PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobil
 expect.set_options(timeout=20_000)
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     """The machine's own Chromium if it has one, with every outside host unreachable."""
     names = (os.environ.get("MAZEGAP_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     return playwright.chromium.launch(
         executable_path=next(filter(None, map(shutil.which, names)), None),
-        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"],
+        args=[
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+            *flags,
+        ],
     )
 
 
