@@ -8,7 +8,7 @@ from typing import Any
 import panel as pn
 from panel.io import pyodide as bridge
 
-from app.figure import Figure
+from app.ui.figure import Figure
 
 
 class Session:

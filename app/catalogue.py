@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from app.figure import Figure
+    from app.ui.figure import Figure
 
 
 @dataclass(frozen=True)

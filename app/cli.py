@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from app.catalogue import Catalogue
 from sim.errors import MazegapError
-from sim.table import VERSION
+from sim.formats.table import VERSION
 
 COMMANDS = {
     "serve": "serve the explainer with Panel",

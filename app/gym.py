@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.errors import MazegapError, quoted
-from sim.evaluation.view import View
+from sim.homework.view import View
 from sim.mazes.generate import generate
 from sim.mazes.maze import Position
 from sim.mazes.solver import MOVES
+from sim.measure.scoring import HELD_OUT
 from sim.pictures.palette import COLOURS
-from sim.rollout import BUDGET
-from sim.scoring import HELD_OUT
 from sim.settings import DEFAULT_SEED
+from sim.world.rollout import BUDGET
 
 try:
     import gymnasium

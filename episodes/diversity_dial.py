@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from app import parts, replay
-from app.controls import Controls
-from app.figure import Figure, Scene, serve_alone
+from app.ui import parts, replay
+from app.ui.controls import Controls
+from app.ui.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from sim.experiments import diversity_dial
 from sim.experiments.diversity_dial import HELD_OUT, Result
-from sim.pictures.chart import BarChart, Drawing, Series, percent
+from sim.formats.rounding import percent
+from sim.pictures.chart import BarChart, Drawing, Series
 from sim.pictures.marks import mark
 from sim.pictures.markup import Html, el
-from sim.rollout import Rollouts
 from sim.settings import whole
+from sim.world.rollout import Rollouts
 
 STOPS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
 BUDGETS = (1, 1.5, 2, 3, 4, 6, 8, 12)

@@ -1,12 +1,13 @@
 """Episode 4: the gap between seen and unseen, beside the published one for CoinRun."""
 
-from app import parts
-from app.controls import Controls
-from app.figure import Figure, Scene, serve_alone
+from app.ui import parts
+from app.ui.controls import Controls
+from app.ui.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from sim.experiments.gap_chart import Result, Settings
-from sim.pictures.chart import Drawing, LineChart, Series, control_lines, percent
-from sim.scoring import HELD_OUT
+from sim.formats.rounding import percent
+from sim.measure.scoring import HELD_OUT
+from sim.pictures.chart import Drawing, LineChart, Series, control_lines
 
 RUNS = (1, 2, 3, 5, 10, 20, 50)
 SLOW_LEARNER_RUNS = 3

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app import editor, parts
-from app.controls import Controls
-from app.figure import Figure, Scene, serve_alone
+from app.ui import editor, parts
+from app.ui.controls import Controls
+from app.ui.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from sim.experiments import home_field
 from sim.experiments.home_field import Planning, Practice, Result
+from sim.formats.rounding import percent
 from sim.pictures import board as pictures
-from sim.pictures.chart import Drawing, LineChart, Series, percent
+from sim.pictures.chart import Drawing, LineChart, Series
 from sim.pictures.markup import Content
 
 MAX_SWEEP_FRAMES = 48  # a large maze shows several sweeps in each frame

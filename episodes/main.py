@@ -6,7 +6,7 @@ from pathlib import Path
 # A checkout works without being installed. The server undoes this when the script ends.
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from app.server import serve
+from app.host.server import serve
 from episodes import CATALOGUE
 
 serve(CATALOGUE)

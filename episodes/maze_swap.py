@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from app import editor, parts
-from app.controls import NO_GUESS, Controls, guess_setting
-from app.figure import Figure, Scene, serve_alone
+from app.ui import editor, parts
+from app.ui.controls import NO_GUESS, Controls, guess_setting
+from app.ui.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from sim.experiments import maze_swap
 from sim.experiments.maze_swap import BATCH, Result, Trials
@@ -12,7 +12,7 @@ from sim.pictures import board as pictures
 from sim.pictures.chart import Drawing
 from sim.pictures.marks import mark
 from sim.pictures.markup import Content, Html, el
-from sim.rollout import Ending
+from sim.world.rollout import Ending
 
 LEGEND = (
     *parts.ENDS,

@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 
-from app import editor, parts
-from app.controls import NO_GUESS, Controls, guess_setting
-from app.figure import Figure, Scene, serve_alone
+from app.ui import editor, parts
+from app.ui.controls import NO_GUESS, Controls, guess_setting
+from app.ui.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from sim.experiments import race
 from sim.experiments.race import BATCH, GENERALIST_MAZES, OUTCOMES, Races, Result
+from sim.formats.rounding import percent
 from sim.mazes.layouts import STANDARD
 from sim.pictures import board as pictures
-from sim.pictures.chart import Drawing, percent
+from sim.pictures.chart import Drawing
 from sim.pictures.marks import icon
 from sim.pictures.markup import Content, Html, el
-from sim.rollout import Ending
+from sim.world.rollout import Ending
 
 RUNNERS = {
     "specialist": ("Specialist", "1 maze"),

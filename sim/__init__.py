@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from sim.api import experiment, generate_mazes
 from sim.errors import MazegapError
+from sim.formats.table import Table
 from sim.mazes.maze import Maze
-from sim.table import Table
 
 if TYPE_CHECKING:
-    from sim.evaluation.api import evaluate, report_card
-    from sim.evaluation.view import View
-    from sim.mazes.reading import read_maze
+    from sim.formats.reading import read_maze
+    from sim.homework.api import evaluate, report_card
+    from sim.homework.view import View
 
 __all__ = [
     "Maze",
@@ -27,10 +27,10 @@ __all__ = [
 
 # Imported on first use, because the article starts without them.
 _LAZY = {
-    "View": "sim.evaluation.view",
-    "evaluate": "sim.evaluation.api",
-    "report_card": "sim.evaluation.api",
-    "read_maze": "sim.mazes.reading",
+    "View": "sim.homework.view",
+    "evaluate": "sim.homework.api",
+    "report_card": "sim.homework.api",
+    "read_maze": "sim.formats.reading",
 }
 
 

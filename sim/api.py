@@ -1,10 +1,11 @@
 """The two public functions that most notebooks need."""
 
 from sim import experiments
+from sim.experiments import runner
+from sim.formats.table import Table
 from sim.mazes.generate import generate
 from sim.mazes.maze import Maze
 from sim.settings import DEFAULT_SEED, Value
-from sim.table import Table
 
 
 def experiment(name: str, /, **settings: Value | Maze) -> Table:
@@ -15,7 +16,7 @@ def experiment(name: str, /, **settings: Value | Maze) -> Table:
     """
     module = experiments.load(name)
     chosen = module.Settings.of(settings)
-    return Table(name, chosen.values(), experiments.finish(module.run(chosen)).rows())
+    return Table(name, chosen.values(), runner.run(module, chosen).rows())
 
 
 def generate_mazes(count: int, *, seed: int = DEFAULT_SEED, split: str = "train") -> list[Maze]:

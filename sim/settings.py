@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.chance import MAX_SEED
 from sim.errors import MazegapError, quoted
-from sim.mazes import code
+from sim.formats import code
 from sim.mazes.maze import Maze
 
 type Value = int | float | str | bool

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from sim.chance import MAX_SEED
 from sim.errors import MazegapError, quoted
-from sim.table import Table
+from sim.formats.table import Table
 
 MAX_SEEDS = 500  # the most sheets that the teaching page prints at once, too
 _RANGE = re.compile(r"([0-9]{1,10})(?:[-–]([0-9]{1,10}))?")

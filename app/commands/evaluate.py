@@ -11,8 +11,8 @@ import numpy as np
 
 from app.commands.experiment import FORMATS
 from sim.errors import MazegapError
-from sim.evaluation.api import evaluate, report_card
-from sim.evaluation.loading import load_agent
+from sim.homework.api import evaluate, report_card
+from sim.homework.loading import load_agent
 from sim.settings import DEFAULT_SEED, BaseSettings
 
 

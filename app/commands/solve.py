@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 from sim.errors import MazegapError, quoted
-from sim.mazes import code
+from sim.formats import code
+from sim.formats.reading import MAX_BYTES, ImportedMaze, UnclearEndsError, read
+from sim.formats.reading.decoding import load
 from sim.mazes.maze import Position
-from sim.mazes.reading import MAX_BYTES, ImportedMaze, UnclearEndsError, read
-from sim.mazes.reading.decoding import load
 
 POSITION = re.compile(r"[(\[ ]*(-?[0-9]{1,9}) *[, ] *(-?[0-9]{1,9})[)\] ]*")
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from app import assets
-from app import page as pages
 from app.catalogue import Catalogue
+from app.host import page as pages
 from app.site import publish
 from app.site.files import SiteFiles
 from app.site.runtime import add_runtime

@@ -41,13 +41,13 @@ _DATA_IN = _any_of(
 )
 
 _OURS_OUT = _any_of(
-    r"app/(site|commands|cli|gym|page|prose|server)[/.]",
-    r"sim/evaluation/",
+    r"app/(site|commands|cli|gym|host|prose)[/.]",
+    r"sim/homework/",
     r"episodes/(main|__main__|worksheet)\.py",
 )
 
 # Sent only to pages with a lab, as are the labs' own experiments.
-LABS_ONLY = r"episodes/labs/|sim/(shifts|remedies|agents/(offline|tree|committee))[/.]"
+LABS_ONLY = r"episodes/labs/"
 
 
 def keeps_stdlib(path: str) -> bool:

@@ -3,19 +3,20 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from app import parts
-from app.controls import Controls, guess_setting
-from app.figure import Figure, Scene, serve_alone
+from app.ui import parts
+from app.ui.controls import Controls, guess_setting
+from app.ui.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from episodes.labs import shared
 from sim.experiments import remedies
 from sim.experiments.remedies import REMEDIES, SIZES, Point, Result
+from sim.formats.rounding import percent
 from sim.mazes.generate import cached
-from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines, percent
+from sim.measure.scoring import HELD_OUT
+from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
 from sim.pictures.markup import Content
-from sim.rollout import Rollouts
-from sim.scoring import HELD_OUT
 from sim.settings import Value, choice, whole
+from sim.world.rollout import Rollouts
 
 NAMES = {
     "more-mazes": "More mazes",

@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import takewhile
 
-from app import parts
-from app.controls import Controls
+from app.ui import parts
+from app.ui.controls import Controls
+from sim.formats.rounding import percent
 from sim.mazes.maze import Maze
+from sim.measure.intervals import Estimate
+from sim.measure.scoring import HELD_OUT
 from sim.pictures.board import board, describe
-from sim.pictures.chart import Drawing, percent
+from sim.pictures.chart import Drawing
 from sim.pictures.markup import Content, Html, el
-from sim.rollout import Rollouts
-from sim.scoring import HELD_OUT
 from sim.settings import BaseSettings, Value
-from sim.stats import Estimate
+from sim.world.rollout import Rollouts
 
 PENDING = "…"
 WORKING = "This result is not computed yet."

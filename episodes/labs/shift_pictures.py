@@ -5,19 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app import parts
+from app.ui import parts
 from episodes.labs.shared import PENDING
+from sim.formats.rounding import percent
+from sim.measure.card import Line
+from sim.measure.grades import Grade
+from sim.measure.shifts import SHIFTS, Regimen
 from sim.pictures.board import shade_layer, tile_path
-from sim.pictures.chart import LineChart, percent, with_interval
+from sim.pictures.chart import LineChart, with_interval
 from sim.pictures.marks import mark
 from sim.pictures.markup import Content, Html, el, join
 from sim.pictures.palette import colour
-from sim.rollout import Rollouts, World
-from sim.senses import AROUND
-from sim.shifts.card import Line
-from sim.shifts.grades import Grade
-from sim.shifts.suite import SHIFTS, Regimen
-from sim.shifts.worlds import SHOVE_STEP, Patchy, SensorNoise, Shove, Slip
+from sim.world.disturbances import SHOVE_STEP, Patchy, SensorNoise, Shove, Slip
+from sim.world.rollout import Rollouts, World
+from sim.world.senses import AROUND
 
 NAMES = {
     "sensor-noise": "Sensor noise",

@@ -3,19 +3,20 @@
 from dataclasses import dataclass
 from functools import partial
 
-from app import parts
-from app.controls import Controls, guess_setting
-from app.figure import Figure, Scene, serve_alone
+from app.ui import parts
+from app.ui.controls import Controls, guess_setting
+from app.ui.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from episodes.labs import shared, shift_pictures
 from episodes.labs.shift_pictures import CHANGES, NAMES, REGIMES
 from sim.experiments import shift_test
 from sim.experiments.shift_test import Point, Result
-from sim.pictures.chart import Drawing, Series, control_lines, percent
-from sim.scoring import HELD_OUT
+from sim.formats.rounding import percent
+from sim.measure.card import Line
+from sim.measure.scoring import HELD_OUT
+from sim.measure.shifts import SHIFTS, Regimen
+from sim.pictures.chart import Drawing, Series, control_lines
 from sim.settings import Value, choice, number, switch, whole
-from sim.shifts.card import Line
-from sim.shifts.suite import SHIFTS, Regimen
 
 MAZES = (1, 4, 16, 64, 128, 256, 512)
 RUNS = (1, 2, 3, 5, 10, 20)

@@ -4,23 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app import parts
-from app.controls import Controls, guess_setting
-from app.figure import Figure, Scene, serve_alone
+from app.ui import parts
+from app.ui.controls import Controls, guess_setting
+from app.ui.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
 from episodes.labs import shared
 from sim.agents.tree import SENSES
 from sim.chance import run_seed
 from sim.experiments import shortcut
 from sim.experiments.shortcut import FAMILY, Result
+from sim.formats.rounding import percent
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import move_offsets
 from sim.pictures.board import shade_layer, tile_path
-from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines, percent
+from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
 from sim.pictures.markup import Html, el
-from sim.rollout import Rollouts
 from sim.settings import Value, whole
+from sim.world.rollout import Rollouts
 
 STOPS = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 RUNS = (1, 3, 6, 12, 24, 40)

@@ -5,8 +5,8 @@ from typing import Protocol
 
 from sim.arrays import Floats
 from sim.mazes.maze import Mazes
-from sim.senses import Senses
 from sim.work import Work
+from sim.world.senses import Senses
 
 
 class Agent(Protocol):

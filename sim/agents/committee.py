@@ -9,9 +9,9 @@ from sim import chance
 from sim.agents import Agent, Training
 from sim.arrays import Floats, Ints
 from sim.mazes.maze import Mazes
-from sim.rollout import BUDGET, Rollouts, World, rollout
-from sim.rules import Rule
-from sim.senses import SITUATIONS, Senses, compass_readings, situation, walls_around
+from sim.world.rollout import BUDGET, Rollouts, World, rollout
+from sim.world.rules import Rule
+from sim.world.senses import SITUATIONS, Senses, compass_readings, situation, walls_around
 
 MEMBERS = 8
 

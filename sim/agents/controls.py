@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.arrays import Floats
 from sim.mazes.solver import MOVES
-from sim.senses import COMPASS_READINGS, Senses, read_compass
+from sim.world.senses import COMPASS_READINGS, Senses, read_compass
 
 
 class Untrained:

@@ -15,7 +15,7 @@ from sim.agents import Training
 from sim.arrays import Bools, Floats, Ints
 from sim.errors import MazegapError
 from sim.mazes.maze import Mazes
-from sim.senses import OPEN_MOVES, Senses, walls_around
+from sim.world.senses import OPEN_MOVES, Senses, walls_around
 
 HIDDEN = 32
 UPDATES = 1500

@@ -14,7 +14,7 @@ from sim.agents.specialist import NO_ARROW, Specialist
 from sim.arrays import Floats
 from sim.mazes.maze import Maze, Mazes
 from sim.mazes.solver import move_offsets
-from sim.senses import OPEN_MOVES, walls_around
+from sim.world.senses import OPEN_MOVES, walls_around
 
 EXPLORATION = 0.1
 EPISODE_LIMIT = 5000  # steps, after which an episode is cut short

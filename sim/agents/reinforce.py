@@ -16,9 +16,9 @@ from sim.agents.votes import VoteTable
 from sim.arrays import Bools, Floats, Ints
 from sim.mazes.generate import with_random_starts
 from sim.mazes.maze import Mazes
-from sim.rollout import rollout
-from sim.rules import Rule
-from sim.senses import SITUATIONS, Senses
+from sim.world.rollout import rollout
+from sim.world.rules import Rule
+from sim.world.senses import SITUATIONS, Senses
 
 STEPS = 160_000
 DISCOUNT = 0.95

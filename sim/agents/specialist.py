@@ -7,8 +7,8 @@ import numpy as np
 from sim.arrays import Floats, Ints
 from sim.mazes.maze import Maze
 from sim.mazes.solver import MOVES
-from sim.senses import Senses
 from sim.work import Work
+from sim.world.senses import Senses
 
 NO_ARROW = -1
 DISCOUNT = 0.95  # high enough that value survives the longest route of a 128×128 maze

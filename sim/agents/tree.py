@@ -12,7 +12,7 @@ import numpy as np
 from sim.arrays import Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import MOVE_NAMES, move_offsets
-from sim.senses import Senses, compass_readings, walls_around
+from sim.world.senses import Senses, compass_readings, walls_around
 
 QUESTIONS = (*(f"wall {name}" for name in MOVE_NAMES), "compass", "timer")
 SENSE_OF = ("walls", "walls", "walls", "walls", "compass", "timer")  # for each question

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim import senses as sensing
 from sim.agents import Training
 from sim.arrays import Floats, Ints
 from sim.mazes.maze import Mazes
-from sim.senses import SITUATIONS, Senses
+from sim.world import senses as sensing
+from sim.world.senses import SITUATIONS, Senses
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,9 @@
-"""One module per episode or lab, all of one shape: settings in, result out.
+"""One module per episode or lab, all of one shape, which `Experiment` describes.
 
-Each has a `Settings` dataclass, a `Result` whose `rows()` are the numbers behind the figure, and
-`run(settings)`, which yields `Progress` in short steps so that a page can draw, answer or stop
-between them. The last `Progress` holds the finished result.
+An experiment is pure functions. It knows nothing of screens, slices or caches; runner.py runs it.
 """
 
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Protocol, cast
@@ -35,10 +33,19 @@ class Progress[R]:
 class Experiment(Protocol):
     """What an experiment's module offers."""
 
+    __name__: str
+
     @property
     def Settings(self) -> type[BaseSettings]: ...
 
-    def run(self, settings: Any) -> Iterator[Progress[Any]]: ...
+    def cases(self, settings: Any) -> Iterable[Hashable]:
+        """The measurements to make. A case is a frozen dataclass of all that one depends on."""
+
+    def measure(self, case: Any) -> Any:
+        """One measurement. If its training is really long, a generator of the fraction done."""
+
+    def summarize(self, settings: Any, measured: Mapping[Any, Any]) -> HasRows | None:
+        """The result of the cases measured so far, or None if they are too few to show."""
 
 
 def load(name: str) -> Experiment:

@@ -12,11 +12,11 @@ from sim.experiments import Progress, Row
 from sim.mazes.generate import cached
 from sim.mazes.layouts import STANDARD, BinaryTree, Family
 from sim.mazes.maze import Mazes
-from sim.rollout import BUDGET
-from sim.rules import Rule
-from sim.scoring import SEEN_EPISODES, Scores, control_rates, score
+from sim.measure.intervals import wilson
+from sim.measure.scoring import SEEN_EPISODES, Scores, control_rates, score
 from sim.settings import BaseSettings, choice, number, switch, whole
-from sim.stats import wilson
+from sim.world.rollout import BUDGET
+from sim.world.rules import Rule
 
 HELD_OUT = 30
 FAMILIES: dict[str, Family] = {"loopy": STANDARD, "binary-tree": BinaryTree()}

@@ -9,9 +9,9 @@ from sim.chance import run_seed
 from sim.experiments import Progress, Row, within
 from sim.mazes.generate import cached, gathering
 from sim.mazes.maze import Mazes
-from sim.scoring import HELD_OUT, Scores, control_rates, score
+from sim.measure.intervals import Estimate, over_runs
+from sim.measure.scoring import HELD_OUT, Scores, control_rates, score
 from sim.settings import BaseSettings, choice, whole
-from sim.stats import Estimate, over_runs
 
 SIZES = (1, 2, 4, 8, 16, 64)
 NETWORK_SIZES = (*SIZES, 256, 1024)

@@ -9,14 +9,14 @@ from sim.agents.q_learning import QLearner
 from sim.agents.specialist import Specialist, value_iteration
 from sim.arrays import Floats, Ints
 from sim.experiments import Progress, Row, within
-from sim.mazes import code
+from sim.formats import code
 from sim.mazes.generate import cached, with_random_starts
 from sim.mazes.maze import Maze, Mazes
-from sim.rollout import BUDGET, Ending, Rollouts, playing
-from sim.rules import Rule
-from sim.scoring import SEEN_EPISODES, measuring_controls, seen_episodes
+from sim.measure.scoring import SEEN_EPISODES, measuring_controls, seen_episodes
 from sim.settings import BaseSettings, choice, own_maze, whole
 from sim.work import complete
+from sim.world.rollout import BUDGET, Ending, Rollouts, playing
+from sim.world.rules import Rule
 
 PRACTICE_EPISODES = 120
 

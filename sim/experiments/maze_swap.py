@@ -10,15 +10,15 @@ from sim import chance
 from sim.agents.specialist import Specialist
 from sim.experiments import Progress, Row, within
 from sim.experiments.home_field import maze_a, trained_at_home
-from sim.mazes import code
+from sim.formats import code
 from sim.mazes.generate import generate
 from sim.mazes.maze import Mazes, Position
-from sim.rollout import Ending, Rollouts, rollout
-from sim.rules import Rule
-from sim.scoring import measuring_controls
+from sim.measure.intervals import wilson
+from sim.measure.scoring import measuring_controls
 from sim.settings import BaseSettings, choice, own_maze, whole
-from sim.stats import wilson
 from sim.work import Work, complete
+from sim.world.rollout import Ending, Rollouts, rollout
+from sim.world.rules import Rule
 
 BATCH = 100
 _BLOCK = 128  # held-out layouts looked at together

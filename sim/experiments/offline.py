@@ -19,11 +19,11 @@ from sim.chance import run_seed
 from sim.experiments import Progress, Row, within
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
-from sim.rollout import Rollouts, rollout
-from sim.rules import Rule
-from sim.scoring import HELD_OUT, SEEN_EPISODES, SEEN_NUMBERS, Scores, control_rates
+from sim.measure.intervals import Estimate, over_runs
+from sim.measure.scoring import HELD_OUT, SEEN_EPISODES, SEEN_NUMBERS, Scores, control_rates
 from sim.settings import BaseSettings, choice, switch, whole
-from sim.stats import Estimate, over_runs
+from sim.world.rollout import Rollouts, rollout
+from sim.world.rules import Rule
 
 LEARNERS = {
     "bc": "Cloning",

@@ -11,15 +11,15 @@ from sim.agents.votes import count_votes
 from sim.arrays import Ints
 from sim.experiments import Progress, Row, within
 from sim.experiments.home_field import trained_at_home
-from sim.mazes import code
+from sim.formats import code
 from sim.mazes.generate import cached, gathering
 from sim.mazes.maze import Mazes
-from sim.rollout import Rollouts, playing, rollout
-from sim.rules import Rule
-from sim.scoring import SEEN_NUMBERS, measuring_controls, seen_episodes
+from sim.measure.intervals import wilson
+from sim.measure.scoring import SEEN_NUMBERS, measuring_controls, seen_episodes
 from sim.settings import BaseSettings, own_maze, switch, whole
-from sim.stats import wilson
 from sim.work import Work, complete
+from sim.world.rollout import Rollouts, playing, rollout
+from sim.world.rules import Rule
 
 GENERALIST_MAZES = 40
 BATCH = 100

@@ -7,18 +7,17 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from sim import remedies
-from sim.agents import Agent, Training
+from sim.agents import Agent, Training, remedies
 from sim.agents.committee import side_by_side
 from sim.agents.controls import Compass, Untrained
 from sim.chance import run_seed
 from sim.experiments import Progress, Row, within
 from sim.mazes.generate import cached
-from sim.rollout import BUDGET, Rollouts
-from sim.rules import Rule
-from sim.scoring import HELD_OUT
+from sim.measure.intervals import Estimate, bootstrap, over_runs
+from sim.measure.scoring import HELD_OUT
 from sim.settings import BaseSettings, whole
-from sim.stats import Estimate, bootstrap, over_runs
+from sim.world.rollout import BUDGET, Rollouts
+from sim.world.rules import Rule
 
 SIZES = (1, 2, 4, 8, 16, 64)
 LOOSE_BUDGET = 7  # about 100 steps, for agents without the memory rule

@@ -11,12 +11,12 @@ from sim.agents.committee import side_by_side
 from sim.chance import run_seed
 from sim.experiments import Progress, Row, within
 from sim.mazes.layouts import Family
-from sim.rollout import Rollouts, World
+from sim.measure.card import CONTROLS, TRAINING_MAZES, Line, Trained, control_estimates, train
+from sim.measure.grades import Grade
+from sim.measure.shifts import SHIFTS, Shift
 from sim.settings import BaseSettings, whole
-from sim.shifts.card import CONTROLS, TRAINING_MAZES, Line, Trained, control_estimates, train
-from sim.shifts.grades import Grade
-from sim.shifts.suite import SHIFTS, Shift
 from sim.work import part
+from sim.world.rollout import Rollouts, World
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,10 @@ from sim.experiments import Progress, Row, within
 from sim.mazes.generate import cached
 from sim.mazes.layouts import Loopy
 from sim.mazes.maze import Mazes
-from sim.rollout import Rollouts, rollout
-from sim.scoring import HELD_OUT, SEEN_EPISODES
+from sim.measure.intervals import Estimate, over_runs
+from sim.measure.scoring import HELD_OUT, SEEN_EPISODES
 from sim.settings import BaseSettings, switch, whole
-from sim.stats import Estimate, over_runs
+from sim.world.rollout import Rollouts, rollout
 
 FAMILY = Loopy(size=21)  # in the usual 13×13 the effect is half as large
 SIZES = (1, 4, 16, 64, 256)

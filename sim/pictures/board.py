@@ -17,7 +17,7 @@ from sim.mazes.solver import MOVES
 from sim.pictures.marks import MARKS, mark
 from sim.pictures.markup import Content, Html, el, join
 from sim.pictures.palette import colour, in_light_colours
-from sim.rollout import Ending, Rollouts
+from sim.world.rollout import Ending, Rollouts
 
 SHADES = 8
 _CHEVRONS = (  # from a tile's centre, for each move

@@ -9,9 +9,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sim.formats.rounding import percent
+from sim.measure.intervals import Estimate
 from sim.pictures.markup import Content, Html, el, join
 from sim.pictures.palette import colour
-from sim.stats import Estimate
 
 DASHES = {"solid": None, "dashed": ".4em", "dotted": ".05em .3em", "dash-dot": ".6em .3em 0 .3em"}
 _LETTER = 0.6  # a label's width for each letter, in em
@@ -30,10 +31,6 @@ class Series:
     colour: str = "muted"  # a name from the palette
     dash: str = "solid"
     dots: bool = True
-
-
-def percent(rate: float) -> str:
-    return f"{round(rate * 100)}%"
 
 
 def with_interval(value: Estimate | float, show: Callable[[float], str] = percent) -> str:
@@ -203,7 +200,7 @@ class LineChart:
         return join(strips)
 
     def _exact(self, y: float) -> str:
-        return f"{y:.1%}" if self.y_text is percent else self.y_text(y)
+        return percent(y, 1) if self.y_text is percent else self.y_text(y)
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,9 @@ COLOURS = {  # name: (light, dark)
     "specialist": ("#c4183c", "#ff7590"),
     "generalist": ("#00795c", "#3fd0a4"),
     "third": ("#6d43b8", "#bda0f7"),
+    "wide": ("#0a6f8c", "#5fd0ee"),
+    "compass": ("#8a5a00", "#e6bd62"),
+    "reader": ("#a3247f", "#f591d6"),
 }
 
 

@@ -1,4 +1,4 @@
-// Turns the controls that app/controls.py makes into changes of settings, and back.
+// Turns the controls that app/ui/controls.py makes into changes of settings, and back.
 import { all, setText } from "./dom.js";
 
 const stopsOf = (input) => input.dataset.stops && JSON.parse(input.dataset.stops);

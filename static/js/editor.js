@@ -1,4 +1,4 @@
-// Changes the setting `maze` by pointer, keyboard or import. app/editor.py makes the controls.
+// Changes the setting `maze` by pointer, keyboard or import. app/ui/editor.py makes the controls.
 import { all, saveFile, setText } from "./dom.js";
 import { decodeMaze, encodeMaze, mazeText, resized } from "./maze-code.js";
 

@@ -1,4 +1,4 @@
-// The maze code of sim/mazes/code.py, for the editor: { rows, cols, start, goal, walls }.
+// The maze code of sim/formats/code.py, for the editor: { rows, cols, start, goal, walls }.
 export function decodeMaze(code) {
   const [, rows, cols, start, goal] = code.split(".").map(Number);
   const bytes = atob(code.split(".")[5].replaceAll("-", "+").replaceAll("_", "/"));

@@ -10,8 +10,8 @@ from gymnasium.utils.env_checker import check_env
 import sim
 from sim.agents.controls import Untrained
 from sim.mazes.generate import SPLITS, cached
-from sim.rollout import World, rollout
-from sim.rules import Rule
+from sim.world.rollout import World, rollout
+from sim.world.rules import Rule
 
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.filterwarnings("error")

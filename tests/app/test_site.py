@@ -59,7 +59,7 @@ def test_another_python_ships_source_and_says_so(site, monkeypatch):
     files, said = SiteFiles(), []
     shipped = runtime.add_runtime(files, CATALOGUE, said.append)
     assert "Shipping Python source" in said[-1]
-    assert "sim/rollout.py" in names_in(files.contents[shipped.shared["archives"][1]["url"]])
+    assert "sim/world/rollout.py" in names_in(files.contents[shipped.shared["archives"][1]["url"]])
 
 
 def test_what_the_site_holds(site):

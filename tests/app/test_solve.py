@@ -9,7 +9,7 @@ import pytest
 
 from app.commands import solve
 from sim.errors import MazegapError
-from sim.mazes.reading import MAX_BYTES
+from sim.formats.reading import MAX_BYTES
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import dijkstra
 from sim.agents.votes import count_votes
 from sim.mazes.generate import generate
 from sim.mazes.solver import distances
-from sim.rollout import rollout
+from sim.world.rollout import rollout
 from tests.benchmarks.report import report
 
 COUNT = 4096

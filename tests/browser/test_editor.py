@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import sim
-from sim.mazes.code import encode
+from sim.formats.code import encode
 from tests.browser.driving import PHONE, Figure, state
 
 SAMPLES = Path(__file__).parents[1] / "sim" / "mazes" / "samples"

@@ -7,7 +7,7 @@ import pytest
 
 import sim
 from episodes import CATALOGUE
-from sim.mazes.code import encode
+from sim.formats.code import encode
 
 OWN_MAZES = {
     "SG": None,

@@ -14,10 +14,10 @@ from sim.agents.controls import Compass
 from sim.experiments.offline import LEARNERS
 from sim.experiments.remedies import REMEDIES
 from sim.mazes.generate import cached
-from sim.rollout import rollout
+from sim.measure.shifts import SHIFTS
 from sim.settings import as_text
-from sim.shifts.suite import SHIFTS
-from sim.shifts.worlds import Slip
+from sim.world.disturbances import Slip
+from sim.world.rollout import rollout
 
 QUICK = {"seed": 31, "runs": 2}
 

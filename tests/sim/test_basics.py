@@ -12,10 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sim
-from sim import chance, experiments, stats
+from sim import chance, experiments
+from sim.formats.table import VERSION, Table
+from sim.measure import intervals as stats
 from sim.pictures.markup import el
 from sim.settings import as_text
-from sim.table import VERSION, Table
 
 
 def test_chance_is_even_and_its_streams_are_unrelated():

@@ -9,9 +9,9 @@ from sim import chance
 from sim.arrays import Bools, Floats, Ints
 from sim.errors import MazegapError, quoted
 from sim.mazes.maze import Mazes
-from sim.rollout import rollout
-from sim.rules import Rule
-from sim.senses import SITUATIONS, Senses, compass_readings, situation, walls_around
+from sim.world.rollout import rollout
+from sim.world.rules import Rule
+from sim.world.senses import SITUATIONS, Senses, compass_readings, situation, walls_around
 
 DISCOUNT = 0.95
 

@@ -4,9 +4,9 @@ from sim.agents import committee
 from sim.agents.controls import Compass, Untrained
 from sim.agents.votes import count_votes
 from sim.mazes.generate import generate
-from sim.rollout import rollout
-from sim.shifts.worlds import Slip
 from sim.work import complete
+from sim.world.disturbances import Slip
+from sim.world.rollout import rollout
 
 
 def test_members_of_one_maze_all_equal_its_vote_table():

@@ -7,9 +7,9 @@ from sim.agents.network import Inputs, Layers
 from sim.errors import MazegapError
 from sim.mazes.generate import cached
 from sim.mazes.maze import Maze, Mazes
-from sim.rollout import rollout
-from sim.scoring import score
+from sim.measure.scoring import score
 from sim.work import complete
+from sim.world.rollout import rollout
 
 INNER, EXAMPLES = 5, 12  # more examples than tiles, so some share an input
 

@@ -6,7 +6,7 @@ from sim.agents import reinforce
 from sim.agents.reinforce import Reinforce, policy_gradient
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
-from sim.scoring import score
+from sim.measure.scoring import score
 from sim.work import complete
 
 

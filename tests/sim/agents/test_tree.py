@@ -7,7 +7,7 @@ import pytest
 from sim.agents.tree import LEAF, QUESTIONS, Lessons, TreeAgent, grow
 from sim.mazes.generate import generate
 from sim.mazes.maze import Maze, Mazes
-from sim.rollout import rollout
+from sim.world.rollout import rollout
 
 UP, RIGHT, DOWN, LEFT = range(4)
 

@@ -6,7 +6,7 @@ import pytest
 import sim
 from sim.agents import votes
 from sim.experiments import finish, gap_chart, home_field, maze_swap, race
-from sim.rollout import Ending
+from sim.world.rollout import Ending
 
 SEEDS = range(100, 150)
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sim import remedies
+from sim.agents import remedies
 from sim.experiments import finish
 from sim.experiments import remedies as lab
 from sim.mazes.generate import SPLITS, cached, split_of

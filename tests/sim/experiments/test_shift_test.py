@@ -1,7 +1,7 @@
 import pytest
 
 from sim.experiments import shift_test
-from sim.shifts.suite import SHIFTS
+from sim.measure.shifts import SHIFTS
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import sim
-from sim.mazes import code
+from sim.formats import code
 from sim.mazes.generate import MIN_ROUTE, SPLITS, cached, generate, split_of
 from sim.mazes.layouts import STANDARD, BinaryTree, Loopy, Scattered
 from sim.mazes.maze import Maze, Mazes

@@ -1,0 +1,1 @@
+"""Whole pages, and the server. This is never sent to the browser."""

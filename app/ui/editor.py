@@ -1,0 +1,183 @@
+"""The reader's own maze: the editor's controls, and reading a pasted or uploaded maze.
+
+The maze itself is the setting `maze`. static/js/editor.js changes it; Python draws it.
+"""
+
+import base64
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from app.ui.controls import Controls
+from app.ui.parts import heading, row
+from sim.errors import MazegapError
+from sim.formats import code
+from sim.mazes.maze import MAX_SIDE, Maze
+from sim.pictures.board import board
+from sim.pictures.chart import Drawing
+from sim.pictures.markup import Content, Html, el
+from sim.settings import BaseSettings, Value, choice, own_maze
+
+NO_ROUTE = "There is no route from the start to the goal, so no agent could solve this maze."
+CLOSED: dict[str, Value] = {"maze": "", "ask": "none"}  # the settings that close the editor
+_ASKED = {"none": "nothing", "start": "the start", "goal": "the goal", "both": "the start"}
+_TOOLS = {"wall": "Walls", "start": "Start", "goal": "Goal"}
+
+
+@dataclass(frozen=True)
+class EditorSettings(BaseSettings):
+    maze: str = own_maze("A maze of your own.")
+    ask: str = choice(_ASKED, "Unplaced ends", "The ends that an imported maze still lacks.")
+
+
+def is_asking(settings: EditorSettings) -> bool:
+    """While an end is unplaced, the maze holds a stand-in for it and its results mean nothing."""
+    return bool(settings.maze) and settings.ask != "none"
+
+
+def question(settings: EditorSettings) -> str:
+    return f"Where is {_ASKED[settings.ask]}? Pick a free tile in the maze."
+
+
+def open_button(controls: Controls, settings: EditorSettings, shown: Maze) -> Html:
+    if settings.maze:
+        return controls.button("Close editor", "editor", sets=CLOSED)
+    return controls.button("Your own maze", "editor", data_own=code.encode(shown))
+
+
+def own_board(settings: EditorSettings, *over: Content, label: str, under: Content = None) -> Html:
+    """The reader's maze, with nothing but its known ends while one is still being asked for."""
+    maze = code.decode(settings.maze)
+    if not is_asking(settings):
+        return board(maze, over, label=label, under=under, whole_border=True)
+    known = [end for end in ("start", "goal") if settings.ask not in (end, "both")]
+    return board(maze, label=question(settings), ends=known, whole_border=True)
+
+
+def canvas(figure: str, settings: EditorSettings, drawing: Drawing) -> Html:
+    caption = (
+        heading(question(settings), "unseen") if is_asking(settings) else heading(drawing.caption)
+    )
+    surface = el(
+        "div",
+        drawing.svg,
+        class_="canvas",
+        tabindex=0,
+        role="application",
+        aria_label="Maze editor",
+        aria_describedby=f"{figure}-editor-help",
+        data_canvas=True,
+    )
+    return el("div", caption, surface, class_="maze", data_reveals="canvas")
+
+
+def tools(figure: str, settings: EditorSettings) -> Html | None:
+    """The script keeps these controls' state, so redrawing leaves them alone (`data-keep`)."""
+    if not settings.maze:
+        return None
+    radios = (
+        el(
+            "label",
+            el("input", type="radio", name=f"{figure}-tool", value=tool, data_edit="tool"),
+            label,
+        )
+        for tool, label in _TOOLS.items()
+    )
+    sides = (
+        el(
+            "label",
+            label,
+            el("input", type="number", min=1, max=MAX_SIDE, data_edit=side),
+            class_="field",
+        )
+        for side, label in (("rows", "Rows"), ("cols", "Columns"))
+    )
+    drawing_tools = row(
+        el("div", el("div", radios), class_="choice", role="radiogroup", aria_label="Draw"),
+        _button("Undo", "undo"),
+        _button("Clear walls", "clear"),
+        sides,
+        el("label", el("input", type="checkbox", data_edit="zoom"), "Zoom", class_="switch"),
+    )
+    help_text = el(
+        "p",
+        "Click, tap or drag to draw. By keyboard: arrows move, Space draws, S and G place the "
+        "start and the goal, Z undoes.",
+        class_="aside",
+        id=f"{figure}-editor-help",
+    )
+    message = el("p", class_="aside", aria_live="polite", data_edit="message")
+    return el(
+        "div",
+        *(drawing_tools, help_text, _files(figure), message),
+        class_="editor",
+        data_keep="editor",
+        data_reveals="editor",
+        data_control="editor",
+    )
+
+
+def _files(figure: str) -> Html:
+    ones = el("input", type="checkbox", data_edit="ones")
+    return el(
+        "details",
+        el("summary", "Import or save as text"),
+        el(
+            "label",
+            "This maze as text. Paste another over it to import that.",
+            for_=f"{figure}-text",
+        ),
+        el(
+            "textarea",
+            id=f"{figure}-text",
+            rows=7,
+            wrap="off",
+            spellcheck="false",
+            data_edit="text",
+        ),
+        row(
+            _button("Import this text", "paste"),
+            _button("Save as text", "save"),
+            el(
+                "label",
+                "Or a file, up to 1 MB",
+                el("input", type="file", data_edit="file"),
+                class_="field",
+            ),
+            el("label", ones, "Read 1 as floor", class_="switch", hidden=True),
+        ),
+    )
+
+
+def _button(label: str, action: str) -> Html:
+    return el("button", label, type="button", data_edit=action)
+
+
+def import_maze(request: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings for a pasted or uploaded maze and how it was read, or why it was refused."""
+    from sim.formats.reading import read  # here, so that a page starts without it
+
+    try:
+        data = request["text"] if "text" in request else base64.b64decode(request["file"])
+        reading = read(data, ones="floor" if request.get("floor") else "wall")
+        ends = {"start": reading.starts, "goal": reading.goals}
+        unclear = [end for end, found in ends.items() if len(found) != 1]
+        known = {end: found[0] for end, found in ends.items() if end not in unclear}
+        free = [
+            (r, c)
+            for r, c in np.argwhere(~reading.walls)[:3].tolist()
+            if (r, c) not in known.values()
+        ]
+        if len(free) < len(unclear):
+            raise MazegapError("That maze has no room for both a start and a goal.")
+        maze = Maze(reading.walls, **known, **dict(zip(unclear, free, strict=False)))
+    except MazegapError as error:
+        return {"message": f"Not imported. {error}"}
+    ask = "both" if len(unclear) == 2 else "".join(unclear) or "none"
+    return {
+        "values": {"maze": code.encode(maze), "ask": ask},
+        "message": " ".join(filter(None, (reading.how, reading.problem))),
+        "ones_matter": reading.ones_matter,
+    }

@@ -1,0 +1,124 @@
+"""The one runner. It owns the order of cases, progress, and the cache of what has been measured."""
+
+import math
+import pickle
+import time
+from collections import OrderedDict
+from collections.abc import Generator, Hashable, Sequence
+from typing import Any
+
+from sim.experiments import Experiment
+from sim.settings import BaseSettings
+
+
+class Cache:
+    """Measurements by case, up to `limit` bytes; the least recently used go first.
+
+    They are kept pickled, so that no reader can change another's.
+    """
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self._size = 0
+        self._entries: OrderedDict[str, bytes] = OrderedDict()
+
+    def get(self, key: str) -> bytes | None:
+        if key in self._entries:
+            self._entries.move_to_end(key)
+        return self._entries.get(key)
+
+    def put(self, key: str, pickled: bytes) -> None:
+        self._size += len(pickled) - len(self._entries.pop(key, b""))
+        self._entries[key] = pickled
+        while self._size > self.limit:
+            self._size -= len(self._entries.popitem(last=False)[1])
+
+
+CACHE = Cache(limit=40_000_000)
+
+
+def key_of(experiment: Experiment, case: Hashable) -> str:
+    return f"{experiment.__name__} {case!r}"
+
+
+class Job:
+    """One experiment at one choice of settings. To cancel it, stop calling `advance`."""
+
+    def __init__(self, experiment: Experiment, settings: BaseSettings, cache: Cache = CACHE):
+        self.experiment, self.settings, self._cache = experiment, settings, cache
+        self.cases = list(dict.fromkeys(experiment.cases(settings)))
+        self.measured: dict[Hashable, Any] = {}
+        self._begun: dict[Hashable, tuple[Generator[float, None, Any], float]] = {}
+
+    @property
+    def finished(self) -> bool:
+        return len(self.measured) == len(self.cases)
+
+    @property
+    def progress(self) -> float:
+        return (len(self.measured) + sum(done for _, done in self._begun.values())) / len(
+            self.cases
+        )
+
+    def advance(self, seconds: float = math.inf, first: Sequence[Hashable] = ()) -> None:
+        """Work for about `seconds`, on the cases in `first` before the others."""
+        deadline = time.perf_counter() + seconds
+        for case in self.cases:
+            if case not in self.measured and (kept := self._cache.get(self._key(case))):
+                self.measured[case] = pickle.loads(kept)
+        for case in (*(case for case in first if case in self.cases), *self.cases):
+            while case not in self.measured:
+                self._work_on(case)
+                if time.perf_counter() > deadline:
+                    return
+
+    def result(self) -> Any:
+        """What the cases measured so far add up to, or None if there is nothing to show yet."""
+        measured = {case: self.measured[case] for case in self.cases if case in self.measured}
+        return self.experiment.summarize(self.settings, measured)
+
+    def _key(self, case: Hashable) -> str:
+        return key_of(self.experiment, case)
+
+    def _work_on(self, case: Hashable) -> None:
+        """Measure a case, or take a long training one step further."""
+        work = self._begun.pop(case)[0] if case in self._begun else self.experiment.measure(case)
+        if isinstance(work, Generator):
+            try:
+                self._begun[case] = work, next(work)
+                return
+            except StopIteration as end:
+                work = end.value
+        self.measured[case] = work
+        self._cache.put(self._key(case), pickle.dumps(work))
+
+
+class _OldJob:  # TEMPORARY: until every experiment has cases, measure and summarize
+    def __init__(self, experiment: Any, settings: BaseSettings) -> None:
+        self.experiment, self.settings, self._steps = experiment, settings, experiment.run(settings)
+        self.progress, self.finished, self._result, self.measured = 0.0, False, None, {0: 0}
+        self.cases: list[Hashable] = []
+
+    def advance(self, seconds: float = math.inf, first: Sequence[Hashable] = ()) -> None:
+        deadline = time.perf_counter() + seconds
+        for step in self._steps:
+            self.progress = min(step.done, 1)
+            if step.result:
+                self._result, self.measured[len(self.measured)] = step.result, 0
+            if step.done < 1 and time.perf_counter() > deadline:
+                return
+        self.finished = True
+
+    def result(self) -> Any:
+        return self._result
+
+
+def start(experiment: Experiment, settings: BaseSettings) -> Any:  # TEMPORARY, as _OldJob
+    return (Job if hasattr(experiment, "cases") else _OldJob)(experiment, settings)
+
+
+def run(experiment: Experiment, settings: BaseSettings) -> Any:
+    """An experiment's finished result."""
+    job = start(experiment, settings)
+    job.advance()
+    return job.result()

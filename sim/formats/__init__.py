@@ -1,0 +1,1 @@
+"""Mazes and results as text and files. A student can skip this."""

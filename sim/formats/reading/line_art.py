@@ -1,0 +1,98 @@
+"""Mazes drawn with posts and thin walls. Each post, wall and cell becomes one tile.
+
++---+---+      #####
+| S   G |  ->  #S.G#
++---+---+      #####
+"""
+
+import math
+import re
+from dataclasses import replace
+
+from sim.errors import MazegapError
+from sim.formats.reading.decoding import split_lines
+from sim.formats.reading.dialects import BLANK, Dialect
+from sim.formats.reading.grid import Grid, Row, several_mazes, skipped
+from sim.mazes.maze import check_size
+
+LINE_ART = Dialect("+-|", "")
+CORNERS = "┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬┏┓┗┛┣┫┳┻╋╴╵╶╷"
+STROKES = str.maketrans("─━═–—│┃║oO" + CORNERS, "-----|||++" + "+" * len(CORNERS))
+# The top or bottom of a drawing: posts and walls, perhaps with an end in a gap.
+OUTER_WALL = re.compile(r"\s*+\+(?=.*-)[-+ SGEABF]*\+\s*", re.IGNORECASE)
+
+
+def parse(text: str) -> Grid | None:
+    """None if the text is not line art."""
+    written = [Row(n, line.rstrip()) for n, line in enumerate(split_lines(text), 1) if line.strip()]
+    drawn = {row.line: str(row.cells).translate(STROKES) for row in written}
+    outer = [number for number, line in drawn.items() if OUTER_WALL.fullmatch(line)]
+    if len(outer) < 2:
+        return None
+    left_out = [number for number in drawn if not outer[0] <= number <= outer[-1]]
+    for number in left_out:
+        if drawn[number].lstrip().startswith(("|", "+-", "+ ")):
+            raise MazegapError(f"Line {number} is line art outside the top and bottom walls.")
+
+    spans = _spans([drawn[number] for number in outer])
+    check_size(2 * len(outer) - 1, len(spans))
+    rows: list[Row] = []
+    for row in written:
+        if row.line in left_out:
+            continue
+        line = drawn[row.line]
+        has_posts = line[spans[0][0] :].startswith("+") or "--" in line or "+-" in line
+        if has_posts and len(rows) % 2:
+            raise several_mazes(row.line) if row.line > rows[-1].line + 1 else _out_of_turn(row)
+        if not has_posts and len(rows) % 2 == 0:
+            raise _out_of_turn(row)
+        rows.append(_tiles(row, line, spans, has_posts))
+    notes = ["posts and walls are tiles too, so one cell to the next is two moves"]
+    return Grid("line art", rows, LINE_ART, notes + skipped(left_out))
+
+
+def _out_of_turn(row: Row) -> MazegapError:
+    return MazegapError(
+        f"Line {row.line} breaks the line art, where lines of posts and lines of cells alternate."
+    )
+
+
+def _spans(post_lines: list[str]) -> list[tuple[int, int]]:
+    """The characters that make each tile of a row: a post, the gap to the next, a post..."""
+    posts = {at for line in post_lines for at, each in enumerate(line) if each == "+"}
+    left, right = min(posts), max(posts)
+    step = math.gcd(*(post - left for post in posts))
+    if step < 2:
+        raise MazegapError("The posts of the line art do not line up in evenly spaced columns.")
+    spans = [(left, left + 1)]
+    for post in range(left, right, step):
+        spans += [(post + 1, post + step), (post + step, post + step + 1)]
+    return spans
+
+
+def _tiles(row: Row, line: str, spans: list[tuple[int, int]], has_posts: bool) -> Row:
+    left, right = spans[0][0], spans[-1][1]
+    for at, each in enumerate(line):
+        if each.strip() and not left <= at < right:
+            raise MazegapError(f"The symbol at {row.where(at)} is outside the line art's walls.")
+    line = line.ljust(right)
+    cells, columns = [], []
+    for index, (begin, end) in enumerate(spans):
+        marks = [at for at in range(begin, end) if line[at] != BLANK]
+        if has_posts:
+            wall = ["-" * (end - begin)] if index % 2 else ["+", "-", "|"]
+        else:
+            wall = [] if index % 2 else ["|"]
+        if line[begin:end] not in wall:
+            for at in marks:
+                if line[at] in "+-|":
+                    raise MazegapError(
+                        f"The wall at {row.where(at)} is broken or out of line with the posts."
+                    )
+                if line[at].upper() not in LINE_ART.alphabet:
+                    raise row.unknown(at)
+            if len(marks) > 1:
+                raise MazegapError(f"The cell at {row.where(marks[0])} holds more than one letter.")
+        columns.append(marks[0] if marks else begin)
+        cells.append(line[columns[-1]])
+    return replace(row, cells=cells, locate=lambda index: row.where(columns[index]))

@@ -1,0 +1,154 @@
+"""JSON, pasted Python lists and printed arrays: find the grid, and any ends stated beside it."""
+
+import re
+from collections.abc import Iterator
+
+from sim.errors import MazegapError
+from sim.formats.reading import brackets
+from sim.formats.reading.brackets import Node
+from sim.formats.reading.decoding import line_number, place, split_lines
+from sim.formats.reading.dialects import best_dialect
+from sim.formats.reading.grid import Grid, Row, several_mazes
+from sim.mazes.maze import Position, check_size
+
+# Brackets that open on more brackets or a string, or a line that is one row. A title such as
+# "Maze (9x13)" or "[draft]" is neither.
+OPENING = re.compile(
+    r"""
+    [\[{] \s*+ (?: (?:\#|//) [^\n]{0,200}+ \n \s*+ ){0,5}+
+        (?: [\[{(] | (?:[bru]|list\()?["'] | \w{1,20}\ ?: )
+    | \( \s*+ (?: [\[(] | (?<=\s)["'] | ["'][^\n"']{1,128}+["'], )
+    | ^ \ *+ \[ \ *+ (?: \w\.?[, ] | \] )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+GRID_NAMES = {"grid", "maze", "map", "walls", "layout", "desc", "tiles", "cells", "board", "rows"}
+END_NAMES = {"start": "start"} | dict.fromkeys(("goal", "end", "exit", "finish", "target"), "goal")
+ROUTE_NAMES = {"path", "route", "solution"}
+INTEGER = re.compile(r"(-?[0-9]{1,9})(\.0*)?")
+
+
+def parse(text: str) -> Grid | None:
+    """None if the text is not made of lists."""
+    if not OPENING.search(text):
+        return None
+    root = brackets.parse(text)
+    table = _only_table(text, root)
+    rows = _rows(text, table)
+    if table.name == "walls" and len(rows[0].cells) == 2 and table.items[0].is_group:
+        raise MazegapError(
+            "The walls look like a list of positions, so give them as a grid of 0 and 1."
+        )
+    form = "JSON" if re.match(r'\s*\{\s*"', text) else "a list of rows"
+    grid = Grid(form, rows, best_dialect(row.symbols for row in rows)[1])
+    for node in _walk(root):
+        if node.name in END_NAMES and node.is_group:
+            grid.stated += [(END_NAMES[node.name], at) for at in _positions(text, node)]
+        elif node.name in END_NAMES and re.search("[0-9], ?[0-9]", node.text):
+            raise _not_a_position(text, node)
+    if grid.stated:
+        grid.notes.append("start and goal are [row, column], counted from zero")
+    if _has_code_after(root, table):
+        grid.notes.append("any code after the list was skipped, not run")
+    return grid
+
+
+def _walk(node: Node) -> Iterator[Node]:
+    """Every node, except those within a stated end or route."""
+    yield node
+    if node.name not in END_NAMES and node.name not in ROUTE_NAMES:
+        for item in node.items:
+            if item.is_group and not item.name and node.kind == "(":
+                item.name = node.name  # np.array([...]) passes its name on
+            yield from _walk(item)
+
+
+def _is_flat(node: Node) -> bool:
+    return node.is_group and not any(item.is_group or item.name for item in node.items)
+
+
+def _is_table(node: Node) -> bool:
+    if node.kind == "string":
+        return node.name in GRID_NAMES and "\n" in node.text
+    items = node.items
+    if not items or any(item.name for item in items) or (node.kind == "(" and len(items) == 1):
+        return False
+    return all(map(_is_flat, items)) or all(item.kind == "string" for item in items)
+
+
+def _only_table(text: str, root: Node) -> Node:
+    tables: list[Node] = []
+    for node in _walk(root):
+        within_last = bool(tables) and node.offset < tables[-1].end
+        is_other = node is root or node.name in END_NAMES or node.name in ROUTE_NAMES
+        if not within_last and not is_other and _is_table(node):
+            tables.append(node)
+    printed = [item for item in root.items if item.kind == "[" and not item.name]
+    if len(printed) > (1 if tables else 0) and all(map(_is_flat, printed)):
+        return Node("[", 0, len(text), items=printed)  # for row in maze: print(row)
+    tables = [table for table in tables if table.name in GRID_NAMES] or tables
+    if len(tables) > 1:
+        raise several_mazes(line_number(text, tables[1].offset))
+    if not tables:
+        raise MazegapError(
+            "No grid was found between the brackets: it must be a list of rows, "
+            "each a string or a list of plain tiles."
+        )
+    _check_nothing_left_out(text, root, tables[0])
+    return tables[0]
+
+
+def _check_nothing_left_out(text: str, root: Node, table: Node) -> None:
+    """Refuse a table that is only one row, or some rows, of a larger list."""
+    for node in _walk(root):
+        encloses = node.offset < table.offset and table.end <= node.end
+        if node.kind == "[" and encloses and len(node.items) > 1:
+            raise MazegapError(
+                f"The list at {place(text, node.offset)} must hold the rows of one maze "
+                "and nothing else."
+            )
+
+
+def _rows(text: str, table: Node) -> list[Row]:
+    def row_of(node: Node) -> Row:
+        if _is_call_of_list(text, node):
+            node = node.items[0]
+        line = line_number(text, node.offset)
+        if node.is_group:
+            cells = [item.text for item in node.items]
+            return Row(line, cells, locate=lambda index: place(text, node.items[index].offset))
+        return Row(line, node.text, locate=lambda index: place(text, node.offset + 1 + index))
+
+    if table.kind == "string":
+        lines = split_lines(table.text.strip("\n"))
+        return [Row(number, line) for number, line in enumerate(lines, 1)]
+    check_size(len(table.items), len(row_of(table.items[0]).cells))
+    return [row_of(node) for node in table.items]
+
+
+def _is_call_of_list(text: str, node: Node) -> bool:
+    """Whether the row is written as list("S.G")."""
+    kinds = [item.kind for item in node.items]
+    return kinds == ["string"] and text.endswith("list(", 0, node.offset + 1)
+
+
+def _positions(text: str, node: Node) -> list[Position]:
+    """[1, 2], {"row": 1, "col": 2}, or a list of those."""
+    if all(item.is_group for item in node.items):
+        return [position for item in node.items for position in _positions(text, item)]
+    items = sorted(node.items, key=lambda item: item.name != "row")
+    numbers = [found for item in items if (found := INTEGER.fullmatch(item.text))]
+    names = [item.name for item in items]
+    if len(numbers) != 2 or names not in (["", ""], ["row", "col"], ["row", "column"]):
+        raise _not_a_position(text, node)
+    return [(int(numbers[0][1]), int(numbers[1][1]))]
+
+
+def _not_a_position(text: str, node: Node) -> MazegapError:
+    return MazegapError(
+        f"The start or goal at {place(text, node.offset)} must be two whole numbers, [row, column]."
+    )
+
+
+def _has_code_after(root: Node, table: Node) -> bool:
+    return any(item.offset >= table.end and item.name not in END_NAMES for item in root.items)

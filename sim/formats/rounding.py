@@ -1,0 +1,34 @@
+"""The one way that a number is rounded for reading."""
+
+
+def rounded(value: float, places: int) -> int:
+    """`value` to the nearest whole number of tenths (1), hundredths (2) or thousandths (3).
+
+    Answer keys were made with this very arithmetic, so it must not change.
+    """
+    return round(value * 10**places)
+
+
+def percent(rate: float, places: int = 0) -> str:
+    """
+    >>> percent(0.4625), percent(0.4625, 1), fraction(0.4625)
+    ('46%', '46.2%', '0.462')
+    """
+    return f"{rounded(rate, 2 + places) / 10**places:.{places}f}%".replace("-", "−")
+
+
+def fraction(value: float) -> str:
+    return f"{rounded(value, 3) / 1000:.3f}"
+
+
+def points(difference: float) -> int:
+    """A difference of rates in percentage points. Subtract first, and round once."""
+    return rounded(difference, 2)
+
+
+def signed_points(difference: float) -> str:
+    """
+    >>> signed_points(-0.031), signed_points(0.12), signed_points(0.001)
+    ('−3', '+12', '0')
+    """
+    return f"{points(difference):+}".replace("-", "−") if points(difference) else "0"

@@ -1,0 +1,74 @@
+"""How every experiment scores an agent: in mazes it has seen, and in mazes it has not."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.agents import Agent
+from sim.agents.controls import Compass, Untrained
+from sim.arrays import Ints
+from sim.mazes.generate import with_random_starts
+from sim.mazes.maze import Mazes
+from sim.work import Work, complete
+from sim.world.rollout import BUDGET, Rollouts, playing, rollout
+from sim.world.rules import Rule
+
+SEEN_EPISODES = 40
+HELD_OUT = 40
+SEEN_NUMBERS: Ints = 1_000_000 + np.arange(SEEN_EPISODES)  # so their luck is not the test's
+
+
+@dataclass(frozen=True)
+class Scores:
+    seen: Rollouts
+    unseen: Rollouts
+
+    def rates(self) -> dict[str, float]:
+        return {
+            "seen": self.seen.success,
+            "unseen": self.unseen.success,
+            "recognized": self.unseen.recognized,
+        }
+
+
+def seen_episodes(training: Mazes, seed: int) -> Mazes:
+    """40 episodes from random starts, spread evenly over the training mazes."""
+    spread = np.arange(SEEN_EPISODES) * len(training) // SEEN_EPISODES
+    return with_random_starts(training.take(spread), seed, "seen")
+
+
+def score(
+    agent: Agent,
+    training: Mazes,
+    held_out: Mazes,
+    seed: int,
+    rule: Rule = Rule.MEMORY,
+    budget: float = BUDGET,
+) -> Scores:
+    both = Mazes.join([seen_episodes(training, seed), held_out])  # one batch takes half the time
+    numbers = np.concatenate([SEEN_NUMBERS, np.arange(len(held_out))])
+    episodes = rollout(agent, both, seed, rule, budget, numbers=numbers)
+    return Scores(episodes.take(slice(SEEN_EPISODES)), episodes.take(slice(SEEN_EPISODES, None)))
+
+
+def control_rates(
+    mazes: Mazes,
+    seed: int,
+    rule: Rule = Rule.MEMORY,
+    budget: float = BUDGET,
+    numbers: Ints | None = None,
+) -> dict[str, float]:
+    """What the two agents that learn nothing solve, under the same rule and budget."""
+    return complete(measuring_controls(mazes, seed, rule, budget, numbers))
+
+
+def measuring_controls(
+    mazes: Mazes,
+    seed: int,
+    rule: Rule = Rule.MEMORY,
+    budget: float = BUDGET,
+    numbers: Ints | None = None,
+) -> Work[dict[str, float]]:
+    untrained = yield from playing(Untrained(), mazes, seed, rule, budget, numbers=numbers)
+    compass = yield from playing(Compass(), mazes, seed, rule, budget, numbers=numbers)
+    return {"untrained": untrained.success, "compass": compass.success}

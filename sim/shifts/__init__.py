@@ -1,1 +1,0 @@
-"""Ways the test can differ from training, and a report card of how an agent takes them."""

@@ -1,0 +1,126 @@
+"""Worlds that disturb an episode.
+
+None keeps any state. Their luck depends only on the seed, the maze's two ends, and the step or the
+tile, so every agent meets the same disturbances, alone or in a batch, and a page can ask afterwards
+what they were.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sim import chance
+from sim.arrays import Bools, Floats, Ints
+from sim.mazes.maze import Mazes
+from sim.mazes.solver import move_offsets
+from sim.world.rollout import World
+from sim.world.senses import AROUND, Senses
+
+COLOURS = ("plain", "sand", "moss", "sky", "rose")  # of the floor; ordinary mazes are all plain
+SHOVE_STEP = 5  # the shove follows this step, counted from 0: no route is short enough to miss it
+SWAPPED_MOVES: Ints = np.array([0, 3, 2, 1])  # up, left, down, right
+
+_SENSORS = np.arange(len(AROUND))
+
+
+@dataclass(slots=True)
+class ColourSenses(Senses):
+    colour: Ints  # (running,) the floor under each agent; indexes COLOURS
+
+
+@dataclass(frozen=True)
+class Disturbed(World):
+    level: float
+    seed: int
+
+    def _luck(self, name: str, mazes: Mazes, episodes: Ints) -> Ints:
+        ends = mazes.starts[episodes] * mazes.distance.shape[1] + mazes.goals[episodes]
+        return chance.bits(self.seed, name, ends)
+
+
+class SensorNoise(Disturbed):
+    """Each of the eight wall sensors is wrong with chance `level`, anew on every step.
+
+    The memory rule still feels the true walls, so the noise spoils only what was learned.
+    """
+
+    def errors(self, mazes: Mazes, episodes: Ints, steps: int | Ints) -> Ints:
+        """Wall bits, set for each sensor that is wrong."""
+        return sensor_errors(self.level, chance.bits(self._luck("noise", mazes, episodes), steps))
+
+    def sense(self, senses: Senses) -> Senses:
+        wrong = self.errors(senses.mazes, senses.episodes, senses.step)
+        return replace(senses, around=senses.around ^ wrong)
+
+
+def sensor_errors(level: float | Floats, luck: Ints) -> Ints:
+    """Wall bits shaped like `luck`, each set with chance `level`."""
+    wrong = chance.uniform(luck[..., None], _SENSORS) < np.asarray(level)[..., None]
+    errors: Ints = np.packbits(wrong, axis=-1, bitorder="little")[..., 0]
+    return errors
+
+
+class Slip(Disturbed):
+    """With chance `level`, a move is replaced by any of the four, even one into a wall."""
+
+    def slips(self, mazes: Mazes, episodes: Ints, steps: Ints) -> Bools:
+        """The steps on which that happens."""
+        return self._draw(mazes, episodes, steps) < self.level
+
+    def _draw(self, mazes: Mazes, episodes: Ints, steps: int | Ints) -> Floats:
+        return chance.uniform(self._luck("slip", mazes, episodes), steps)
+
+    def act(self, senses: Senses, moves: Ints) -> Ints:
+        draw = self._draw(senses.mazes, senses.episodes, senses.step)
+        # The draw's later digits say next to nothing about its size, so they can pick the move.
+        any_move = (draw * 2**20).astype(np.intp) % 4
+        return np.where(draw < self.level, any_move, moves)
+
+
+class Patchy(Disturbed):
+    """A world where a share `level` of the tiles, fixed for each maze, is different."""
+
+    def patches(self, mazes: Mazes) -> Bools:
+        """(mazes, tiles): the tiles that are."""
+        episodes, tiles = np.arange(len(mazes))[:, None], np.arange(mazes.distance.shape[1])
+        return self._on_patch(mazes, episodes, tiles) & ~mazes.walls.reshape(len(mazes), -1)
+
+    def _on_patch(self, mazes: Mazes, episodes: Ints, tiles: Ints) -> Bools:
+        return chance.uniform(self._luck("patch", mazes, episodes), tiles) < self.level
+
+
+@dataclass(frozen=True)
+class Painted(Patchy):
+    """Patches of floor have another colour."""
+
+    colour: int
+
+    def sense(self, senses: Senses) -> ColourSenses:
+        painted = self._on_patch(senses.mazes, senses.episodes, senses.tiles)
+        truth = {name: getattr(senses, name) for name in Senses.__dataclass_fields__}
+        return ColourSenses(**truth, colour=painted * self.colour)
+
+
+class Swapped(Patchy):
+    """On patches of floor, which look like the rest, left means right and right means left."""
+
+    def act(self, senses: Senses, moves: Ints) -> Ints:
+        swapped = self._on_patch(senses.mazes, senses.episodes, senses.tiles)
+        return np.where(swapped, SWAPPED_MOVES[moves], moves)
+
+
+class Shove(Disturbed):
+    """Once, the agent is pushed `level` moves farther from the goal, or as far as that leads."""
+
+    def land(self, senses: Senses, tiles: Ints) -> Ints:
+        if senses.step != SHOVE_STEP:
+            return tiles
+        mazes, episodes = senses.mazes, senses.episodes
+        luck = self._luck("shove", mazes, episodes)[:, None]
+        for push in range(int(self.level)):
+            neighbours = tiles[:, None] + move_offsets(mazes.cols)  # (running, moves)
+            distance = mazes.distance[episodes, tiles]
+            farther = mazes.distance[episodes[:, None], neighbours] > distance[:, None]
+            moves = (farther * (1 + chance.uniform(luck, push, np.arange(4)))).argmax(axis=1)
+            tiles = np.where(farther.any(axis=1), neighbours[np.arange(len(tiles)), moves], tiles)
+        return tiles

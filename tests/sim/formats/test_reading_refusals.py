@@ -1,0 +1,115 @@
+"""What cannot be read with certainty is refused, with its cause."""
+
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sim.errors import MazegapError
+from sim.formats.reading import MAX_BYTES, read, read_maze
+
+BOX = "#####\n#S.G#\n#####"
+ART = "+-+-+\n|S G|\n+-+-+"
+MINIGRID = "WGWGWGWG\nWG>>GGWG\nWGWGWGWG"
+
+
+def npy(array):
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()
+
+
+REFUSED = [
+    ("", "empty"),
+    (",,\n,,", "only empty cells"),
+    ("Dear reader", "No maze was found"),
+    ("S", "not 1×1"),
+    ("#####\n#S?G#\n#####", "'?' at line 2, column 3"),
+    ("##?##\n#S.G#\n#####", "'?' at line 1, column 3"),
+    ("Title\n\n#####\n#S.G#\n##ok#", "'o' at line 5, column 3"),
+    ("#####\n#S\tG#\n#####", "line 2, column 3"),
+    ("SFXF\nFHFG", "'X' at line 1, column 3"),
+    ("  k\nS# \n  G", "'k' at line 1, column 3"),
+    ("1,oops,1\nS,0,G", "'oops' at line 1, column 2"),
+    ("S,0,0.5,G", "'0.5' at line 1, column 3"),
+    ("#S.X..G#", "'X' at line 1, column 4"),
+    ("#S.E.G#", "'E' at line 1, column 4"),
+    ("[[2, 0],\n [7, 3]]", "'7' at line 2, column 3"),
+    ("['S.',\n '?G']", "'?' at line 2, column 3"),
+    (MINIGRID.replace("GGWG\n", "KYWG\n"), "'KY' at line 2, column 5"),
+    (ART.replace("G", "?"), "'?' at line 2, column 4"),
+    ("+--+--+\n|S  G |\n+- +--+", "line 3, column 2 is broken"),
+    (ART + "\n|   |", "Line 4 is line art outside"),
+    ("S,0,1\n0,,0\n1,0,G", "line 2, column 2 is empty"),
+    (",1,1\nS,0,G", "line 1, column 1 is empty"),
+    ("[[2, 0], [0], [0, 3]]", "row at line 1, column 11 has 1 tile"),
+    ("S..\n.#.\n..G\n-.-", "'-' at line 4, column 1"),
+    ("S..\n..\n..G", "line 2 has 2 tiles"),
+    ("#####\n#S G#\n#  #\n#####", "line 3 has 4 tiles"),
+    ("#####\n#S G#\n#    #\n#####", "line 3 has 6 tiles"),
+    ("#####\n#S G#\n#   #\n###", "line 4 has 3 tiles"),
+    ("S# \n\n # \n #G", "Line 2 is empty"),
+    ("4 5\n" + BOX, "size as 4×5, but the maze is 3×5"),
+    ("type octile\nheight 3\nwidth 2\nmap\n..\n..", "says 3×2"),
+    (f"{BOX}\n\n{BOX}", "second begins on line 5"),
+    (f"Maze 1\n{BOX}\nMaze 2\n{BOX}", "more than one maze"),
+    ("SG\n\nGS", "more than one maze"),
+    ("0,1\n0,0\n\n1,0\n0,0", "more than one maze"),
+    (f"{ART}\n\n{ART}", "more than one maze"),
+    (f"{MINIGRID}\n\n{MINIGRID}", "more than one maze"),
+    ("[[[2, 3]], [[3, 2]]]", "more than one maze"),
+    ("[[2, 0], [0, 3]", "never closed"),
+    ("[[2, 3]], [0, 0]]", "closes nothing"),
+    ("[[2, 3], [0] * 2]", "No grid"),
+    ("[0, [[2, 3]]]", "must hold the rows of one maze"),
+    ('{"walls": [[0, 1], [1, 1]]}', "list of positions"),
+    ('{"grid": [[0, 0]], "start": {"x": 0, "y": 0}}', "[row, column]"),
+    ('{"grid": [[0, 0]], "start": [0.5, 0]}', "[row, column]"),
+    ("[" * 100_000, "nested"),
+    ("[[" + "0," * 400_000 + "]]", "too many values"),
+    ("S" + "." * 127 + "G", "not 1×129"),
+    ("S\n" + ".\n" * 127 + "G", "not 129×1"),
+    ("#" * MAX_BYTES, "128×128"),
+    ("#\n" * 400_000, "too many for one maze"),
+    (b"#" * (MAX_BYTES + 1), "1 MB"),
+    ("█" * (MAX_BYTES // 2), "1 MB"),
+    (b"PK\x03\x04", "workbook"),
+    (b"S.\x01.G", "not text"),
+    (npy(np.array([[None, 1]])), "not objects"),
+    (npy(np.zeros((2, 2, 2))), "2 dimensions"),
+    (npy(np.zeros((2, 2)))[:-1], "31 bytes"),
+    (npy(np.zeros((2, 2))).replace(b"(2, 2)", b"(99999999, 99999999)"), "128×128"),
+    (npy(np.array([[0, np.nan]])), "'nan' at index [0, 1]"),
+]
+
+
+@pytest.mark.parametrize(("data", "cause"), REFUSED, ids=[cause for _, cause in REFUSED])
+def test_refused(data, cause):
+    with pytest.raises(MazegapError, match=re.escape(cause)):
+        read(data)
+
+
+def test_pasted_code_is_not_run(tmp_path):
+    trace = tmp_path / "ran"
+    maze = read_maze(f"maze = [[2, 3]]\nopen({str(trace)!r}, 'w')")
+    assert "not run" in maze.how
+    assert not trace.exists()
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "cause"),
+    [
+        ("mazes/week4.txt", {}, "pathlib.Path"),
+        (Path("no such maze.txt"), {}, "no such file"),
+        (None, {}, "text, bytes or a path"),
+        (BOX, {"ones": "door"}, "'door'"),
+        (BOX, {"start": (1.5, 1)}, "two whole numbers"),
+        (BOX, {"start": (0, 0)}, "on a wall"),
+        (BOX, {"goal": (-1, 2)}, "outside"),
+    ],
+)
+def test_bad_arguments(source, options, cause):
+    with pytest.raises(MazegapError, match=cause):
+        read_maze(source, **options)

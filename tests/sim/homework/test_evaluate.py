@@ -1,0 +1,233 @@
+import csv
+import io
+import random
+import runpy
+import sys
+from base64 import b64encode
+from dataclasses import astuple
+from functools import partial
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import sim
+from sim.agents import randomized as training
+from sim.agents.controls import Untrained
+from sim.experiments import finish
+from sim.homework import student
+from sim.mazes.generate import cached
+from sim.mazes.maze import Mazes
+from sim.measure import card
+from sim.work import complete
+from sim.world.rollout import Ending, rollout
+
+ROOT = Path(__file__).parents[3]
+Votes = runpy.run_path(ROOT / "docs/examples/votes.py")["Votes"]
+WallFollower = runpy.run_path(ROOT / "docs/examples/wall_follower.py")["WallFollower"]
+CORRIDOR = Mazes.of([sim.Maze([[0, 0, 0, 0]], start=(0, 1), goal=(0, 3))])
+quickly = partial(sim.evaluate, seed=7, runs=1, n=2)
+
+
+def answering(answer):
+    class Answers:
+        def train(self, mazes, seed):
+            pass
+
+        def act(self, view):
+            return answer(view) if callable(answer) else answer
+
+    return Answers
+
+
+def played(agent, mazes):
+    return student.play(complete(student.train(agent, mazes, 7)), mazes, 7)
+
+
+def rows_of(report, agent):
+    return [{**row, "agent": None} for row in report.rows if row["agent"] == agent]
+
+
+@pytest.fixture(scope="module")
+def report():
+    return sim.evaluate(Votes, seed=7, runs=2, n=[16, 1, 4])
+
+
+def test_the_example_reproduces_the_generalist_and_the_gap_chart(report):
+    assert rows_of(report, "yours") == rows_of(report, "generalist")
+    chart = {row["n"]: row for row in sim.experiment("gap-chart", seed=7, runs=2).rows}
+    assert [row["n"] for row in rows_of(report, "yours")] == [1, 4, 16]
+    for row in rows_of(report, "yours"):
+        for column in ("seen", "seen_low", "unseen", "unseen_high"):
+            assert row[column] == chart[row["n"]][column]
+        assert row["gap"] == row["seen"] - row["unseen"]
+    for control in ("untrained", "compass"):
+        assert [row["unseen"] for row in rows_of(report, control)] == [chart[1][control]]
+
+
+def test_the_specialist_is_perfect_at_home_and_poor_away(report):
+    first = rows_of(report, "specialist")[0]
+    assert first["seen"] == 1 and first["unseen"] < 0.5
+
+
+def test_the_example_gets_the_built_in_report_card():
+    built_in = finish(card.report_card(training.plain, seed=7, runs=1, n=8))
+    own = sim.report_card(Votes, seed=7, runs=1, n=8)
+    assert own.rows == built_in.rows()
+    assert "Left and right swapped" in "".join(ElementTree.fromstring(own.to_svg()).itertext())
+    assert "guessing" in own.to_csv().splitlines()[0]
+
+
+def test_a_report_is_a_table_a_csv_and_a_chart(report):
+    assert len(list(csv.DictReader(io.StringIO(report.to_csv())))) == 3 * 3 + 2
+    assert str(report).split()[:5] == ["agent", "n", "seen", "unseen", "gap"]
+    words = set(ElementTree.fromstring(report.to_svg()).itertext())
+    assert {"Seen", "Unseen", "Generalist", "Specialist", "Untrained", "Compass"} <= words
+    assert b64encode(report.to_svg().encode()).decode() in report._repr_html_()
+    assert "<td>specialist</td>" in report._repr_html_()
+
+
+def test_ties_break_as_they_do_in_a_batch():
+    mazes = cached(7, "test", 10)
+    own, batch = played(answering([0, 0, 0, 0]), mazes), rollout(Untrained(), mazes, 7)
+    assert [own.route(i) for i in range(10)] == [batch.route(i) for i in range(10)]
+
+
+@pytest.mark.parametrize("left", [3, "left", np.int64(3), np.array(3)])
+def test_a_move_is_made_as_it_stands_even_into_a_wall(left):
+    episodes = played(answering(left), CORRIDOR)
+    assert episodes.route(0) == [1, 0, 0, 0, 0]
+    assert episodes.endings[0] == Ending.OUT_OF_STEPS
+
+
+@pytest.mark.parametrize(
+    "scores", [[0, 0, 0, 1], np.arange(4.0) * 1e300, (0, -np.inf, 0, np.inf), [False] * 3 + [True]]
+)
+def test_scores_go_through_the_memory_rule(scores):
+    assert played(answering(scores), CORRIDOR).route(0) == [1, 0, 1, 2, 3]
+
+
+def test_a_view_is_plain_values_and_matches_the_training_view():
+    views, mazes = [], cached(7, "test", 1)
+    played(answering(lambda view: views.append(view) or [0] * 4), mazes)
+    assert [view.step for view in views] == list(range(len(views)))
+    for view in views:
+        at = sim.View.at(mazes[0], view.position)
+        assert (view.walls, view.compass, view.colour) == (at.walls, at.compass, at.colour)
+        parts = [part if isinstance(part, tuple) else (part,) for part in astuple(view)]
+        assert {type(value) for part in parts for value in part} == {bool, int, str}
+        row, col = view.position
+        trail = [earlier.position for earlier in views[: view.step]]
+        neighbours = [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)]
+        assert view.visits == tuple(map(trail.count, neighbours))
+
+
+@pytest.mark.parametrize("position", [(0, 0), (-1, 1), (99, 1)])
+def test_there_is_no_view_from_a_wall(position):
+    with pytest.raises(sim.MazegapError, match="not a free tile"):
+        sim.View.at(sim.generate_mazes(1)[0], position)
+
+
+def test_each_training_gets_a_new_agent_and_each_episode_a_reset():
+    agents = []
+
+    class Counting(WallFollower):
+        def train(self, mazes, seed):
+            agents.append(self)
+            self.given, self.resets = (mazes, seed), 0
+
+        def reset(self):
+            super().reset()
+            self.resets += 1
+
+    quickly(Counting, n=(1, 3))
+    assert [agent.given for agent in agents] == [(sim.generate_mazes(n, seed=7), 7) for n in (1, 3)]
+    assert [agent.resets for agent in agents] == [80, 80]
+
+
+def test_an_agent_that_uses_random_repeats_and_leaves_it_as_it_was():
+    agent = answering(lambda view: [random.random() for _ in range(4)])
+    first = quickly(agent)
+    random.random()
+    before = random.getstate()
+    assert quickly(agent).rows == first.rows
+    assert random.getstate() == before
+
+
+@pytest.mark.parametrize(
+    "answer", [None, 4, -1, True, 1.0, "north", [1, 2], [0, 0, 0, np.nan], list("1234"), [[1], 2]]
+)
+def test_a_bad_answer_is_named_with_its_maze_and_step(answer):
+    message = r"test_evaluate.py, line \d+: act\(\) returned .* on step 0 at .* training maze 0 of"
+    with pytest.raises(sim.MazegapError, match=message):
+        quickly(answering(answer))
+
+
+def test_an_exception_names_the_line_the_maze_and_the_step():
+    class Fails(WallFollower):
+        episode = -1
+
+        def reset(self):
+            self.episode += 1
+
+        def act(self, view):
+            return random.choice([] if (self.episode, view.step) == (43, 2) else [0])
+
+    line = Fails.act.__code__.co_firstlineno + 1
+    message = rf"^test_evaluate.py, line {line}: IndexError .* step 2 at .* test maze 3 of seed 7"
+    with pytest.raises(sim.MazegapError, match=message) as caught:
+        quickly(Fails)
+    assert isinstance(caught.value.__cause__, IndexError)
+
+
+def test_an_error_on_the_card_names_the_shift():
+    agent = answering(lambda view: {"plain": [0] * 4}[view.colour])
+    with pytest.raises(sim.MazegapError, match=r"KeyError \('sand'\).*the floor-colour shift"):
+        sim.report_card(agent, runs=1, n=1)
+
+
+def test_ctrl_c_is_not_blamed_on_the_agent():
+    def interrupted(view):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        quickly(answering(interrupted))
+
+
+class Seedless(WallFollower):
+    def train(self, mazes):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("agent", "settings", "cause"),
+    [
+        (Votes(), {}, "Pass the class Votes"),
+        ("votes.py", {}, "must be a class"),
+        (object, {}, r"needs a method train\(self, mazes, seed\)"),
+        (Seedless, {}, r"line \d+: Seedless needs a method train\(self, mazes, seed\)"),
+        (partial(Votes, 1), {}, "TypeError .* while making the agent"),
+        (Votes, {"n": []}, "at least one"),
+        (Votes, {"n": [1, 2000]}, "n must be a whole number from 1 to 1024"),
+        (Votes, {"runs": 0}, "runs must be"),
+        (Votes, {"seed": -1}, "seed must be"),
+    ],
+)
+def test_refusals(agent, settings, cause):
+    with pytest.raises(sim.MazegapError, match=cause):
+        quickly(agent, **settings)
+
+
+def test_a_terminal_gets_a_progress_bar_and_a_log_does_not(capsys, monkeypatch):
+    quickly(WallFollower)
+    assert capsys.readouterr() == ("", "")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    quickly(WallFollower)
+    out, err = capsys.readouterr()
+    assert out == "" and f"\rWallFollower [{'#' * 30}] 100%" in err and err.endswith(" \r")
+
+
+def test_the_manual_shows_the_example_as_it_is():
+    example = (ROOT / "docs/examples/votes.py").read_text().split("\n\n", 1)[1]
+    assert example in (ROOT / "docs/own-agent.md").read_text()
