@@ -1,16 +1,14 @@
 """Several agents at once: a committee that shares one episode, or rivals that share one batch."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sim import chance
-from sim.agents import Agent, Training
+from sim.agents import Training
 from sim.arrays import Floats, Ints
 from sim.mazes.maze import Mazes
-from sim.world.rollout import BUDGET, Rollouts, World, rollout
-from sim.world.rules import Rule
+from sim.world.rivals import side_by_side as side_by_side  # TEMPORARY: until its callers move
 from sim.world.senses import SITUATIONS, Senses, compass_readings, situation, walls_around
 
 MEMBERS = 8
@@ -45,31 +43,3 @@ def train(mazes: Mazes, seed: int) -> Training:
         times_drawn = np.bincount(sample, minlength=len(mazes))
         votes[member] = np.bincount(ballots, times_drawn[maze], SITUATIONS * 4).reshape(-1, 4)
     return Committee(votes, chance.bits(seed, "speaker", np.arange(mazes.rows * mazes.cols)))
-
-
-def side_by_side(
-    agents: Mapping[str, Agent],
-    mazes: Mazes,
-    seed: int,
-    rule: Rule = Rule.MEMORY,
-    budget: float = BUDGET,
-    world: World | None = None,
-) -> dict[str, Rollouts]:
-    """What `rollout` gives for each agent, from one batch, which takes far less time."""
-    count = len(mazes)
-    rivals, numbers = _Rivals(list(agents.values()), count), np.tile(np.arange(count), len(agents))
-    batch = rollout(rivals, Mazes.join([mazes] * len(agents)), seed, rule, budget, world, numbers)
-    return {name: batch.take(slice(i * count, (i + 1) * count)) for i, name in enumerate(agents)}
-
-
-@dataclass(frozen=True)
-class _Rivals:
-    """The first agent plays the first `count` episodes, the second the next, and so on."""
-
-    agents: Sequence[Agent]
-    count: int
-
-    def preferences(self, senses: Senses) -> Floats:
-        advice = np.array([agent.preferences(senses) for agent in self.agents])
-        own: Floats = advice[senses.episodes // self.count, np.arange(len(senses.episodes))]
-        return own
