@@ -4,28 +4,28 @@ import random
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
-from sim.agents import Training, votes
 from sim.errors import MazegapError
-from sim.experiments import finish, gap_chart, shift_test
-from sim.homework import student
+from sim.experiments import gap_chart, shift_test
+from sim.homework import gap, student
 from sim.homework.blame import AgentError
 from sim.homework.progress import with_bar
 from sim.homework.report import Report, card_report, gap_report
 from sim.mazes.maze import Mazes
 from sim.measure import card
 from sim.measure.shifts import SHIFTS
-from sim.settings import DEFAULT_SEED, Setting
+from sim.settings import DEFAULT_SEED, Setting, Value
 
-_SIZE = Setting("whole", 1, "Training mazes", "", 1, gap_chart.NETWORK_SIZES[-1])
+_SIZE = Setting("whole", 1, "Training mazes", "", 1, 1024)
 
 
 def evaluate(
     agent: student.Maker,
     *,
     seed: int = DEFAULT_SEED,
-    runs: int = gap_chart.Settings.runs,
-    n: int | Iterable[int] = gap_chart.SIZES,
+    runs: int = gap.RUNS,
+    n: int | Iterable[int] = gap.SIZES,
 ) -> Report:
     """The gap experiment for a class of your own, beside the built-in agents and the controls.
 
@@ -35,15 +35,13 @@ def evaluate(
     A new agent is trained for each run and each number of training mazes in `n`.
     """
     name, chosen, sizes = student.name_of(agent), gap_chart.Settings(seed, runs=runs), _sizes(n)
-    measure = partial(gap_chart.measure, sizes=sizes, seed=chosen.seed, runs=chosen.runs)
+    seed, runs = chosen.seed, chosen.runs
+    trials = (trial for size in sizes for trial in gap.trials(agent, size, seed, runs))
     with _random_restored():
-        own = finish(with_bar(measure(partial(student.train, agent), scorer=student.score), name))
-    results = {
-        "yours": own,
-        "generalist": finish(with_bar(measure(votes.train), "Generalist")),
-        "specialist": finish(with_bar(measure(_by_position), "Specialist")),
-    }
-    return gap_report(results, {"agent": name, "seed": chosen.seed, "runs": chosen.runs})
+        done = list(with_bar(trials, len(sizes) * runs, name))
+    own = [gap.Point.of(size, done[at * runs :][:runs]) for at, size in enumerate(sizes)]
+    settings: dict[str, Value] = {"agent": name, "seed": seed, "runs": runs}
+    return gap_report(own, gap.baselines(sizes, seed, runs), settings)
 
 
 def report_card(
@@ -55,23 +53,23 @@ def report_card(
 ) -> Report:
     """The shift test's report card for your class (see `evaluate`), trained on `n` mazes."""
     name, chosen = student.name_of(agent), shift_test.Settings(seed, n=n, runs=runs)
-    learner = partial(student.train, agent)
+    learner = partial(_learner, agent)
     steps = card.report_card(learner, chosen.seed, chosen.runs, chosen.n, student.play)
     so_far = card.Card(())
     try:
         with _random_restored():
-            for step in with_bar(steps, name):
-                so_far = step.result or so_far
+            cards = (step.result for step in steps if step.result)
+            for latest in with_bar(cards, len(SHIFTS), name):
+                so_far = latest
     except AgentError as error:
         shift = list(SHIFTS)[len(so_far.lines)]
         raise AgentError(f"{str(error)[:-1]} (at the {shift} shift).") from error.__cause__
     return card_report(so_far, {"agent": name} | chosen.values())
 
 
-def _by_position(mazes: Mazes, seed: int) -> Training:
-    """The Specialist's way, a move for each position, stretched to many mazes: they vote."""
+def _learner(make: student.Maker, mazes: Mazes, seed: int) -> Any:
     yield 0.0
-    return votes.count_votes(mazes, by_position=True)
+    return student.train(make, mazes, seed)
 
 
 def _sizes(n: int | Iterable[int]) -> list[int]:

@@ -4,11 +4,11 @@ from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from sim.experiments import Row, gap_chart
+from sim.experiments import Row
 from sim.formats.rounding import percent
 from sim.formats.table import Table
+from sim.homework.gap import Baselines, Point
 from sim.measure.card import CONTROLS, Card
-from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
 from sim.pictures.chart import BarChart, LineChart, Series, control_lines
 from sim.pictures.markup import Html, el
@@ -49,42 +49,39 @@ class Report(Table):
         return Table(self.experiment, self.settings, rows)
 
 
-def gap_report(results: Mapping[str, gap_chart.Result], settings: Mapping[str, Value]) -> Report:
-    """`results` are for "yours", "generalist" and "specialist"."""
-    own = results["yours"]
+def gap_report(own: Sequence[Point], baselines: Baselines, settings: Mapping[str, Value]) -> Report:
+    curves = {"yours": own, **baselines.curves}
     rows: list[Row] = [
         {
             "agent": agent,
             "n": point.n,
-            **point.rates["seen"].columns("seen"),
-            **point.rates["unseen"].columns("unseen"),
-            "gap": point.rates["seen"].value - point.rates["unseen"].value,
+            **point.seen.columns("seen"),
+            **point.unseen.columns("unseen"),
+            "gap": point.seen.value - point.unseen.value,
         }
-        for agent, result in results.items()
-        for point in result.points
+        for agent, points in curves.items()
+        for point in points
     ]
-    for control in CONTROLS:
-        unseen = own.points[0].rates[control].columns("unseen")
+    for control, rate in baselines.controls.items():
+        unseen = rate.columns("unseen")
         rows.append({**dict.fromkeys(_GAP_COLUMNS), "agent": control, "n": 0, **unseen})
 
-    def curve(agent: str, rate: str) -> list[Estimate]:
-        return [point.rates[rate] for point in results[agent].points]
-
-    seen, unseen_rates = curve("yours", "seen"), curve("yours", "unseen")
-    controls = control_lines(curve("yours", "untrained"), curve("yours", "compass"))
-    gap = [Series("Seen", seen, "seen"), Series("Unseen", unseen_rates, "unseen", "dashed")]
+    sizes, seen = [point.n for point in own], [point.seen for point in own]
+    new = {agent: [point.unseen for point in points] for agent, points in curves.items()}
+    controls = control_lines(*([rate] * len(own) for rate in baselines.controls.values()))
+    gap = [Series("Seen", seen, "seen"), Series("Unseen", new["yours"], "unseen", "dashed")]
     rivals = [
-        Series("Yours", unseen_rates, "third"),
-        Series("Generalist", curve("generalist", "unseen"), "generalist", "dashed"),
-        Series("Specialist", curve("specialist", "unseen"), "specialist", "dashed"),
+        Series("Yours", new["yours"], "third"),
+        Series("Generalist", new["generalist"], "generalist", "dashed"),
+        Series("Specialist", new["specialist"], "specialist", "dashed"),
     ]
     charts = [
-        LineChart("Mazes it solves", "Training mazes", own.sizes, gap + controls, gap=""),
-        LineChart("Unseen mazes solved", "Training mazes", own.sizes, rivals + controls),
+        LineChart("Mazes it solves", "Training mazes", sizes, gap + controls, gap=""),
+        LineChart("Unseen mazes solved", "Training mazes", sizes, rivals + controls),
     ]
     sentence = (
-        f"Trained on {own.sizes[-1]}, it solves {percent(seen[-1].value)} of the mazes it has seen "
-        f"and {percent(unseen_rates[-1].value)} of new ones."
+        f"Trained on {sizes[-1]}, it solves {percent(seen[-1].value)} of the mazes it has seen "
+        f"and {percent(own[-1].unseen.value)} of new ones."
     )
     drawings = [chart.draw() for chart in charts]
     svg = slide(f"{settings['agent']}: the gap", sentence, drawings, credit=_credit(settings))

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from sim import chance
-from sim.agents import Training
 from sim.arrays import Floats, Ints
 from sim.errors import MazegapError, quoted
 from sim.homework.blame import AgentError, blamed, defined_at
@@ -91,9 +90,8 @@ def name_of(make: Maker) -> str:
     return make.__name__ if isinstance(make, type) else "Your agent"
 
 
-def train(make: Maker, mazes: Mazes, seed: int) -> Training:
-    """With `make` given, a Learner: it makes a new agent and trains it."""
-    yield 0.0
+def train(make: Maker, mazes: Mazes, seed: int) -> Student:
+    """Make a new agent and train it."""
     random.seed(seed)
     agent = _call("while making the agent", make)
     _check_methods(agent)

@@ -15,12 +15,10 @@ import pytest
 import sim
 from sim.agents import randomized as training
 from sim.agents.controls import Untrained
-from sim.experiments import finish
 from sim.homework import student
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.measure import card
-from sim.work import complete
 from sim.world.rollout import Ending, rollout
 
 ROOT = Path(__file__).parents[3]
@@ -42,7 +40,7 @@ def answering(answer):
 
 
 def played(agent, mazes):
-    return student.play(complete(student.train(agent, mazes, 7)), mazes, 7)
+    return student.play(student.train(agent, mazes, 7), mazes, 7)
 
 
 def rows_of(report, agent):
@@ -72,7 +70,7 @@ def test_the_specialist_is_perfect_at_home_and_poor_away(report):
 
 
 def test_the_example_gets_the_built_in_report_card():
-    built_in = finish(card.report_card(training.plain, seed=7, runs=1, n=8))
+    built_in = list(card.report_card(training.plain, seed=7, runs=1, n=8))[-1].result
     own = sim.report_card(Votes, seed=7, runs=1, n=8)
     assert own.rows == built_in.rows()
     assert "Left and right swapped" in "".join(ElementTree.fromstring(own.to_svg()).itertext())
