@@ -1,0 +1,26 @@
+"""What an agent can see, drawn over a board: a square that moves with it, and mist all around."""
+
+from sim.pictures.markup import Html, el
+from sim.pictures.palette import colour
+from sim.world.rollout import Rollouts
+
+
+def window(episodes: Rollouts, episode: int, who: str, reach: int, begin: int = 0) -> Html:
+    """The tiles within `reach` of a runner. The player moves it like the runner itself."""
+    mazes = episodes.mazes
+    places = [f"{tile % mazes.cols},{tile // mazes.cols}" for tile in episodes.route(episode)]
+    seen, far = _square(reach + 0.5), _square(max(mazes.rows, mazes.cols, reach + 1))
+    mist = el("path", d=far + seen, fill=colour("card"), fill_rule="evenodd", opacity=0.6)
+    frame = el("path", d=seen, fill="none", stroke=colour(who), stroke_width=0.14)
+    return el(
+        "g",
+        el("polyline", fill="none"),  # where a runner has its trail
+        el("g", mist, frame, transform=f"translate({places[-1]})"),
+        class_="window",
+        data_route=" ".join(places),
+        data_begin=begin,
+    )
+
+
+def _square(half: float) -> str:
+    return f"M{-half:g} {-half:g}H{half:g}V{half:g}H{-half:g}z"
