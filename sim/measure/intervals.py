@@ -1,4 +1,4 @@
-"""95% intervals: Wilson's for one success rate, a bootstrap over runs for several."""
+"""95% intervals: Wilson's for one success rate, Student's t over runs for several."""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -6,10 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim import chance
-
-_Z = 1.959964
-_RESAMPLES = 1000
+_Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 
 
 class Estimate(NamedTuple):
@@ -35,25 +32,60 @@ def wilson(successes: float, trials: int) -> Estimate:
     )
 
 
-def bootstrap(values: Sequence[float]) -> Estimate:
-    """The mean of one value per run, with the middle 95% of the means of resampled runs."""
-    runs = np.asarray(values, float)
-    picks = chance.below(len(runs), "bootstrap", np.arange(_RESAMPLES * len(runs)))
-    means = np.sort(runs[picks].reshape(_RESAMPLES, -1).mean(axis=1))
-    tail = _RESAMPLES // 40
-    return Estimate(float(runs.mean()), float(means[tail]), float(means[-1 - tail]))
-
-
 def over_runs(rates: Sequence[float], trials: int) -> Estimate:
     """A mean success rate, from one rate per run of `trials` episodes each.
 
-    A bootstrap of a few runs is too narrow, and has no width at all if the runs agree. So then,
-    and below five runs, the interval is widened to at least Wilson's on all episodes pooled.
+    Runs that happen to agree would give an interval of no width, so it is never narrower than
+    Wilson's on all episodes pooled. That is all there is for one run, which cannot show how much
+    runs differ.
     """
-    resampled = bootstrap(rates)
-    if len(rates) >= 5 and min(rates) < max(rates):
-        return resampled
-    pooled = wilson(sum(rates) * trials, trials * len(rates))
-    return Estimate(
-        resampled.value, min(resampled.low, pooled.low), max(resampled.high, pooled.high)
-    )
+    return _student(rates, at_least=_pooled(rates, trials), lowest=0.0)
+
+
+def gain(after: Sequence[float], before: Sequence[float], trials: int) -> Estimate:
+    """The mean of `after` minus `before`: two rates per run, on the same `trials` episodes.
+
+    A gain is shown if `low` is above 0, and a loss if `high` is below 0.
+    """
+    differences = [one - other for one, other in zip(after, before, strict=True)]
+    if len(differences) > 1:
+        # Their spread tells the rest, so the floor counts only the episodes that must have changed.
+        after = [max(difference, 0) for difference in differences]
+        before = [max(-difference, 0) for difference in differences]
+    floor = _difference(_pooled(after, trials), _pooled(before, trials))
+    return _student(differences, at_least=floor, lowest=-1.0)
+
+
+def t_quantile(freedom: int) -> float:
+    """What stands in for 1.96 when the spread is itself estimated: a table, then Fisher's series.
+
+    >>> [round(t_quantile(freedom), 2) for freedom in (1, 4, 9, 49)]
+    [12.71, 2.78, 2.26, 2.01]
+    """
+    if freedom <= 3:
+        return (12.7062, 4.3027, 3.1824)[freedom - 1]
+    return _Z + (2.3723 + (2.8225 + (2.5558 + 1.5895 / freedom) / freedom) / freedom) / freedom
+
+
+def _student(values: Sequence[float], at_least: Estimate, lowest: float) -> Estimate:
+    runs = np.asarray(values, float)
+    mean, margin = float(runs.mean()), 0.0
+    if len(runs) > 1:
+        margin = t_quantile(len(runs) - 1) * float(runs.std(ddof=1)) / sqrt(len(runs))
+    low, high = min(mean - margin, at_least.low), max(mean + margin, at_least.high)
+    return Estimate(mean, max(low, lowest), min(high, 1.0), tuple(runs.tolist()))
+
+
+def _pooled(rates: Sequence[float], trials: int) -> Estimate:
+    return wilson(sum(rates) * trials, trials * len(rates))
+
+
+def _difference(a: Estimate, b: Estimate) -> Estimate:
+    """Newcombe's (1998) interval for a difference of two rates: their margins add as squares."""
+    below = sqrt((a.value - a.low) ** 2 + (b.high - b.value) ** 2)
+    above = sqrt((a.high - a.value) ** 2 + (b.value - b.low) ** 2)
+    return Estimate(a.value - b.value, a.value - b.value - below, a.value - b.value + above)
+
+
+def bootstrap(values: Sequence[float]) -> Estimate:  # TEMPORARY: until remedies.py calls `gain`
+    return gain(values, [0.0] * len(values), 40) if len(values) > 1 else Estimate(values[0], -1, 1)

@@ -25,7 +25,10 @@ def recorded(name):
 
 def corrected(table, column):
     """Whether a later release corrected this column on purpose."""
-    return False
+    if table.settings.get("learner") == "network" and column in ("seen", "unseen", "recognized"):
+        return True  # its arithmetic gave other numbers in the browser, and is now exact
+    # Intervals over runs were a bootstrap, which covered too seldom; now they are Student's t.
+    return "runs" in table.settings and column.endswith(("_low", "_high"))
 
 
 def assert_holds(table, record):

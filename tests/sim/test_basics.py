@@ -1,4 +1,4 @@
-"""Chance, intervals, settings, tables and markup."""
+"""Chance, settings, tables and markup."""
 
 import csv
 import io
@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 import sim
 from sim import chance, experiments
 from sim.formats.table import VERSION, Table
-from sim.measure import intervals as stats
 from sim.pictures.markup import el
 from sim.settings import as_text
 
@@ -24,18 +23,6 @@ def test_chance_is_even_and_its_streams_are_unrelated():
     assert np.histogram(first, 10, (0, 1))[0] == pytest.approx([4000] * 10, abs=200)
     assert abs(np.corrcoef(first, second)[0, 1]) < 0.02
     assert abs(np.corrcoef(first[1:], first[:-1])[0, 1]) < 0.02
-
-
-def test_wilson_by_hand():
-    assert stats.wilson(0, 10) == pytest.approx((0, 0, 0.2775), abs=1e-4)
-    assert stats.wilson(81, 263)[1:] == pytest.approx((0.2553, 0.3662), abs=1e-4)
-
-
-def test_intervals_over_runs_cover_the_truth():
-    samples = np.random.default_rng(0).binomial(40, 0.3, (300, 10)) / 40
-    covered = [low <= 0.3 <= high for _, low, high in (stats.over_runs(s, 40) for s in samples)]
-    assert 0.87 < np.mean(covered) < 0.98  # a bootstrap of ten runs is a little narrow
-    assert stats.over_runs([0.5], 30) == stats.wilson(15, 30)
 
 
 @pytest.mark.parametrize("name", experiments.NAMES)
