@@ -19,4 +19,7 @@ class Agent(Protocol):
 
 
 type Training = Work[Agent]
-type Learner = Callable[[Mazes, int], Training]  # from training mazes and a seed
+
+# From training mazes and a seed. A quick learner returns its agent; a slow one is a generator of
+# the fraction done. `sim.work.complete` and `as_work` take either.
+type Learner = Callable[[Mazes, int], Training | Agent]

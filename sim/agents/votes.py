@@ -8,11 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.agents import Training
-from sim.arrays import Floats, Ints
+from sim.arrays import Bools, Floats, Ints
 from sim.mazes.maze import Mazes
-from sim.world import senses as sensing
-from sim.world.senses import SITUATIONS, Senses
+from sim.world.senses import SITUATIONS, Senses, situations
 
 
 @dataclass(frozen=True)
@@ -24,19 +22,22 @@ class VoteTable:
         return self.votes.take(senses.tiles if self.by_position else senses.situation, axis=0)
 
 
+def tally(states: Ints, ballots: Bools | Floats, size: int = SITUATIONS) -> Floats:
+    """(size, moves): the sum of the (..., moves) ballots that were cast in each of (...) states.
+
+    >>> tally(np.array([1, 1]), np.array([[1, 0, 0, 0], [1, 0, 1, 0]]), size=2).tolist()
+    [[0.0, 0.0, 0.0, 0.0], [2.0, 0.0, 1.0, 0.0]]
+    """
+    by_move = ballots.reshape(-1, 4).T
+    return np.stack([np.bincount(states.ravel(), cast, size) for cast in by_move], axis=1)
+
+
 def count_votes(mazes: Mazes, by_position: bool = False) -> VoteTable:
-    maze, tile, move = np.nonzero(mazes.optimal)
-    sensed: Ints
     if by_position:
-        sensed, size = tile, mazes.rows * mazes.cols
-    else:
-        situations = sensing.situation(sensing.walls_around(mazes), sensing.compass_readings(mazes))
-        sensed, size = situations[maze, tile], SITUATIONS
-    votes = np.bincount(sensed * 4 + move, minlength=size * 4).reshape(size, 4)
-    return VoteTable(votes.astype(np.float32), by_position)
+        return VoteTable(mazes.optimal.sum(axis=0, dtype=float), by_position)
+    return VoteTable(tally(situations(mazes), mazes.optimal))
 
 
-def train(mazes: Mazes, seed: int) -> Training:
+def train(mazes: Mazes, seed: int) -> VoteTable:
     """`count_votes` as a Learner. It uses no chance."""
-    yield 0.0
     return count_votes(mazes)

@@ -11,6 +11,7 @@ import numpy as np
 from sim.arrays import Bools, Ints
 from sim.errors import MazegapError, quoted
 from sim.mazes import solver
+from sim.pictures.plan import maze_picture
 
 type Position = tuple[int, int]  # (row, column), from zero at the top left
 
@@ -95,8 +96,6 @@ class Maze:
         return hash(str(self))
 
     def _repr_svg_(self) -> str:
-        from sim.pictures.board import maze_picture  # here, since pictures build on this module
-
         return maze_picture(self)
 
 

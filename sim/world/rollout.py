@@ -71,6 +71,12 @@ class Rollouts:
         return solved
 
     @property
+    def perfect(self) -> Bools:
+        """Solved by a shortest route."""
+        perfect: Bools = self.solved & (self.steps == self.mazes.shortest)
+        return perfect
+
+    @property
     def success(self) -> float:
         return float(self.solved.mean())
 

@@ -43,6 +43,11 @@ def situation(around: Ints, compass: Ints) -> Ints:
     return numbers
 
 
+def situations(mazes: Mazes) -> Ints:
+    """(mazes, tiles) the situation on every tile."""
+    return situation(walls_around(mazes), compass_readings(mazes))
+
+
 def walls_around(mazes: Mazes) -> Ints:
     """(mazes, tiles) wall bits."""
     count, rows, cols = mazes.walls.shape
