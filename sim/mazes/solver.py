@@ -15,11 +15,11 @@ def move_offsets(cols: int) -> Ints:
     return np.array([down * cols + right for down, right in MOVES])
 
 
-def fenced(grids: Bools | Ints, outside: int) -> Bools | Ints:
+def fenced(grids: Bools | Ints, outside: int, width: int = 1) -> Bools | Ints:
     """(mazes, rows, cols) grids with a ring of `outside` round each, so edges need no care."""
     count, rows, cols = grids.shape
-    larger = np.full((count, rows + 2, cols + 2), outside, grids.dtype)
-    larger[:, 1:-1, 1:-1] = grids
+    larger = np.full((count, rows + 2 * width, cols + 2 * width), outside, grids.dtype)
+    larger[:, width:-width, width:-width] = grids
     return larger
 
 
