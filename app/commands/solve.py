@@ -3,13 +3,16 @@
 import argparse
 import json
 import re
+import shlex
 import sys
 from pathlib import Path
 
 from sim.errors import MazegapError, quoted
 from sim.formats import code
-from sim.formats.reading import MAX_BYTES, ImportedMaze, UnclearEndsError, read
+from sim.formats.reading import MAX_BYTES, ImportedMaze, Reading, UnclearError, read
 from sim.formats.reading.decoding import load
+from sim.formats.reading.grid import printable
+from sim.formats.reading.questions import Remedy
 from sim.mazes.maze import Position
 
 POSITION = re.compile(r"[(\[ ]*(-?[0-9]{1,9}) *[, ] *(-?[0-9]{1,9})[)\] ]*")
@@ -20,6 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=("text", "json"), default="text", help="what to print (default: text)"
     )
+    add_reading_flags(parser)
+
+
+def add_reading_flags(parser: argparse.ArgumentParser) -> None:
+    """The flags that `read_file` obeys, for every command that takes a maze file."""
     for end in ("start", "goal"):
         parser.add_argument(
             f"--{end}",
@@ -29,28 +37,72 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--ones",
         choices=("wall", "floor"),
-        default="wall",
         help="what 1 means in a grid of digits (default: wall)",
+    )
+    parser.add_argument(
+        "--legend",
+        action="append",
+        default=[],
+        metavar="SYMBOL=wall|floor|start|goal",
+        help="what a symbol means; repeat it for each, and write --legend=-=floor for a dash",
+    )
+    parser.add_argument(
+        "--ends",
+        choices=("rowcol", "xy"),
+        default="rowcol",
+        help="whether the file states its ends as [row, column] (the default) or [x, y]",
     )
 
 
 def run(args: argparse.Namespace) -> None:
-    start, goal = _position("--start", args.start), _position("--goal", args.goal)
-    reading = read(_contents(args.file), ones=args.ones)
-    other = "floor" if args.ones == "wall" else "wall"
-    other_reading = f"--ones {other} reads 1 as {other}"
-    try:
-        maze = reading.maze(start, goal)
-    except UnclearEndsError as error:
-        flags = " and ".join(f"--{end} ROW,COLUMN" for end in error.ends)
-        hint = f" ({other_reading})" if reading.ones_matter and reading.misplaced else ""
-        raise MazegapError(f"{str(error).removesuffix('.')}, so give {flags}{hint}.") from None
+    maze, reading = read_file(args.file, args)
     if args.format == "json":
         print(json.dumps(_facts(maze)))
         return
     print(_report(maze))
     if reading.ones_matter:
-        print(f"If that is the wrong way round, {other_reading}.")
+        other = "wall" if args.ones == "floor" else "floor"
+        print(f"If that is the wrong way round, --ones {other} reads 1 as {other}.")
+
+
+def read_file(file: str, args: argparse.Namespace) -> tuple[ImportedMaze, Reading]:
+    """A refusal names the flag that lifts it, and a doubt goes to standard error."""
+    start, goal = _position("--start", args.start), _position("--goal", args.goal)
+    legend = _legend(args.legend)
+    try:
+        reading = read(_contents(file), ones=args.ones, legend=legend, ends=args.ends)
+        maze = reading.maze(start, goal)
+    except UnclearError as error:
+        raise MazegapError(error.advice(_as_flag)) from None
+    for doubt in reading.doubts(start, goal):
+        print(f"mazegap: warning: {doubt.advice(_as_flag)}", file=sys.stderr)
+    return maze, reading
+
+
+def _as_flag(remedy: Remedy) -> str:
+    option, value, symbols = remedy
+    if option == "legend":
+        return " ".join(_legend_flag(symbol, value or "MEANING") for symbol in symbols)
+    return f"--{option} {value or 'ROW,COLUMN'}"
+
+
+def _legend_flag(symbol: str, meaning: str) -> str:
+    entry = shlex.quote(f"{printable(symbol)}={meaning}")
+    if set(symbol).isdisjoint("\"'$`\\!"):
+        entry = entry.replace("'", '"')  # which Windows takes too
+    return f"--legend{'=' if symbol.startswith('-') else ' '}{entry}"
+
+
+def _legend(entries: list[str]) -> dict[str, str]:
+    legend: dict[str, str] = {}
+    for entry in entries:
+        symbol, equals, meaning = entry.rpartition("=")
+        if not equals:
+            raise MazegapError(f"--legend takes SYMBOL=wall|floor|start|goal, not {quoted(entry)}.")
+        meaning = meaning.strip().lower()
+        if legend.setdefault(symbol, meaning) != meaning:
+            raise MazegapError(f"--legend gives {quoted(symbol)} two meanings.")
+    return legend
 
 
 def _position(flag: str, text: str | None) -> Position | None:

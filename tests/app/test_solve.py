@@ -1,8 +1,11 @@
 import argparse
+import csv
 import io
 import json
 import re
+import shlex
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +14,9 @@ from app.commands import solve
 from sim.errors import MazegapError
 from sim.formats.reading import MAX_BYTES
 
+SYMBOLS = Path(__file__).parents[1] / "sim/formats/symbols"
+EXPECTED = list(csv.reader((SYMBOLS / "expected.tsv").read_text().splitlines(), "excel-tab"))[1:]
+
 
 @pytest.fixture
 def command(capsys):
@@ -18,7 +24,8 @@ def command(capsys):
         parser = argparse.ArgumentParser()
         solve.add_arguments(parser)
         solve.run(parser.parse_args([str(word) for word in words]))
-        return capsys.readouterr().out
+        out, run.err = capsys.readouterr()
+        return out
 
     return run
 
@@ -62,6 +69,9 @@ def test_flags_choose_the_ends_and_the_meaning_of_one(solve_text):
         ("...", ["--start", "0,0"], "The maze has no goal, so give --goal ROW,COLUMN."),
         ("SSG", [], "2 starts, at (0, 0) and (0, 1), so give --start ROW,COLUMN."),
         ('{"grid": [[1, 1]], "start": [0, 0], "goal": [0, 1]}', [], "--ones floor"),
+        ("0,1\n0,1", ["--start", "0,1", "--goal", "1,1"], "--ones floor"),
+        ("S.G", ["--legend", "T"], "--legend takes SYMBOL="),
+        ("S.G", ["--legend", "T=wall", "--legend", "T=goal"], "two meanings"),
         ("S.G", ["--start", "top"], "--start takes ROW,COLUMN"),
         ("S.G", ["--goal", "5,5"], "outside"),
     ],
@@ -69,6 +79,31 @@ def test_flags_choose_the_ends_and_the_meaning_of_one(solve_text):
 def test_unclear_ends_name_the_flags(solve_text, text, flags, message):
     with pytest.raises(MazegapError, match=re.escape(message)):
         solve_text(text, *flags)
+
+
+@pytest.mark.parametrize(("name", "flags", "shortest"), EXPECTED)
+def test_course_files_give_their_route_or_name_the_remedy(command, name, flags, shortest):
+    answer = f"takes {shortest} moves"
+    assert answer in command(SYMBOLS / name, *flags.split())
+    assert not command.err
+    if name == "digits_zero_is_wall.txt":
+        assert json.loads(command(SYMBOLS / name, "--format", "json"))["shortest"] == 2
+        assert "--ones floor" in command.err
+    elif flags:
+        remedy = "--ends xy" if "xy" in flags else flags.rpartition(" --")[0] or flags
+        with pytest.raises(MazegapError, match=re.escape(re.sub("=[a-z]+$", "=", remedy))):
+            command(SYMBOLS / name)
+
+
+@pytest.mark.parametrize("symbol", [*(each.encode() for each in "-=$'\"\\é?"), b"\xdb"])
+def test_the_flag_that_a_refusal_names_works_as_printed(command, tmp_path, symbol):
+    file = tmp_path / "maze"
+    file.write_bytes(b"#####\n#S%bG#\n#...#\n#####" % symbol)
+    with pytest.raises(MazegapError) as refusal:
+        command(file)
+    flag = re.search("so give (.*), where", str(refusal.value))[1]
+    out = command(file, *shlex.split(flag.replace("MEANING", "wall")))
+    assert b"takes 4 moves" in out.encode()
 
 
 def test_files_that_cannot_be_read(command, tmp_path):

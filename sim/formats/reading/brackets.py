@@ -38,7 +38,7 @@ class Node:
         return self.kind in CLOSERS
 
 
-def parse(text: str) -> Node:
+def parse_brackets(text: str) -> Node:
     """The whole text as one group. Commas are optional, since NumPy prints none."""
     open_groups = [Node("{", 0, len(text))]
     name = ""

@@ -1,6 +1,6 @@
 """From a file or its bytes to plain text, within the limits."""
 
-import codecs
+import json
 import os
 import re
 from pathlib import Path
@@ -11,13 +11,6 @@ from sim.mazes.maze import MAX_SIDE
 MAX_BYTES = 1_000_000
 MAX_LINES = 5_000
 
-# The UTF-32 marks come first, because the little-endian one begins with UTF-16's.
-MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 NOT_TEXT = {
     b"PK\x03\x04": "a workbook or archive (.xlsx, .ods, .npz, .zip)",
     b"\xd0\xcf\x11\xe0": "an Office document",
@@ -29,6 +22,8 @@ NOT_TEXT = {
 }
 # What word processors and web pages put in place of blanks and quotes, and what they hide.
 LOOKALIKES = str.maketrans("\xa0\u2007\u202f\u3000“”‘’", "    \"\"''", "\ufeff\u200b\ufe0f\x1a")
+# A byte that is not UTF-8 is a symbol like any other. Windows writes ours as these.
+LOOKALIKES |= str.maketrans("\udcb7\udcd7\udc96\udc97\udca0\udc93\udc94\udc91\udc92", "·×–— \"\"''")
 LINE_END = re.compile("\r\r\n|\r\n|[\r\x0c\x85\u2028\u2029]")
 CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]{0,20}m")
@@ -61,7 +56,7 @@ def to_text(data: str | bytes) -> str:
     if found := CONTROL.search(text):
         raise MazegapError(
             f"The input is not text: it has the control character {quoted(found[0])} "
-            f"at {place(text, found.start())}."
+            f"at {place(text, found.start())}, so save the maze as UTF-8 text."
         )
     return text
 
@@ -89,13 +84,7 @@ def _decode(data: bytes) -> str:
     for signature, kind in NOT_TEXT.items():
         if data.startswith(signature):
             raise MazegapError(f"The file is {kind}, so save the maze as plain text, CSV or .npy.")
-    encoding = next((name for mark, name in MARKS if data.startswith(mark)), None)
-    if encoding is None and 4 * data.count(0) > len(data):
-        # UTF-16 with no mark: every other byte of an ordinary character is zero.
-        encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
     try:
-        return data.decode(encoding or "utf-8")
+        return data.decode(json.detect_encoding(data), "surrogateescape")
     except UnicodeDecodeError:
-        if encoding:
-            raise MazegapError("The file is not text, or it is cut short.") from None
-        return data.decode("cp1252", errors="replace")  # what older Windows programs write
+        raise MazegapError("The file is not text, or it is cut short.") from None

@@ -1,12 +1,14 @@
 """The sets of symbols that mazes are written in, and which set fits a file."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 BLANK = " "
+MEANINGS = ("wall", "floor", "start", "goal")
+type Legend = Mapping[str, str]  # the meanings that the user gave to symbols
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,26 @@ class Dialect:
     extras: Sequence[str] = ""  # floor with something on it that Mazegap has no use for
     name: str = ""
     remark: str = ""
+    is_digits: bool = False
+    legend: Legend = field(default_factory=dict)
+
+    def with_legend(self, legend: Legend) -> Self:
+        """This dialect, but for the symbols that the user has explained."""
+
+        def amended(symbols: Sequence[str], meaning: str = "") -> tuple[str, ...]:
+            given = [each for each in legend if legend[each] == meaning and each != BLANK]
+            return (*(each for each in symbols if each not in legend), *given)
+
+        return replace(
+            self,
+            walls=amended(self.walls, "wall"),
+            floors=amended(self.floors, "floor"),
+            starts=amended(self.starts, "start"),
+            goals=amended(self.goals, "goal"),
+            trails=amended(self.trails),
+            extras=amended(self.extras),
+            legend=legend,
+        )
 
     @cached_property
     def tiles(self) -> frozenset[str]:
@@ -32,7 +54,7 @@ class Dialect:
 
 
 HASHES = Dialect("#", "._·", trails="+X*")
-DIGITS = Dialect("1", "0", starts="SRA2", goals="GEFB3")
+DIGITS = Dialect("1", "0", starts="SRA2", goals="GEFB3", is_digits=True)
 DIALECTS = (
     HASHES,
     DIGITS,
@@ -52,11 +74,12 @@ class Fit(NamedTuple):
 
     in_whole_rows: int  # in rows that have no unknown symbol
     has_walls: bool
+    has_ends: bool  # one start and one goal, among walls
     tiles: int  # walls and floors
     known_less_unknown: int
 
 
-def best_dialect(rows: Iterable[Iterable[str]]) -> tuple[Fit, Dialect]:
+def best_dialect(rows: Iterable[Iterable[str]], legend: Legend) -> tuple[Fit, Dialect]:
     """The dialect that explains most of the file. Symbols clash, so no one symbol decides."""
     counts = [Counter(row) for row in rows]
     for count in counts:
@@ -70,7 +93,9 @@ def best_dialect(rows: Iterable[Iterable[str]]) -> tuple[Fit, Dialect]:
         known = sum(total[each] for each in dialect.alphabet)
         tiles = sum(total[each] for each in dialect.tiles)
         has_walls = any(total[each] for each in dialect.walls)
-        return Fit(in_whole_rows, has_walls, tiles, 2 * known - total.total())
+        ends = [sum(total[each] for each in end) for end in (dialect.starts, dialect.goals)]
+        has_ends = has_walls and ends == [1, 1]
+        return Fit(in_whole_rows, has_walls, has_ends, tiles, 2 * known - total.total())
 
-    dialect = max(DIALECTS, key=fit)
+    dialect = max((each.with_legend(legend) for each in DIALECTS), key=fit)
     return fit(dialect), dialect

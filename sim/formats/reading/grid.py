@@ -1,17 +1,23 @@
 """Rows of symbols: what every format is turned into before the symbols get a meaning."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from sim.errors import MazegapError, quoted
-from sim.formats.reading.dialects import BLANK, Dialect
+from sim.formats.reading.dialects import BLANK, MEANINGS, Dialect, Legend
+from sim.formats.reading.questions import MOST_SYMBOLS, UnclearError
 from sim.mazes.maze import Position
 
 WHOLE_NUMBER = re.compile(r"([0-9])([.,]0*)?(E[+-]0+)?")  # 1.0, 1,00 and 1E+00
 CHARACTERS = "text"  # the form in which each character is a tile
 SPELLED = {"": BLANK, "TRUE": "1", "FALSE": "0"}
+GRID_NAMES = {"grid", "maze", "map", "walls", "layout", "desc", "tiles", "cells", "board", "rows"}
+BYTE = re.compile(r"\\u(dc[89a-f][0-9a-f])")  # as messages show one that is not UTF-8
+
+type Ends = Literal["rowcol", "xy"]  # the order of the two numbers of a position in the file
 
 
 @lru_cache(maxsize=256)
@@ -26,6 +32,33 @@ def symbol(cell: str) -> str:
         text = text[1:-1].strip()
     number = WHOLE_NUMBER.fullmatch(text)
     return number[1] if number else SPELLED.get(text, text)
+
+
+def printable(cell: str) -> str:
+    return cell.encode(errors="backslashreplace").decode()
+
+
+def checked_legend(given: object) -> Legend:
+    """
+    >>> checked_legend({"t": "goal", 5: "floor"})
+    {'T': 'goal', '5': 'floor'}
+    """
+    if not isinstance(given, Mapping):
+        raise MazegapError(f"legend must be like {{'T': 'goal'}}, not {quoted(given)}.")
+    legend: dict[str, str] = {}
+    for written, meaning in given.items():
+        each = symbol(BYTE.sub(lambda byte: chr(int(byte[1], 16)), str(written)))
+        allowed = MEANINGS[:2] if each == BLANK else MEANINGS
+        if meaning not in allowed:
+            raise MazegapError(
+                f"In the legend, {quoted(written)} must be {', '.join(allowed[:-1])} or "
+                f"{allowed[-1]}, not {quoted(meaning)}."
+            )
+        if legend.setdefault(each, meaning) != meaning:
+            raise MazegapError(
+                f"The legend gives {quoted(written)} two meanings (letter case does not matter)."
+            )
+    return legend
 
 
 @dataclass
@@ -50,8 +83,17 @@ class Row:
             return self.locate(index)
         return f"line {self.line}, column {self.margin + index + 1}"
 
-    def unknown(self, index: int) -> MazegapError:
-        return MazegapError(f"Unknown symbol {quoted(self.cells[index])} at {self.where(index)}.")
+
+class Stated(NamedTuple):
+    """An end that is given beside the grid, as in JSON."""
+
+    end: str  # "start" or "goal"
+    numbers: tuple[int, int]
+    order: Ends | None  # None unless the file names the two numbers
+
+    def position(self, ends: Ends) -> Position:
+        first, second = self.numbers
+        return (second, first) if (self.order or ends) == "xy" else (first, second)
 
 
 @dataclass
@@ -60,8 +102,35 @@ class Grid:
     rows: list[Row]
     dialect: Dialect
     notes: list[str] = field(default_factory=list)  # clauses: what was skipped or assumed
-    # Ends given beside the grid, as in JSON: ("start" or "goal", position).
-    stated: list[tuple[str, Position]] = field(default_factory=list)
+    stated: list[Stated] = field(default_factory=list)
+
+    @property
+    def rival_floors(self) -> list[str]:
+        """With no wall and several symbols for floor, those that may be the wall after all."""
+        found = {each for row in self.rows for each in row.symbols}
+        floors = [each for each in self.dialect.floors if each in found]
+        if found & set(self.dialect.walls) or len(floors) < 2:
+            return []
+        guessed = [each for each in floors if each not in self.dialect.legend]
+        return [each for each in guessed if each != "."]
+
+    def check_symbols(self, known: Collection[str]) -> None:
+        """Ask about every symbol that has no meaning yet."""
+        if any(each not in known for row in self.rows for each in row.symbols):
+            symbols = self.first_places(set(known) - set(self.rival_floors))
+            places = [f"{quoted(cell)} at {place}" for cell, place in symbols.items()]
+            raise UnclearError(
+                f"Unknown symbol{'s' * (len(places) > 1)} {'; '.join(places)}.", symbols=symbols
+            )
+
+    def first_places(self, known: Collection[str]) -> dict[str, str]:
+        """The other symbols as they are written, and where each first stands."""
+        found: dict[str, tuple[str, str]] = {}
+        for row in self.rows:
+            for index, each in enumerate(row.symbols):
+                if each not in known and each not in found and len(found) < MOST_SYMBOLS:
+                    found[each] = row.cells[index].strip(), row.where(index)
+        return dict(found.values())
 
 
 def listed(items: Sequence[object], most: int = 6) -> str:

@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from sim.errors import MazegapError
 from sim.formats.reading.decoding import split_lines
-from sim.formats.reading.dialects import BLANK, Dialect
+from sim.formats.reading.dialects import BLANK, Dialect, Legend
 from sim.formats.reading.grid import Grid, Row, several_mazes, skipped
 from sim.mazes.maze import check_size
 
@@ -22,8 +22,19 @@ STROKES = str.maketrans("─━═–—│┃║oO" + CORNERS, "-----|||++" + "
 OUTER_WALL = re.compile(r"\s*+\+(?=.*-)[-+ SGEABF]*\+\s*", re.IGNORECASE)
 
 
-def parse(text: str) -> Grid | None:
+def parse(text: str, legend: Legend) -> Grid | None:
     """None if the text is not line art."""
+    if legend.keys() & set(LINE_ART.walls):  # then the strokes are tiles
+        return None
+    try:
+        return _parse(text, legend)
+    except MazegapError:
+        if "|" in text.translate(STROKES):
+            raise
+        return None  # with no upright wall, + and - are more likely tiles
+
+
+def _parse(text: str, legend: Legend) -> Grid | None:
     written = [Row(n, line.rstrip()) for n, line in enumerate(split_lines(text), 1) if line.strip()]
     drawn = {row.line: str(row.cells).translate(STROKES) for row in written}
     outer = [number for number, line in drawn.items() if OUTER_WALL.fullmatch(line)]
@@ -48,7 +59,7 @@ def parse(text: str) -> Grid | None:
             raise _out_of_turn(row)
         rows.append(_tiles(row, line, spans, has_posts))
     notes = ["posts and walls are tiles too, so one cell to the next is two moves"]
-    return Grid("line art", rows, LINE_ART, notes + skipped(left_out))
+    return Grid("line art", rows, LINE_ART.with_legend(legend), notes + skipped(left_out))
 
 
 def _out_of_turn(row: Row) -> MazegapError:
@@ -89,10 +100,8 @@ def _tiles(row: Row, line: str, spans: list[tuple[int, int]], has_posts: bool) -
                     raise MazegapError(
                         f"The wall at {row.where(at)} is broken or out of line with the posts."
                     )
-                if line[at].upper() not in LINE_ART.alphabet:
-                    raise row.unknown(at)
             if len(marks) > 1:
-                raise MazegapError(f"The cell at {row.where(marks[0])} holds more than one letter.")
+                raise MazegapError(f"The cell at {row.where(marks[0])} holds more than one symbol.")
         columns.append(marks[0] if marks else begin)
         cells.append(line[columns[-1]])
     return replace(row, cells=cells, locate=lambda index: row.where(columns[index]))

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from sim.errors import MazegapError
-from sim.formats.reading import brackets
-from sim.formats.reading.brackets import Node
+from sim.formats.reading.brackets import Node, parse_brackets
 from sim.formats.reading.decoding import line_number, place, split_lines
-from sim.formats.reading.dialects import best_dialect
-from sim.formats.reading.grid import Grid, Row, several_mazes
-from sim.mazes.maze import Position, check_size
+from sim.formats.reading.dialects import Legend, best_dialect
+from sim.formats.reading.grid import GRID_NAMES, Ends, Grid, Row, Stated, several_mazes
+from sim.mazes.maze import check_size
 
 # Brackets that open on more brackets or a string, or a line that is one row. A title such as
 # "Maze (9x13)" or "[draft]" is neither.
@@ -22,35 +22,78 @@ OPENING = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-GRID_NAMES = {"grid", "maze", "map", "walls", "layout", "desc", "tiles", "cells", "board", "rows"}
 END_NAMES = {"start": "start"} | dict.fromkeys(("goal", "end", "exit", "finish", "target"), "goal")
 ROUTE_NAMES = {"path", "route", "solution"}
+ORDERS: dict[tuple[str, ...], Ends | None] = {
+    ("", ""): None,
+    ("row", "col"): "rowcol",
+    ("row", "column"): "rowcol",
+    ("x", "y"): "xy",
+}
 INTEGER = re.compile(r"(-?[0-9]{1,9})(\.0*)?")
 
 
-def parse(text: str) -> Grid | None:
+def parse(text: str, legend: Legend) -> Grid | None:
     """None if the text is not made of lists."""
     if not OPENING.search(text):
         return None
-    root = brackets.parse(text)
+    root = parse_brackets(text)
     table = _only_table(text, root)
+    grid = _grid(text, table, legend)
+    grid.stated = _stated(text, root)
+    if _has_code_after(root, table):
+        grid.notes.append("any code after the list was skipped, not run")
+    return grid
+
+
+def has_maze(code: str, legend: Legend, *, must_be_named: bool) -> bool:
+    """Whether the code around a drawn maze has a list with a better claim to be the maze."""
+    try:
+        table = _only_table(code, parse_brackets(code))
+        grid = _grid(code, table, legend)
+    except MazegapError:
+        return False
+    if table.name in GRID_NAMES or must_be_named:
+        return table.name in GRID_NAMES and bool(OPENING.search(code))
+    return _looks_like_maze(grid)
+
+
+def add_missing_ends(grid: Grid, code: str) -> None:
+    """Take the ends that a drawn maze does not mark from the code around it."""
+    found = {each for row in grid.rows for each in row.symbols}
+    marks = {"start": grid.dialect.starts, "goal": grid.dialect.goals}
+    with suppress(MazegapError):  # they will be asked for
+        stated = _stated(code, parse_brackets(code))
+        grid.stated += [each for each in stated if found.isdisjoint(marks[each.end])]
+
+
+def _grid(text: str, table: Node, legend: Legend) -> Grid:
     rows = _rows(text, table)
-    if table.name == "walls" and len(rows[0].cells) == 2 and table.items[0].is_group:
+    has_pairs = len(rows[0].cells) == 2 and any(item.is_group for item in table.items)
+    if table.name == "walls" and has_pairs:
         raise MazegapError(
             "The walls look like a list of positions, so give them as a grid of 0 and 1."
         )
     form = "JSON" if re.match(r'\s*\{\s*"', text) else "a list of rows"
-    grid = Grid(form, rows, best_dialect(row.symbols for row in rows)[1])
+    return Grid(form, rows, best_dialect((row.symbols for row in rows), legend)[1])
+
+
+def _looks_like_maze(grid: Grid) -> bool:
+    """Unlike a list of moves, it marks both ends or has some size."""
+    dialect, found = grid.dialect, {each for row in grid.rows for each in row.symbols}
+    has_ends = not found.isdisjoint(dialect.starts) and not found.isdisjoint(dialect.goals)
+    has_size = min(len(grid.rows), len(grid.rows[0].cells)) > 2
+    return found <= dialect.alphabet and (has_ends or has_size)
+
+
+def _stated(text: str, root: Node) -> list[Stated]:
+    stated = []
     for node in _walk(root):
         if node.name in END_NAMES and node.is_group:
-            grid.stated += [(END_NAMES[node.name], at) for at in _positions(text, node)]
+            stated += _positions(text, node, END_NAMES[node.name])
         elif node.name in END_NAMES and re.search("[0-9], ?[0-9]", node.text):
             raise _not_a_position(text, node)
-    if grid.stated:
-        grid.notes.append("start and goal are [row, column], counted from zero")
-    if _has_code_after(root, table):
-        grid.notes.append("any code after the list was skipped, not run")
-    return grid
+    return stated
 
 
 def _walk(node: Node) -> Iterator[Node]:
@@ -132,16 +175,16 @@ def _is_call_of_list(text: str, node: Node) -> bool:
     return kinds == ["string"] and text.endswith("list(", 0, node.offset + 1)
 
 
-def _positions(text: str, node: Node) -> list[Position]:
-    """[1, 2], {"row": 1, "col": 2}, or a list of those."""
+def _positions(text: str, node: Node, end: str) -> list[Stated]:
+    """[1, 2], {"row": 1, "col": 2}, {"x": 2, "y": 1}, or a list of those."""
     if all(item.is_group for item in node.items):
-        return [position for item in node.items for position in _positions(text, item)]
-    items = sorted(node.items, key=lambda item: item.name != "row")
-    numbers = [found for item in items if (found := INTEGER.fullmatch(item.text))]
-    names = [item.name for item in items]
-    if len(numbers) != 2 or names not in (["", ""], ["row", "col"], ["row", "column"]):
+        return [position for item in node.items for position in _positions(text, item, end)]
+    items = sorted(node.items, key=lambda item: item.name not in ("row", "x"))
+    numbers = [int(found[1]) for item in items if (found := INTEGER.fullmatch(item.text))]
+    names = tuple(item.name for item in items)
+    if len(numbers) != 2 or names not in ORDERS:
         raise _not_a_position(text, node)
-    return [(int(numbers[0][1]), int(numbers[1][1]))]
+    return [Stated(end, (numbers[0], numbers[1]), ORDERS[names])]
 
 
 def _not_a_position(text: str, node: Node) -> MazegapError:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.arrays import Bools
 from sim.errors import MazegapError
-from sim.formats.reading.dialects import BLANK, DIGITS, Dialect
+from sim.formats.reading.dialects import BLANK, Dialect
 from sim.formats.reading.grid import CHARACTERS, Grid, Row, lines_named, uneven
 from sim.mazes.maze import MAX_SIDE, Maze, Position, check_size
 
@@ -21,14 +21,14 @@ def square_up(grid: Grid) -> None:
     left, right = min(row.extent[0] for row in filled), max(row.extent[1] for row in filled)
     if max(len(filled), right - left) > MAX_SIDE:
         check_size(len(filled), right - left)
-    for row in filled:
-        for index, each in enumerate(row.symbols):
-            if each not in grid.dialect.alphabet:
-                raise row.unknown(index)
+    grid.check_symbols(grid.dialect.alphabet)
 
     floor_is_written = any(set(row.symbols) & set(grid.dialect.floors) for row in filled)
     border = _border(filled, grid.dialect)
-    if floor_is_written and not any(BLANK in row.symbols[slice(*row.extent)] for row in filled):
+    if grid.dialect.legend.get(BLANK) == "wall":
+        first, last = filled[0].line, filled[-1].line
+        _pad(grid, [row for row in grid.rows if first <= row.line <= last], (0, right))
+    elif floor_is_written and not any(BLANK in row.symbols[slice(*row.extent)] for row in filled):
         # No blank is a tile. Indents may differ, but a spreadsheet's columns are exact.
         grid.rows = [
             _cut(row, row.extent if grid.form == CHARACTERS else (left, row.extent[1]))
@@ -144,7 +144,7 @@ def _same_route(grid: Grid, rows: list[Row], narrow: int, wide: int) -> bool:
 
     walls = among(grid.dialect.walls)
     starts, goals = find(grid.dialect.starts), find(grid.dialect.goals)
-    if grid.dialect is DIGITS or len(starts) != 1 or len(goals) != 1:
+    if grid.dialect.is_digits or len(starts) != 1 or len(goals) != 1:
         return False
     ends = starts[0], goals[0]
     return Maze(walls[:, :narrow], *ends).shortest == Maze(walls, *ends).shortest

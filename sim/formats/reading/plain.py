@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sim.errors import MazegapError
-from sim.formats.reading import margins, titles
 from sim.formats.reading.decoding import split_lines
-from sim.formats.reading.dialects import BLANK, DIGITS, Dialect, Fit, best_dialect
+from sim.formats.reading.dialects import BLANK, Dialect, Fit, Legend, best_dialect
 from sim.formats.reading.grid import CHARACTERS, Grid, Row
+from sim.formats.reading.margins import square_up
+from sim.formats.reading.titles import drop_titles
 from sim.mazes.maze import MAX_SIDE
 
 MAX_LINE = 40 * MAX_SIDE  # np.savetxt spends 25 characters on a tile
@@ -19,7 +20,7 @@ TRIPLE_QUOTES = re.compile(r"""^(\w+ *= *)?r?("{3}|'{3})\\?|("{3}|'{3})$""")
 QUOTED_LINE = re.compile(r"""(\s*+(["']))([^"']*)\2,?\s*""")
 
 
-def parse(text: str) -> Grid:
+def parse(text: str, legend: Legend) -> Grid:
     lines = {n: TRIPLE_QUOTES.sub("", line) for n, line in enumerate(split_lines(text), 1)}
     for number, line in lines.items():
         if len(line) > MAX_LINE:
@@ -29,16 +30,17 @@ def parse(text: str) -> Grid:
             )
     header = _take_size_header(lines)
     choices = [
-        (*best_dialect(row.symbols for row in rows), form, rows) for form, rows in _splits(lines)
+        (*best_dialect((row.symbols for row in rows), legend), form, rows)
+        for form, rows in _splits(lines)
     ]
     _, dialect, form, rows = max(choices, key=lambda choice: _merit(choice[0]))
     grid = Grid(form, rows, dialect)
     if form not in (CHARACTERS, SPACED):
         _drop_labels(grid)
-    titles.drop(grid)
-    if form == CHARACTERS:
+    drop_titles(grid)
+    if form == CHARACTERS and BLANK not in legend:
         _close_up(grid)
-    margins.square_up(grid)
+    square_up(grid)
     if header:
         _check_size_header(grid, *header)
     return grid
@@ -80,8 +82,8 @@ def _close_up(grid: Grid) -> None:
         grid.form = SPACED
         return
     left = min(row.extent[0] for row in filled)
-    spaced_wall = BLANK.join(grid.dialect.walls[0] * 3)
-    if any(spaced_wall in "".join(row.symbols) for row in filled) and not any(
+    spaced_walls = [BLANK.join(wall * 3) for wall in grid.dialect.walls]
+    if any(wall in "".join(row.symbols) for wall in spaced_walls for row in filled) and not any(
         "".join(row.cells[left + 1 :: 2]).strip() for row in filled
     ):
         grid.rows = [Row(row.line, row.cells[left::2]) for row in grid.rows]
@@ -89,7 +91,7 @@ def _close_up(grid: Grid) -> None:
 
 
 def _spells_out_floor(dialect: Dialect, symbols: set[str], lengths: set[int]) -> bool:
-    return bool(symbols & set(dialect.floors)) or (dialect is DIGITS and len(lengths) == 1)
+    return bool(symbols & set(dialect.floors)) or (dialect.is_digits and len(lengths) == 1)
 
 
 def _take_size_header(lines: dict[int, str]) -> tuple[int, int, int] | None:

@@ -4,7 +4,7 @@ import re
 
 from sim.errors import MazegapError
 from sim.formats.reading.decoding import split_lines
-from sim.formats.reading.dialects import Dialect
+from sim.formats.reading.dialects import Dialect, Legend
 from sim.formats.reading.grid import Grid, Row, several_mazes, skipped
 
 MOVING_AI = Dialect("@OTW", ".GS", starts="", goals="")  # trees and water block, swamp does not
@@ -24,7 +24,7 @@ MINIGRID = Dialect(
 MINIGRID_BORDER = re.compile(r"\s*(WG){3,}\s*", re.IGNORECASE)
 
 
-def moving_ai(text: str) -> Grid | None:
+def moving_ai(text: str, legend: Legend) -> Grid | None:
     """None if the text has no MovingAI header."""
     header = MOVING_AI_HEADER.search(text)
     if not header:
@@ -42,10 +42,10 @@ def moving_ai(text: str) -> Grid | None:
         raise MazegapError(
             f"The header says {height}×{width} tiles, but the map has {found[0]}×{found[1]}."
         )
-    return Grid("a MovingAI map", rows, MOVING_AI)
+    return Grid("a MovingAI map", rows, MOVING_AI.with_legend(legend))
 
 
-def minigrid(text: str) -> Grid | None:
+def minigrid(text: str, legend: Legend) -> Grid | None:
     """None unless two lines are Minigrid's grey outer wall."""
     lines = split_lines(text)
     borders = [index for index, line in enumerate(lines) if MINIGRID_BORDER.fullmatch(line)]
@@ -66,7 +66,9 @@ def minigrid(text: str) -> Grid | None:
             raise several_mazes(max((at for at in borders if at <= index), default=index) + 1)
         agent_seen |= has_agent
         rows.append(_minigrid_row(index + 1, line.rstrip(), margin))
-    return Grid("Minigrid's two-letter cells", rows, MINIGRID, skipped(left_out))
+    return Grid(
+        "Minigrid's two-letter cells", rows, MINIGRID.with_legend(legend), skipped(left_out)
+    )
 
 
 def _minigrid_row(number: int, line: str, margin: int) -> Row:

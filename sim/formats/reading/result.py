@@ -1,18 +1,15 @@
-"""What reading a file gives: walls that are certain, and ends that may not be."""
+"""What reading a file gives: walls, ends that may be unclear, and any doubts."""
 
 import operator
 from dataclasses import dataclass
 
+import numpy as np
+
 from sim.arrays import Bools
 from sim.errors import MazegapError, quoted
 from sim.formats.reading.grid import listed
+from sim.formats.reading.questions import Doubt, Remedy, UnclearError
 from sim.mazes.maze import Maze, Position
-
-
-class UnclearEndsError(MazegapError):
-    """The walls were read, but someone has to choose the start, the goal or both."""
-
-    ends: tuple[str, ...] = ()  # "start", "goal" or both
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,8 +26,10 @@ class Reading:
     goals: tuple[Position, ...]
     how: str  # one or two sentences
     ones_matter: bool  # whether reading 1 the other way would give other walls
-    # Ends that the file puts where none can be: ("start" or "goal", a phrase saying where).
-    misplaced: tuple[tuple[str, str], ...] = ()
+    # Ends that the file puts where none can be: ("start" or "goal", where).
+    misplaced: tuple[tuple[str, Position], ...] = ()
+    zeros: Bools | None = None  # where the 0s are, if it was only assumed that they are floor
+    file_doubts: tuple[Doubt, ...] = ()  # those that do not depend on where the ends are
 
     @property
     def problem(self) -> str | None:
@@ -39,15 +38,57 @@ class Reading:
 
     def maze(self, start: Position | None = None, goal: Position | None = None) -> ImportedMaze:
         """The maze, with the ends given here in place of the file's."""
-        if faults := self._faults(start, goal):
-            error = UnclearEndsError(_sentence(faults))
-            error.ends = tuple(faults)
-            raise error
-        return ImportedMaze(
-            self.walls,
-            self.starts[0] if start is None else _position("start", start),
-            self.goals[0] if goal is None else _position("goal", goal),
-            self.how,
+        if sentence := _sentence(faults := self._faults(start, goal)):
+            raise UnclearError(sentence, ends=list(faults), doubts=self.doubts(start, goal))
+        (start,), (goal,) = self._ends(start, goal)
+        try:
+            return ImportedMaze(self.walls, start, goal, self.how)
+        except MazegapError as error:
+            raise UnclearError(str(error), doubts=self.doubts(start, goal)) from None
+
+    def doubts(self, start: Position | None = None, goal: Position | None = None) -> list[Doubt]:
+        """Signs that the file was meant another way. They never change the reading."""
+        both_given = start is not None and goal is not None
+        doubts = [d for d in self.file_doubts if not (both_given and d.remedy.option == "ends")]
+        if sign := self._sign_of_zero_walls(start, goal):
+            doubts.append(Doubt(f"{sign}, so 0 may be the wall", Remedy("ones", "floor")))
+        return doubts
+
+    def _sign_of_zero_walls(self, start: Position | None, goal: Position | None) -> str | None:
+        if self.zeros is None or not self.walls.any():
+            return None
+        starts, goals = self._ends(start, goal)
+        given = {"start": start, "goal": goal}
+        wanted = [*starts, *goals, *(at for end, at in self.misplaced if given[end] is None)]
+        if any(self._is_inside(at) and self.walls[at] for at in wanted):
+            fit_zeros = all(self._is_inside(at) and not self.zeros[at] for at in wanted)
+            return "No end lies on a 0" if fit_zeros else None
+        if min(self.walls.shape) > 2 and self.walls.sum() == self.walls[1:-1, 1:-1].sum():
+            return "The whole border is 0"
+        ends = [at for at in (*starts, *goals) if self._is_inside(at) and not self.walls[at]]
+        if not len(starts) == len(goals) == 1 or len(set(ends)) != 2:
+            return None
+        if Maze(self.walls, *ends).shortest is not None:
+            return None
+        other_walls = self.zeros.copy()
+        other_walls[ends[0]] = other_walls[ends[1]] = False
+        if Maze(other_walls, *ends).shortest is not None or all(map(self._is_shut_in, ends)):
+            return "The ends are shut in by 1s"
+        return None
+
+    def _is_inside(self, at: Position) -> bool:
+        return all(0 <= index < side for index, side in zip(at, self.walls.shape, strict=True))
+
+    def _is_shut_in(self, at: Position) -> bool:
+        around = np.pad(self.walls, 1, constant_values=True)[at[0] :, at[1] :]
+        return bool(around[0, 1] and around[1, 0] and around[1, 2] and around[2, 1])
+
+    def _ends(
+        self, start: Position | None, goal: Position | None
+    ) -> tuple[tuple[Position, ...], tuple[Position, ...]]:
+        return (
+            self.starts if start is None else (_position("start", start),),
+            self.goals if goal is None else (_position("goal", goal),),
         )
 
     def _faults(self, start: Position | None, goal: Position | None) -> dict[str, str]:
@@ -57,12 +98,18 @@ class Reading:
             if given is not None:
                 continue
             if name in misplaced:
-                faults[name] = f"its {name} {misplaced[name]}"
+                faults[name] = f"its {name} {misplaced[name]} {self._place(misplaced[name])}"
             elif not found:
                 faults[name] = f"no {name}"
             elif len(found) > 1:
                 faults[name] = f"{len(found)} {name}s, at {listed(found, most=12)}"
         return faults
+
+    def _place(self, at: Position) -> str:
+        if not self._is_inside(at):
+            rows, cols = self.walls.shape
+            return f"outside its {rows}×{cols} tiles"
+        return "on a wall" if self.walls[at] else "on the same tile as its other end"
 
 
 def _sentence(faults: dict[str, str]) -> str | None:

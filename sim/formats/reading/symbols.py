@@ -7,90 +7,157 @@ from typing import Literal
 import numpy as np
 
 from sim.arrays import Bools
-from sim.errors import MazegapError, quoted
-from sim.formats.reading.dialects import BLANK, DIGITS
-from sim.formats.reading.grid import Grid, listed, uneven
+from sim.errors import quoted
+from sim.formats.reading.dialects import BLANK
+from sim.formats.reading.grid import Ends, Grid, listed, printable, uneven
+from sim.formats.reading.questions import Doubt, Remedy, UnclearError
 from sim.formats.reading.result import Reading
 from sim.mazes.maze import Position, check_size
 
 type Ones = Literal["wall", "floor"]
 type Places = dict[str, list[Position]]  # where each symbol occurs, in reading order
 
+XY = Remedy("ends", "xy")
+SAID = {"trail": "a drawn route, read as floor,", "start": "the start", "goal": "the goal"}
+ORDER_NOTES = {
+    "rowcol": "start and goal are [row, column], counted from zero",
+    "xy": "start and goal are [x, y], counted from zero at the top left",
+}
 
-def interpret(grid: Grid, ones: Ones) -> Reading:
+
+def interpret(grid: Grid, ones: Ones | None, order: Ends) -> Reading:
+    if order != "xy" and any(stated.order == "xy" for stated in grid.stated):
+        raise UnclearError(
+            "The ends are given as x and y, not as [row, column].",
+            doubts=[Doubt("Usually x counts columns from the left and y rows from the top", XY)],
+        )
+    places = _places(grid)
+    meanings = _meanings(grid, places, ones)
+
+    def tiles(symbols: Sequence[str]) -> list[Position]:
+        return [position for each in symbols for position in places.get(each, [])]
+
+    def mask(symbols: Sequence[str]) -> Bools:
+        marked = np.zeros((len(grid.rows), len(grid.rows[0].cells)), bool)
+        for position in tiles(symbols):
+            marked[position] = True
+        marked.flags.writeable = False
+        return marked
+
+    walls = mask(meanings["wall"])
+    marks = {end: tiles(meanings[end]) for end in ("start", "goal")}
+    ends, misplaced = _with_stated_ends(grid, walls, marks, order)
+    trail = tiles(meanings["trail"])
+    if trail and not _is_route(trail, ends["start"], ends["goal"]):
+        symbols = grid.first_places(places.keys() - set(meanings["trail"]))
+        cell, place = next(iter(symbols.items()))
+        raise UnclearError(
+            f"Unknown symbol {quoted(cell)} at {place}: it draws no route from a start to a goal.",
+            symbols=symbols,
+        )
     dialect = grid.dialect
+    ones_matter = dialect.is_digits and not dialect.legend.keys() >= {"0", "1"}
+    is_assumed = dialect.is_digits and not ones and dialect.legend.keys().isdisjoint("01")
+    return Reading(
+        walls,
+        tuple(ends["start"]),
+        tuple(ends["goal"]),
+        _how(grid, meanings, order),
+        ones_matter,
+        misplaced,
+        zeros=mask("0") if is_assumed and "1" in places else None,
+        file_doubts=(*_swapped(grid, walls, marks, order), *_one_sided(grid, meanings)),
+    )
+
+
+def _places(grid: Grid) -> Places:
     width = Counter(len(row.cells) for row in grid.rows).most_common(1)[0][0]
     check_size(len(grid.rows), width)
     places: Places = {}
     for number, row in enumerate(grid.rows):
         if len(row.cells) != width:
-            for index, each in enumerate(row.symbols):  # the likelier cause comes first
-                if each not in dialect.alphabet:
-                    raise row.unknown(index)
+            if not set(row.symbols) <= grid.dialect.alphabet:  # the likelier cause comes first
+                grid.check_symbols(grid.dialect.alphabet)
             raise uneven(row, len(row.cells), width)
         for index, each in enumerate(row.symbols):
             places.setdefault(each, []).append((number, index))
+    return places
 
-    def present(symbols: Sequence[str]) -> list[str]:
-        return [each for each in symbols if each in places]
 
-    wall, floor = present(dialect.walls), present([*dialect.floors, BLANK, *dialect.extras])
-    start, goal = present(dialect.starts)[:1], present(dialect.goals)[:1]
-    trail = present(dialect.trails)
-    for each, found in places.items():
-        if each not in (*wall, *floor, *start, *goal, *trail):
-            raise grid.rows[found[0][0]].unknown(found[0][1])
-    if dialect is DIGITS and len(floor) > 1:
-        number, index = places[BLANK][0]
-        raise MazegapError(
-            f"The cell at {grid.rows[number].where(index)} is empty where the others are 0 or 1."
-        )
-    if dialect is DIGITS and ones == "floor":
+def _meanings(grid: Grid, places: Places, ones: Ones | None) -> dict[str, list[str]]:
+    """The symbols that stand for wall, floor, trail, start and goal in this file."""
+    dialect, legend = grid.dialect, grid.dialect.legend
+
+    def usual(symbols: Sequence[str]) -> list[str]:
+        return [each for each in symbols if each in places and each not in legend]
+
+    def given(meaning: str) -> list[str]:
+        return [each for each in legend if each in places and legend[each] == meaning]
+
+    wall, floor = usual(dialect.walls), usual([*dialect.floors, BLANK, *dialect.extras])
+    has_empty_cell = dialect.is_digits and len(floor) > 1
+    if dialect.is_digits and ones == "floor":
         wall, floor = floor, wall
-
-    def tiles(symbols: list[str]) -> list[Position]:
-        return [position for each in symbols for position in places[each]]
-
-    walls = np.zeros((len(grid.rows), width), bool)
-    for position in tiles(wall):
-        walls[position] = True
-    walls.flags.writeable = False
-    ends = {"start": tiles(start), "goal": tiles(goal)}
-    misplaced = _add_stated_ends(grid, walls, ends)
-    if trail and not _is_route(tiles(trail), ends["start"], ends["goal"]):
-        number, index = min(tiles(trail))
-        row = grid.rows[number]
-        raise MazegapError(
-            f"Unknown symbol {quoted(row.cells[index])} at {row.where(index)}: beside other "
-            "walls it can only draw a route from the start to the goal."
-        )
     meanings = {
-        "wall": wall,
-        "floor": floor,
-        "a drawn route, read as floor,": trail,
-        "the start": start,
-        "the goal": goal,
+        "wall": wall + given("wall"),
+        "floor": floor + given("floor"),
+        "trail": usual(dialect.trails),
+        "start": given("start") or usual(dialect.starts)[:1],
+        "goal": given("goal") or usual(dialect.goals)[:1],
     }
-    starts, goals = tuple(ends["start"]), tuple(ends["goal"])
-    return Reading(walls, starts, goals, _how(grid, meanings), dialect is DIGITS, misplaced)
+    grid.check_symbols({each for symbols in meanings.values() for each in symbols})
+    if has_empty_cell:
+        number, index = places[BLANK][0]
+        place = grid.rows[number].where(index)
+        raise UnclearError(
+            f"The cell at {place} is empty where the others are 0 or 1.", symbols={"": place}
+        )
+    return meanings
 
 
-def _add_stated_ends(
-    grid: Grid, walls: Bools, ends: dict[str, list[Position]]
-) -> tuple[tuple[str, str], ...]:
-    """Add to `ends` those given beside the grid, and return the ones that cannot be."""
+def _with_stated_ends(
+    grid: Grid, walls: Bools, marks: Places, order: Ends
+) -> tuple[Places, tuple[tuple[str, Position], ...]]:
+    """The marked ends with those given beside the grid, and the ones that cannot be."""
     rows, cols = walls.shape
+    ends = {end: dict.fromkeys(found) for end, found in marks.items()}
     misplaced = []
-    for name, position in grid.stated:
-        if not (0 <= position[0] < rows and 0 <= position[1] < cols):
-            misplaced.append((name, f"{position} outside its {rows}×{cols} tiles"))
-        elif walls[position]:
-            misplaced.append((name, f"{position} on a wall"))
-        elif position in ends["goal" if name == "start" else "start"]:
-            misplaced.append((name, f"{position} on the same tile as its other end"))
-        elif position not in ends[name]:
-            ends[name].append(position)
-    return tuple(misplaced)
+    for stated in grid.stated:
+        row, col = position = stated.position(order)
+        is_free = 0 <= row < rows and 0 <= col < cols and not walls[position]
+        if is_free and position not in ends["goal" if stated.end == "start" else "start"]:
+            ends[stated.end][position] = None
+        else:
+            misplaced.append((stated.end, position))
+    return {end: list(found) for end, found in ends.items()}, tuple(misplaced)
+
+
+def _swapped(grid: Grid, walls: Bools, marks: Places, order: Ends) -> list[Doubt]:
+    def fits(order: Ends) -> bool:
+        ends, misplaced = _with_stated_ends(grid, walls, marks, order)
+        return not misplaced and all(len(found) < 2 for found in ends.values())
+
+    if order == "xy" or fits("rowcol") or not fits("xy"):
+        return []
+    return [Doubt("The file's ends only fit swapped, so they may be [x, y]", XY)]
+
+
+def _one_sided(grid: Grid, meanings: dict[str, list[str]]) -> list[Doubt]:
+    """Two symbols that are both floor in a maze with no wall, or the other way round."""
+    guessed = [each for each in meanings["wall"] if each not in grid.dialect.legend]
+    if not meanings["wall"]:
+        suspects, lacking = grid.rival_floors, "wall"
+    elif not meanings["floor"] and len(meanings["wall"]) > 1:
+        suspects, lacking = guessed, "floor"
+    else:
+        return []
+    return [
+        Doubt(
+            f"No symbol was read as {lacking}, but {each} may be",
+            Remedy("legend", lacking, (each,)),
+        )
+        for each in suspects
+    ]
 
 
 def _is_route(
@@ -111,17 +178,19 @@ def _is_route(
     return joined and all(len(beside(*position)) >= 2 for position in trail)
 
 
-def _how(grid: Grid, meanings: dict[str, list[str]]) -> str:
+def _how(grid: Grid, meanings: dict[str, list[str]], order: Ends) -> str:
     dialect = grid.dialect
     legend = [
-        f"{' or '.join('a blank' if each == BLANK else each for each in symbols)} is {meaning}"
+        " or ".join("a blank" if each == BLANK else printable(each) for each in symbols)
+        + f" is {SAID.get(meaning, meaning)}"
         for meaning, symbols in meanings.items()
         if symbols
     ]
+    orders = sorted({ORDER_NOTES[stated.order or order] for stated in grid.stated})
     how = f"Read as {grid.form}"
     if dialect.name:
         how += f" in {dialect.name}'s symbols"
     if legend:
         how += f": {listed(legend).replace(',,', ',')}"
-    notes = "; ".join(filter(None, [dialect.remark, *grid.notes]))
+    notes = "; ".join(filter(None, [dialect.remark, *orders, *grid.notes]))
     return f"{how}. {notes[0].upper()}{notes[1:]}." if notes else f"{how}."

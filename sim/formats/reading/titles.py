@@ -12,11 +12,11 @@ from sim.errors import MazegapError, quoted
 from sim.formats.reading.dialects import BLANK, Dialect
 from sim.formats.reading.grid import Grid, Row, several_mazes, skipped
 
-WORD = re.compile(r"[^\W_]{2,}")
+WORD = re.compile(r"(?:[^\W_]|[\udc80-\udcff]){2,}")  # letters, digits and bytes that are not UTF-8
 COMMENT = re.compile(r"\s*(#|//|;|%).*[^#%\s]\s*")
 
 
-def drop(grid: Grid) -> None:
+def drop_titles(grid: Grid) -> None:
     """Leave only the maze's rows and the blank lines among and around them."""
     dialect = grid.dialect
     filled = [row for row in grid.rows if row.extent != (0, 0)]
@@ -27,6 +27,8 @@ def drop(grid: Grid) -> None:
     words = {row.line for row in filled if _is_words(row, dialect, width)}
     rows = [row for row in filled if row.line not in words]
     if not rows:
+        if len(filled) > 1 and len({_width(row) for row in filled}) == 1:
+            grid.check_symbols(dialect.alphabet)  # a rectangle is a maze, in symbols of its own
         first = filled[0]
         index = next((n for n, s in enumerate(first.symbols) if s not in dialect.alphabet), 0)
         raise MazegapError(

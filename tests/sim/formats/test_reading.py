@@ -148,8 +148,59 @@ def test_npy(dtype, order):
     assert str(read_maze(file.getvalue())) == "S#G\n..."
 
 
+@pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
+def test_every_version_of_npy(version):
+    file = io.BytesIO()
+    np.lib.format.write_array(file, np.array(["S#G", "..."]), version)
+    assert str(read_maze(file.getvalue())) == "S#G\n..."
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2×3\nS#G\n···", "S#G\n\xa0\xa0\xa0", "[“S#G”, ‘...’]", "Été 1\n2,1,3\n0,0,0"],
+)
+def test_symbols_as_windows_saves_them(text):
+    assert str(read_maze(text.encode("cp1252"))) == "S#G\n..."
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["S#G", "..."],
+        ["S#G\r\n", "   \r\n"],
+        [[2, 1, 3], (0, 0.0, False)],
+        (list("SHG"), b"FFF"),
+        list(np.array([[2, 1, 3], [0, 0, 0]])),
+        np.array([[2.0, 1, 3], [0, 0, 0]]),
+        np.array([["S", 1, "G"], [0, 0, 0]], object),
+        np.asarray(["SHG", "FFF"], dtype="c"),  # as FrozenLake keeps its map
+    ],
+)
+def test_rows_and_arrays(rows):
+    assert str(read_maze(rows)) == "S#G\n..."
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        'level = """\nS#G\n...\n"""\nmoves = [(0, 1), (1, 0)]',
+        "keys = ['N', 'E', 'S', 'W']\nenv = World(\n  '''S#G\n...''')",
+        'level = "S#G\\n..."\nmoves = [[0, 1], [1, 0]]',
+        'maze = """\n.#.\n...\n"""\nstart = (0, 0)\ngoal = (0, 2)\nmask = [[2, 3]]',
+        'maze = """\nS#G\n...\n"""\nwalls = [(0, 1)]',
+        # Here the list is the maze.
+        '"""\nS.G\n...\n"""\nm = [[2, 1, 3], [0, 0, 0]]',
+        'logo = """\n#.#\n.#.\n"""\nm = [[2, 1, 3], [0, 0, 0]]',
+        'about = """Week 4:\nfind the way out"""\nm = ["S#G", "..."]',
+    ],
+)
+def test_a_drawn_string_wins_over_an_unrelated_list_only(code):
+    assert str(read_maze(code)) == "S#G\n..."
+
+
 def test_ones_are_never_flipped_to_make_a_route():
-    assert read_maze("S,1,G").shortest is None
+    with pytest.warns(UserWarning, match="shut in by 1s.*ones='floor'"):
+        assert read_maze("S,1,G").shortest is None
     assert read_maze("S,1,G", ones="floor").shortest == 2
     assert read("S,1,G\n0,0,0", ones="floor").how.count("0 is wall, 1 is floor") == 1
     assert read("S,1,G").ones_matter

@@ -79,7 +79,7 @@ def test_every_way_of_writing_reads_back(maze):
         *("\n".join(gap.join(map(str, row)) for row in digits) for gap in ("", " ", ",", "\t")),
     ]
     for data in written:
-        assert read_maze(data) == maze, data
+        assert read_maze(data, ones="wall") == maze, data
 
 
 @QUICK
