@@ -35,8 +35,8 @@ class Settings(diversity_dial.Settings):
 
 class DiversityDial(Figure[Settings, Result]):
     def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        unseen = result.scores.unseen
-        rates = result.scores.rates()
+        unseen = result.unseen
+        rates = {"seen": result.seen, "unseen": unseen.success, "recognized": unseen.recognized}
         left = (
             parts.heading("Trained on", "seen"),
             _training_mazes(result),
@@ -83,9 +83,9 @@ class DiversityDial(Figure[Settings, Result]):
 
 
 def _training_mazes(result: Result) -> Html:
-    count = len(result.training)
+    count = result.n
     shown = count if count <= TRAINING_SHOWN else TRAINING_SHOWN - 1
-    cells = [parts.thumbnail(result.training, index) for index in range(shown)]
+    cells = [parts.thumbnail(result.first_mazes, index) for index in range(shown)]
     if count > shown:
         cells.append(el("span", f"+{count - shown}", class_="more"))
     cells += [el("span", class_="vacant")] * (TRAINING_SHOWN - len(cells))
@@ -109,14 +109,14 @@ def _held_out_mazes(episodes: Rollouts, pick: int) -> Html:
 
 
 def _slide(result: Result, replayed: Drawing | None) -> Iterator[Drawing]:
-    unseen, cells = result.scores.unseen, []
+    unseen, cells = result.unseen, []
     for index in range(HELD_OUT):
         y, x = divmod(index, 6)
         small = parts.thumbnail(unseen.mazes, index, unseen.route(index), "generalist")
         cells.append(el("svg", small, x=x, y=y + 0.1, width=0.9, height=0.9))
         cells.append(mark("solved" if unseen.solved[index] else "failed", x + 0.84, y + 0.16, 0.28))
     yield replayed or Drawing(el("svg", cells, viewBox="0 0 6 5"), "Mazes it never saw")
-    rates = result.scores.rates() | result.controls
+    rates = {"seen": result.seen, "unseen": unseen.success} | result.controls
     names = ("seen", "unseen", "untrained", "compass")
     series = Series("Solved", [rates[name] for name in names], "generalist")
     yield BarChart("Mazes solved", [name.title() for name in names], [series]).draw()

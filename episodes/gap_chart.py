@@ -15,6 +15,7 @@ LEARNERS = {
     "votes": "It copies a solver.",
     "reinforce": "It learns from reward alone.",
     "network": "It sees the whole maze.",
+    "wide": "It sees 7×7 tiles.",
 }
 
 # Cobbe et al. 2019, Nature-CNN agent: training levels to percent solved in (training, test).
@@ -36,7 +37,7 @@ class GapChart(Figure[Settings, Result]):
         ours, published = _our_chart(result), _coinrun_chart()
         runs = parts.count(settings.runs, "run")
         slow = {"runs": SLOW_LEARNER_RUNS}
-        also = {"votes": {"runs": Settings.runs}, "reinforce": slow, "network": slow}
+        also = {"votes": {"runs": Settings.runs}, "reinforce": slow, "network": slow, "wide": slow}
         return Scene(
             status=_status(result),
             body=[

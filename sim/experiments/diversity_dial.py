@@ -1,26 +1,24 @@
 """Episode 3: the same learner, trained on more and more mazes."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
-
-from sim.agents.votes import VoteTable, count_votes
-from sim.arrays import Ints
-from sim.experiments import Progress, Row
+from sim.agents.votes import count_votes
+from sim.arrays import Floats
+from sim.experiments import Row
+from sim.experiments.training_sets import FAMILIES, mazes_setting, training_set, vary_setting
 from sim.mazes.generate import cached
-from sim.mazes.layouts import STANDARD, BinaryTree, Family
 from sim.mazes.maze import Mazes
 from sim.measure.intervals import wilson
-from sim.measure.scoring import SEEN_EPISODES, Scores, control_rates, score
+from sim.measure.scoring import SEEN_EPISODES, control_rates, score
 from sim.settings import BaseSettings, choice, number, switch, whole
-from sim.world.rollout import BUDGET
+from sim.world.rollout import BUDGET, Rollouts
 from sim.world.rules import Rule
+from sim.world.senses import situations
 
 HELD_OUT = 30
-FAMILIES: dict[str, Family] = {"loopy": STANDARD, "binary-tree": BinaryTree()}
-_BLOCK = 64  # mazes whose votes are counted together and kept
+TRAINING_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -35,52 +33,52 @@ class Settings(BaseSettings):
         "Senses",
         "What counts as the same situation.",
     )
-    mazes: str = choice(
-        {"loopy": "With loops", "binary-tree": "Binary tree"},
-        "Kind of maze",
-        "How training and held-out mazes are made.",
-    )
+    mazes: str = mazes_setting()
+    vary: str = vary_setting()
 
 
 @dataclass(frozen=True)
 class Result:
-    training: Mazes
-    scores: Scores
+    n: int
+    first_mazes: Mazes  # of the training set
+    votes_in_a: Floats  # (tiles, moves) what the vote table says on each tile of Maze A
+    seen: float
+    unseen: Rollouts
     controls: dict[str, float]
 
     def rows(self) -> list[Row]:
-        seen, unseen = self.scores.seen, self.scores.unseen
         return [
             {
-                "n": len(self.training),
-                **wilson(int(seen.solved.sum()), SEEN_EPISODES).columns("seen"),
-                **wilson(int(unseen.solved.sum()), HELD_OUT).columns("unseen"),
-                "recognized": unseen.recognized,
+                "n": self.n,
+                **wilson(round(self.seen * SEEN_EPISODES), SEEN_EPISODES).columns("seen"),
+                **wilson(int(self.unseen.solved.sum()), HELD_OUT).columns("unseen"),
+                "recognized": self.unseen.recognized,
                 **self.controls,
             }
         ]
 
 
-def run(settings: Settings) -> Iterator[Progress[Result]]:
-    seed, family, n = settings.seed, FAMILIES[settings.mazes], settings.n
-    rule = Rule.MEMORY if settings.memory else Rule.NO_MEMORY
-    by_position = settings.senses == "position"
-    # Training sets nest and votes add up, so a turn of the dial counts at most one new block.
-    votes = _votes(seed, family, by_position, 0, min(n, _BLOCK)).astype(np.float32)
-    for first in range(_BLOCK, n, _BLOCK):
-        yield Progress(first / n)
-        votes += _votes(seed, family, by_position, first, min(n, first + _BLOCK))
-    training, held_out = cached(seed, "train", n, family), cached(seed, "test", HELD_OUT, family)
-    scores = score(VoteTable(votes, by_position), training, held_out, seed, rule, settings.budget)
-    yield Progress(1, Result(training, scores, _controls(seed, family, rule, settings.budget)))
+def cases(settings: Settings) -> list[Settings]:
+    return [settings]
 
 
-@lru_cache(maxsize=768)  # 37 kB each
-def _votes(seed: int, family: Family, by_position: bool, first: int, stop: int) -> Ints:
-    mazes = cached(seed, "train", stop, family).take(slice(first, stop))
-    return count_votes(mazes, by_position).votes.astype(np.uint16)
+def measure(case: Settings) -> Result:
+    family, rule = FAMILIES[case.mazes], Rule.MEMORY if case.memory else Rule.NO_MEMORY
+    training = training_set(case.seed, case.n, case.vary, family)
+    agent = count_votes(training, by_position=case.senses == "position")
+    held_out, controls = _test(case.seed, case.mazes, rule, case.budget)
+    scores = score(agent, training, held_out, case.seed, rule, case.budget)
+    votes_in_a = agent.votes if agent.by_position else agent.votes[situations(training.first(1))[0]]
+    shown = training.first(TRAINING_SHOWN)
+    return Result(case.n, shown, votes_in_a, scores.seen.success, scores.unseen, controls)
 
 
-@lru_cache(maxsize=128)
-def _controls(seed: int, family: Family, rule: Rule, budget: float) -> dict[str, float]:
-    return control_rates(cached(seed, "test", HELD_OUT, family), seed, rule, budget)
+def summarize(settings: Settings, measured: Mapping[Settings, Result]) -> Result | None:
+    return measured.get(settings)
+
+
+@lru_cache(maxsize=64)
+def _test(seed: int, mazes: str, rule: Rule, budget: float) -> tuple[Mazes, dict[str, float]]:
+    """The held-out mazes and the baselines' scores in them, which no turn of the dial changes."""
+    held_out = cached(seed, "test", HELD_OUT, FAMILIES[mazes])
+    return held_out, control_rates(held_out, seed, rule, budget)

@@ -1,86 +1,136 @@
 """Episode 4: seen and unseen scores against the number of training mazes, over several runs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
+from functools import lru_cache
+from itertools import takewhile
 
-from sim.agents import Agent, Learner
+from sim.agents import Learner, network, reinforce, votes, wide
+from sim.agents.controls import Compass, Untrained
 from sim.chance import run_seed
-from sim.experiments import Progress, Row, within
-from sim.mazes.generate import cached, gathering
-from sim.mazes.maze import Mazes
+from sim.experiments import Row
+from sim.experiments.training_sets import FAMILIES, mazes_setting, training_set, vary_setting
+from sim.mazes.generate import cached
+from sim.measure import dead_ends
 from sim.measure.intervals import Estimate, over_runs
-from sim.measure.scoring import HELD_OUT, Scores, control_rates, score
+from sim.measure.scoring import HELD_OUT, score
 from sim.settings import BaseSettings, choice, whole
+from sim.work import Work, as_work
+from sim.world.rollout import Rollouts, rollout
 
 SIZES = (1, 2, 4, 8, 16, 64)
-NETWORK_SIZES = (*SIZES, 256, 1024)
+LEARNERS: dict[str, tuple[Learner, tuple[int, ...]]] = {
+    "votes": (votes.train, SIZES),
+    "reinforce": (reinforce.train, SIZES),
+    "network": (network.train, (*SIZES, 256, 1024)),
+    "wide": (wide.train, (*SIZES, 256, 1024)),
+}
 
 
 @dataclass(frozen=True)
 class Settings(BaseSettings):
     learner: str = choice(
-        {"votes": "Generalist", "reinforce": "REINFORCE", "network": "Network"},
+        {
+            "votes": "Generalist",
+            "reinforce": "REINFORCE",
+            "network": "Network",
+            "wide": "Wide view",
+        },
         "Learner",
         "How each agent learns from its training mazes.",
     )
     runs: int = whole(10, 1, 50, "Runs", "How many times to repeat it all with other mazes.")
+    vary: str = vary_setting()
+    mazes: str = mazes_setting()
+
+
+@dataclass(frozen=True)
+class Case:
+    """One agent, trained on `n` mazes."""
+
+    learner: str
+    vary: str
+    mazes: str
+    seed: int  # of its run; the first run uses the page's own
+    n: int
+
+
+@dataclass(frozen=True)
+class Measurement:
+    rates: dict[str, float]
+    example: dead_ends.Example | None  # of the best-trained Wide view against the compass
 
 
 @dataclass(frozen=True)
 class Point:
     n: int
-    rates: dict[str, Estimate]  # seen, unseen, recognized, untrained, compass
+    runs: int  # measured so far
+    rates: dict[str, Estimate]
 
 
 @dataclass(frozen=True)
 class Result:
     sizes: Sequence[int]
-    points: Sequence[Point]  # those finished so far
+    points: Sequence[Point]  # for the first sizes, as far as they are measured
+    example: dead_ends.Example | None  # from the first run
 
     def rows(self) -> list[Row]:
-        return [
-            {"n": point.n}
-            | {
-                column: value
-                for name, estimate in point.rates.items()
-                for column, value in estimate.columns(name).items()
-            }
-            for point in self.points
-        ]
+        rows: list[Row] = []
+        for point in self.points:
+            row: dict[str, float] = {"n": point.n}
+            for name, estimate in point.rates.items():
+                row |= estimate.columns(name)
+            rows.append(row | {"runs": point.runs})
+        return rows
 
 
-def run(settings: Settings) -> Iterator[Progress[Result]]:
-    learner: Learner = import_module(f"sim.agents.{settings.learner}").train
-    sizes = NETWORK_SIZES if settings.learner == "network" else SIZES
-    return measure(learner, sizes, settings.seed, settings.runs)
+def cases(settings: Settings) -> list[Case]:
+    return [
+        Case(settings.learner, settings.vary, settings.mazes, run_seed(settings.seed, run), n)
+        for run in range(settings.runs)
+        for n in LEARNERS[settings.learner][1]
+    ]
 
 
-def measure(
-    learner: Learner,
-    sizes: Sequence[int],
-    seed: int,
-    runs: int,
-    scorer: Callable[[Agent, Mazes, Mazes, int], Scores] = score,
-) -> Iterator[Progress[Result]]:
-    """Train a new agent for every size and run. The first run uses the seed's own mazes."""
-    seeds = [run_seed(seed, run) for run in range(runs)]
-    share = 1 / (len(sizes) * runs)
-    held_out: dict[int, Mazes] = {}
-    controls: dict[int, dict[str, float]] = {}
-    points: list[Point] = []
-    yield Progress(0, Result(sizes, ()))
-    for n in sizes:
-        measured: list[dict[str, float]] = []
-        for each in seeds:
-            done = (len(points) * runs + len(measured)) * share
-            if each not in held_out:
-                held_out[each] = cached(each, "test", HELD_OUT)
-                controls[each] = control_rates(held_out[each], each)
-                yield Progress(done)
-            training = yield from within(gathering(each, "train", n), done, 0)
-            agent = yield from within(learner(training, each), done, share)
-            measured.append(scorer(agent, training, held_out[each], each).rates() | controls[each])
-        rates = {name: over_runs([one[name] for one in measured], HELD_OUT) for name in measured[0]}
-        points.append(Point(n, rates))
-        yield Progress(len(points) / len(sizes), Result(sizes, tuple(points)))
+def measure(case: Case) -> Work[Measurement]:
+    train, sizes = LEARNERS[case.learner]
+    training = training_set(case.seed, case.n, case.vary, FAMILIES[case.mazes])
+    agent = yield from as_work(train(training, case.seed))
+    walker, compass = _baselines(case.seed, case.mazes)
+    scores = score(agent, training, compass.mazes, case.seed)
+    rates = scores.rates() | {
+        "untrained": walker.success,
+        "compass": compass.success,
+        "perfect": float(scores.unseen.perfect.mean()),
+        "compass_perfect": float(compass.perfect.mean()),
+        "seen_perfect": float(scores.seen.perfect.mean()),
+        "untrained_perfect": float(walker.perfect.mean()),
+    }
+    if (case.learner, case.n) == ("wide", sizes[-1]):
+        return Measurement(rates, dead_ends.example(scores.unseen, compass, wide.REACH))
+    return Measurement(rates, None)
+
+
+def summarize(settings: Settings, measured: Mapping[Case, Measurement]) -> Result:
+    sizes = LEARNERS[settings.learner][1]
+    by_size = {n: [one.rates for case, one in measured.items() if case.n == n] for n in sizes}
+    points = [_point(n, by_size[n]) for n in takewhile(by_size.get, sizes)]
+    last = measured.get(end_of_first_run(settings))
+    return Result(sizes, points, last.example if last else None)
+
+
+def end_of_first_run(settings: Settings) -> Case:
+    most = LEARNERS[settings.learner][1][-1]
+    return Case(settings.learner, settings.vary, settings.mazes, settings.seed, most)
+
+
+def _point(n: int, runs: Sequence[Mapping[str, float]]) -> Point:
+    rates = {name: over_runs([run[name] for run in runs], HELD_OUT) for name in runs[0]}
+    return Point(n, len(runs), rates)
+
+
+@lru_cache(maxsize=16)
+def _baselines(seed: int, mazes: str) -> tuple[Rollouts, Rollouts]:
+    """The Random walker and the Compass follower in a run's held-out mazes."""
+    held_out = cached(seed, "test", HELD_OUT, FAMILIES[mazes])
+    return rollout(Untrained(), held_out, seed), rollout(Compass(), held_out, seed)

@@ -1,5 +1,6 @@
 """What an agent can see, drawn over a board: a square that moves with it, and mist all around."""
 
+from sim.mazes.maze import Mazes
 from sim.pictures.markup import Html, el
 from sim.pictures.palette import colour
 from sim.world.rollout import Rollouts
@@ -7,19 +8,22 @@ from sim.world.rollout import Rollouts
 
 def window(episodes: Rollouts, episode: int, who: str, reach: int, begin: int = 0) -> Html:
     """The tiles within `reach` of a runner. The player moves it like the runner itself."""
-    mazes = episodes.mazes
-    places = [f"{tile % mazes.cols},{tile // mazes.cols}" for tile in episodes.route(episode)]
-    seen, far = _square(reach + 0.5), _square(max(mazes.rows, mazes.cols, reach + 1))
-    mist = el("path", d=far + seen, fill=colour("card"), fill_rule="evenodd", opacity=0.6)
-    frame = el("path", d=seen, fill="none", stroke=colour(who), stroke_width=0.14)
+    mazes, route = episodes.mazes, episodes.route(episode)
     return el(
         "g",
         el("polyline", fill="none"),  # where a runner has its trail
-        el("g", mist, frame, transform=f"translate({places[-1]})"),
+        still_window(mazes, route[-1], who, reach),
         class_="window",
-        data_route=" ".join(places),
+        data_route=" ".join(f"{tile % mazes.cols},{tile // mazes.cols}" for tile in route),
         data_begin=begin,
     )
+
+
+def still_window(mazes: Mazes, tile: int, who: str, reach: int) -> Html:
+    seen, far = _square(reach + 0.5), _square(max(mazes.rows, mazes.cols, reach + 1))
+    mist = el("path", d=far + seen, fill=colour("card"), fill_rule="evenodd", opacity=0.6)
+    frame = el("path", d=seen, fill="none", stroke=colour(who), stroke_width=0.14)
+    return el("g", mist, frame, transform=f"translate({tile % mazes.cols} {tile // mazes.cols})")
 
 
 def _square(half: float) -> str:
