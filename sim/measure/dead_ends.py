@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.arrays import Bools
+from sim.arrays import Bools, Ints
 from sim.world.rollout import Rollouts
 from sim.world.senses import OPEN_MOVES, walls_around
 
@@ -34,18 +34,17 @@ def example(agent: Rollouts, rival: Rollouts, reach: int) -> Example:
 
 def fork(agent: Rollouts, rival: Rollouts, maze: int, reach: int) -> int | None:
     """The step after which the two part ways, if it goes like this: `agent` takes a shortest
-    route, and `rival` walks straight into a dead end that `agent` can see, and comes back.
+    route, and `rival` walks down a blind alley whose end `agent` can see.
     """
     good, bad = agent.route(maze), rival.route(maze)
     ends = np.flatnonzero(in_dead_end(rival)[maze])
     if not agent.perfect[maze] or not ends.size:
         return None
     together = next(step for step, tile in enumerate(good) if tile != bad[step]) - 1
-    way_in = bad[together : ends[0] + 1]
-    way_out = bad[ends[0] : ends[0] + len(way_in)]
-    rows, cols = np.divmod([way_in[0], way_in[-1]], agent.mazes.cols)
+    is_alley = (_ways_out(rival)[maze, together + 1 : ends[0]] == 2).all()
+    rows, cols = np.divmod([bad[together], bad[ends[0]]], agent.mazes.cols)
     in_sight = max(abs(rows[0] - rows[1]), abs(cols[0] - cols[1])) <= reach
-    return together if in_sight and way_out == way_in[::-1] else None
+    return together if is_alley and in_sight else None
 
 
 def in_dead_end(episodes: Rollouts) -> Bools:
@@ -53,8 +52,13 @@ def in_dead_end(episodes: Rollouts) -> Bools:
 
     The start and the goal don't count.
     """
-    around = np.take_along_axis(walls_around(episodes.mazes), episodes.tiles, axis=1)
     step = np.arange(episodes.tiles.shape[1])
     on_the_way = (step > 0) & (step <= (episodes.steps - episodes.solved)[:, None])
-    trapped: Bools = on_the_way & (OPEN_MOVES[around].sum(axis=-1) == 1)
+    trapped: Bools = on_the_way & (_ways_out(episodes) == 1)
     return trapped
+
+
+def _ways_out(episodes: Rollouts) -> Ints:
+    around = np.take_along_axis(walls_around(episodes.mazes), episodes.tiles, axis=1)
+    ways: Ints = OPEN_MOVES[around].sum(axis=-1)
+    return ways

@@ -27,7 +27,7 @@ def test_the_generalist_beats_the_compass_only_where_walls_have_a_pattern():
 
 def test_new_goals_help_more_than_new_walls_and_both_help_most():
     walls, goals, both = (mean(n=256, vary=vary)["unseen"] for vary in ("walls", "goals", "both"))
-    assert (walls, goals, both) == pytest.approx((49, 79, 88), abs=5)
+    assert (walls, goals, both) == pytest.approx((46, 77, 88), abs=5)
     assert walls + 15 < goals < both - 3
 
 

@@ -27,7 +27,7 @@ def test_the_first_maze_with_a_fork_is_shown_and_all_are_counted():
     found = compare(OPEN, TRAP, TRAP)
     assert (found.maze, found.fork, found.forks) == (1, 1, 2)
     assert (found.agent_dead_ends, found.rival_dead_ends) == (0, 2)
-    assert found.rival.route(0)[:7] == [0, 5, 6, 7, 6, 5, 10]
+    assert found.rival.route(0)[:5] == [0, 5, 6, 7, 6]
     assert found.agent.route(0)[:3] == [0, 5, 10]
 
 
