@@ -17,7 +17,7 @@ from sim.mazes.solver import move_offsets
 from sim.world.senses import OPEN_MOVES, walls_around
 
 EXPLORATION = 0.1
-EPISODE_LIMIT = 5000  # steps, after which an episode is cut short
+ATTEMPT_LIMIT = 5000  # steps, after which an attempt is cut short
 
 
 class QLearner:
@@ -31,37 +31,43 @@ class QLearner:
         self._leads_to = (tiles + is_open * move_offsets(batch.cols)).tolist()
         self._start, self._goal = int(batch.starts[0]), int(batch.goals[0])
         self._q = [[0, 0, 0, 0] for _ in range(maze.walls.size)]
+        self._tries = [[0, 0, 0, 0] for _ in range(maze.walls.size)]
         self._luck = _endless_luck(keys)
 
-    def episode(self) -> int:
+    def attempt(self) -> int:
         """Walk from the start to the goal once, learning on the way. Returns the steps taken."""
         tile, steps = self._start, 0
-        while tile != self._goal and steps < EPISODE_LIMIT:
+        while tile != self._goal and steps < ATTEMPT_LIMIT:
             values, explore, pick = self._q[tile], next(self._luck), next(self._luck)
             best = max(values)
             moves = [move for move in range(4) if explore < EXPLORATION or values[move] == best]
             move = moves[int(pick * len(moves))]
+            self._tries[tile][move] += 1
             tile = self._leads_to[tile][move]
             values[move] = -1 + max(self._q[tile])
             steps += 1
         return steps
 
-    def greedy_steps(self, limit: int) -> int | None:
-        """Steps to the goal without exploring, or None if that takes more than `limit`."""
+    def is_settled(self) -> bool:
+        """Whether its policy reaches the goal in the steps that the start's value promises.
+
+        No value is ever too low, so that route is a shortest one.
+        """
         tile = self._start
-        for steps in range(1, limit + 1):
-            values = self._q[tile]
-            tile = self._leads_to[tile][values.index(max(values))]
-            if tile == self._goal:
-                return steps
-        return None
+        for _ in range(-max(self._q[tile])):
+            tile = self._leads_to[tile][self._policy(tile)]
+        return tile == self._goal
 
     def snapshot(self) -> tuple[Specialist, Floats]:
         """Its arrows so far, and each tile's value: NaN where it has never made a move."""
-        q = np.array(self._q, float).reshape(*self._shape, 4)
-        tried = q.min(axis=-1) < 0
-        arrows = np.where(tried, q.argmax(axis=-1), NO_ARROW)
-        return Specialist(arrows), np.where(tried, q.max(axis=-1), np.nan)
+        tried = np.any(self._tries, axis=1).reshape(self._shape)
+        arrows = np.reshape([self._policy(tile) for tile in range(tried.size)], self._shape)
+        values = np.max(self._q, axis=1).reshape(self._shape)
+        return Specialist(np.where(tried, arrows, NO_ARROW)), np.where(tried, values, np.nan)
+
+    def _policy(self, tile: int) -> int:
+        """The best move. Of equals, the most tried, since the others may only be optimism."""
+        return max(range(4), key=lambda move: (self._q[tile][move], self._tries[tile][move]))
 
 
 def _endless_luck(keys: tuple[chance.Key, ...]) -> Iterator[float]:

@@ -1,24 +1,26 @@
 """Episode 1: the Specialist trains in one maze and is tested in that same maze."""
 
-from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from sim.agents.q_learning import QLearner
 from sim.agents.specialist import Specialist, value_iteration
 from sim.arrays import Floats, Ints
-from sim.experiments import Progress, Row, within
+from sim.experiments import Row
 from sim.formats import code
 from sim.mazes.generate import cached, with_random_starts
 from sim.mazes.maze import Maze, Mazes
-from sim.measure.scoring import SEEN_EPISODES, measuring_controls, seen_episodes
+from sim.measure.scoring import SEEN_EPISODES, control_rates, seen_episodes
 from sim.settings import BaseSettings, choice, own_maze, whole
-from sim.work import complete
-from sim.world.rollout import BUDGET, Ending, Rollouts, playing
+from sim.work import Work, complete
+from sim.world.rollout import Ending, Rollouts, rollout
 from sim.world.rules import Rule
 
-PRACTICE_EPISODES = 120
+# Q-learning makes this many attempts, then goes on until it settles or has used all its steps.
+FEWEST_ATTEMPTS = 120
+MOST_STEPS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -34,46 +36,37 @@ class Settings(BaseSettings):
 
 @dataclass(frozen=True)
 class Planning:
+    rounds: int  # sweeps
     reached: Ints  # (rows, cols) the sweep at which each tile got its value, or -1
-
-    @property
-    def rounds(self) -> int:
-        return int(self.reached.max())
 
 
 @dataclass(frozen=True)
 class Practice:
-    lengths: Sequence[int]  # steps taken in each episode
-    snapshots: Sequence[tuple[Specialist, Floats]]  # evenly spaced; the last is the trained agent
-    shortest_from: int | None  # the episode from which its best route stayed a shortest one
-
-    @property
-    def rounds(self) -> int:
-        return len(self.lengths)
+    rounds: int  # attempts
+    lengths: list[int]  # steps taken in each attempt
+    snapshots: dict[int, tuple[Specialist, Floats]]  # its arrows and values after some attempts
+    settled_at: int | None  # the attempt from which it stayed settled
 
 
 @dataclass(frozen=True)
 class Result:
-    settings: Settings
+    learner: str
     maze: Maze
     agent: Specialist
     training: Planning | Practice
-    episode: Rollouts
-    seen: float  # from the starts it trained on: any tile when planning, its own when practising
-    controls: dict[str, float]
+    attempt: Rollouts
+    scores: dict[str, float]  # from the starts it trained on: its own ("seen") and the controls'
 
     def rows(self) -> list[Row]:
-        scores = {"seen": self.seen, **self.controls}
-        return [
-            {
-                "learner": self.settings.learner,
-                "rounds": self.training.rounds,
-                "shortest": self.maze.shortest,
-                "steps": int(self.episode.steps[0]),
-                "ending": Ending(self.episode.endings[0]).label,
-                **(scores if self.maze.shortest else dict.fromkeys(scores)),  # no route, no score
-            }
-        ]
+        row: Row = {
+            "learner": self.learner,
+            "rounds": self.training.rounds,
+            "shortest": self.maze.shortest,
+            "steps": int(self.attempt.steps[0]),
+            "ending": Ending(self.attempt.endings[0]).label,
+        }
+        scores = self.scores if self.maze.shortest else dict.fromkeys(self.scores)  # no route
+        return [{**row, **scores}]
 
 
 def maze_a(seed: int) -> Maze:
@@ -81,41 +74,49 @@ def maze_a(seed: int) -> Maze:
     return cached(seed, "train", 1)[0]
 
 
+@lru_cache(maxsize=64)
 def trained_at_home(seed: int) -> Specialist:
     return complete(value_iteration(maze_a(seed)))[0]
 
 
-def run(settings: Settings) -> Iterator[Progress[Result]]:
-    seed = settings.seed
-    home = Mazes.of([code.decode(settings.maze) if settings.maze else maze_a(seed)])
-    if settings.draw and not settings.maze:
-        home = with_random_starts(home, seed, "home start", settings.draw)
-    maze = home[0]
+def cases(settings: Settings) -> list[Settings]:
+    return [settings]
+
+
+def measure(case: Settings) -> Work[Result]:
+    seed = case.seed
+    home = Mazes.of([code.decode(case.maze) if case.maze else maze_a(seed)])
+    if case.draw and not case.maze:
+        home = with_random_starts(home, seed, "home start", case.draw)
     training: Planning | Practice
-    if settings.learner == "q-learning":
-        training = yield from _practise(maze, seed, settings.draw)
-        agent, trials = training.snapshots[-1][0], home.take(np.zeros(SEEN_EPISODES, int))
+    if case.learner == "q-learning":
+        training = yield from _practise(home[0], seed, case.draw)
+        agent = training.snapshots[training.rounds][0]
+        starts = home.take(np.zeros(SEEN_EPISODES, int))
     else:
-        agent, reached = yield from within(value_iteration(maze), 0, 0.5)
-        training = Planning(reached)
-        trials = seen_episodes(home, seed)
-    seen = yield from within(playing(agent, trials, seed, Rule.BARE), 0.5, 0.2)
-    episode = yield from within(playing(agent, home, seed, Rule.BARE), 0.7, 0.1)
-    controls = yield from within(measuring_controls(trials, seed), 0.8, 0)
-    yield Progress(1, Result(settings, maze, agent, training, episode, seen.success, controls))
+        agent, reached = complete(value_iteration(home[0]))
+        training, starts = Planning(int(reached.max()), reached), seen_episodes(home, seed)
+    scores = {"seen": rollout(agent, starts, seed, Rule.BARE).success} | control_rates(starts, seed)
+    attempt = rollout(agent, home, seed, Rule.BARE)
+    return Result(case.learner, home[0], agent, training, attempt, scores)
 
 
-def _practise(maze: Maze, seed: int, draw: int) -> Generator[Progress[Result], None, Practice]:
-    learner = QLearner(maze, seed, draw)
-    every = 4 if maze.walls.size <= 1024 else 40  # a large maze's snapshots are costly to draw
-    lengths, snapshots, shortest_from = [], [], None
-    for episode in range(1, PRACTICE_EPISODES + 1):
-        lengths.append(learner.episode())
-        if maze.shortest is None or learner.greedy_steps(BUDGET * maze.shortest) != maze.shortest:
-            shortest_from = None
-        elif shortest_from is None:
-            shortest_from = episode
-        if episode % every == 0:
-            snapshots.append(learner.snapshot())
-        yield Progress(0.5 * episode / PRACTICE_EPISODES)
-    return Practice(lengths, snapshots, shortest_from)
+def summarize(settings: Settings, measured: dict[Settings, Result]) -> Result | None:
+    return measured.get(settings)
+
+
+def _practise(maze: Maze, seed: int, draw: int) -> Work[Practice]:
+    learner, lengths, snapshots = QLearner(maze, seed, draw), [], {}
+    attempts, steps, settled_at = 0, 0, None
+    every, most_snapshots = 4, min(30, 3 + 5000 // maze.walls.size)
+    while attempts < FEWEST_ATTEMPTS or (maze.shortest and not settled_at and steps < MOST_STEPS):
+        lengths.append(learner.attempt())
+        attempts, steps = attempts + 1, steps + lengths[-1]
+        settled_at = (settled_at or attempts) if learner.is_settled() else None
+        if attempts % every == 0:
+            snapshots[attempts] = learner.snapshot()
+        if len(snapshots) > most_snapshots:  # keep every other one
+            every *= 2
+            snapshots = {after: kept for after, kept in snapshots.items() if after % every == 0}
+        yield steps / MOST_STEPS
+    return Practice(attempts, lengths, snapshots | {attempts: learner.snapshot()}, settled_at)

@@ -1,6 +1,5 @@
 """Episode 2: the Specialist keeps its arrows, start and goal. Only the walls change."""
 
-from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -8,15 +7,15 @@ import numpy as np
 
 from sim import chance
 from sim.agents.specialist import Specialist
-from sim.experiments import Progress, Row, within
+from sim.arrays import Ints
+from sim.experiments import Row
 from sim.experiments.home_field import maze_a, trained_at_home
 from sim.formats import code
 from sim.mazes.generate import generate
-from sim.mazes.maze import Mazes, Position
+from sim.mazes.maze import Mazes
 from sim.measure.intervals import wilson
-from sim.measure.scoring import measuring_controls
+from sim.measure.scoring import control_rates
 from sim.settings import BaseSettings, choice, own_maze, whole
-from sim.work import Work, complete
 from sim.world.rollout import Ending, Rollouts, rollout
 from sim.world.rules import Rule
 
@@ -38,88 +37,101 @@ class Settings(BaseSettings):
 
 
 @dataclass(frozen=True)
-class Trials:
-    """The Specialist's episodes in some mazes, and what the controls solve there."""
+class Case:
+    """The Specialist in `count` mazes of one kind, from number `first` on."""
 
-    episodes: Rollouts
+    seed: int
+    walls: str  # new, one-wall, home, or a maze code
+    first: int = 0
+    count: int = 1
+    watched: bool = True  # whether to keep its routes
+
+
+@dataclass(frozen=True)
+class Trials:
+    endings: Ints
     controls: dict[str, float]
+    attempts: Rollouts | None
 
     def count(self, ending: Ending) -> int:
-        return int((self.episodes.endings == ending).sum())
+        return int((self.endings == ending).sum())
 
     def row(self, name: str) -> Row:
-        total = len(self.episodes.endings)
-        return {
-            "test": name,
-            "mazes": total,
-            **wilson(self.count(Ending.SOLVED), total).columns("solved"),
-            **{
-                ending.name.lower(): self.count(ending) / total
-                for ending in Ending
-                if ending != Ending.SOLVED
-            },
-            **self.controls,
-        }
+        total = len(self.endings)
+        solved = wilson(self.count(Ending.SOLVED), total).columns("solved")
+        failed = {end.name.lower(): self.count(end) / total for end in list(Ending)[1:]}
+        return {"test": name, "mazes": total, **solved, **failed, **self.controls}
 
 
 @dataclass(frozen=True)
 class Result:
     agent: Specialist
-    home: Trials
-    shown: Trials
-    added_wall: Position | None
-    tally: Trials
-    hundred: Trials | None
+    tests: dict[str, Trials]  # home, shown, tally and perhaps hundred
 
     def rows(self) -> list[Row]:
-        tests = {
-            "home": self.home,
-            "shown": self.shown,
-            "tally": self.tally,
-            "hundred": self.hundred,
-        }
-        return [trials.row(name) for name, trials in tests.items() if trials]
+        return [trials.row(name) for name, trials in self.tests.items()]
 
 
-def run(settings: Settings) -> Iterator[Progress[Result]]:
-    seed = settings.seed
-    agent = trained_at_home(seed)
-
-    def testing(mazes: Mazes, first: int = 0) -> Work[Trials]:
-        numbers = first + np.arange(len(mazes))
-        episodes = rollout(agent, mazes, seed, Rule.BARE, numbers=numbers)
-        return Trials(episodes, (yield from measuring_controls(mazes, seed, numbers=numbers)))
-
-    def test(mazes: Mazes, first: int = 0) -> Trials:
-        return complete(testing(mazes, first))
-
-    home = test(Mazes.of([maze_a(seed)]))
-    new = yield from _new_mazes(seed, max(settings.draw, settings.batch * BATCH))
-    shown, added_wall = home, None
-    if settings.maze:
-        shown = yield from within(testing(Mazes.of([code.decode(settings.maze)])), 0.8, 0)
-    elif settings.walls == "new":
-        shown = test(new.take(slice(settings.draw - 1, settings.draw)), settings.draw - 1)
-    elif settings.walls == "one-wall" and (options := _with_one_wall(home.episodes, seed)):
-        shown = test(options.take(np.array([settings.wall % len(options)])))
-        row, col = np.argwhere(shown.episodes.mazes.walls[0] & ~maze_a(seed).walls)[0].tolist()
-        added_wall = row, col
-    yield Progress(0.9)
-    hundred = None
+def _tests(settings: Settings) -> dict[str, Case]:
+    seed, walls = settings.seed, settings.maze or settings.walls
+    number = {"new": settings.draw - 1, "one-wall": settings.wall}.get(walls, 0)
+    tests = {
+        "home": Case(seed, "home"),
+        "shown": Case(seed, walls, number),
+        "tally": Case(seed, "new", 0, settings.draw, watched=False),
+    }
     if settings.batch:
-        first = (settings.batch - 1) * BATCH
-        hundred = test(new.take(slice(first, first + BATCH)), first)
-    yield Progress(
-        1, Result(agent, home, shown, added_wall, test(new.first(settings.draw)), hundred)
-    )
+        tests["hundred"] = Case(seed, "new", (settings.batch - 1) * BATCH, BATCH)
+    return tests
 
 
-def _new_mazes(seed: int, count: int) -> Generator[Progress[Result], None, Mazes]:
+def cases(settings: Settings) -> list[Case]:
+    return list(_tests(settings).values())
+
+
+def measure(case: Case) -> Trials:
+    seed, numbers = case.seed, np.arange(case.count)
+    if case.walls == "new":
+        numbers += case.first
+        mazes = _new_mazes(seed, case.first + case.count).take(numbers)
+    elif case.walls == "one-wall" and (options := _with_a_way_round(seed)):
+        mazes = options.take(numbers + case.first % len(options))
+    elif case.walls in ("home", "one-wall"):
+        mazes = Mazes.of([maze_a(seed)])
+    else:
+        mazes = Mazes.of([code.decode(case.walls)])
+    attempts = rollout(trained_at_home(seed), mazes, seed, Rule.BARE, numbers=numbers)
+    controls = control_rates(mazes, seed, numbers=numbers)
+    return Trials(attempts.endings, controls, attempts if case.watched else None)
+
+
+def summarize(settings: Settings, measured: dict[Case, Trials]) -> Result | None:
+    if len(measured) < len(set(cases(settings))):
+        return None
+    tests = {name: measured[case] for name, case in _tests(settings).items()}
+    return Result(trained_at_home(settings.seed), tests)
+
+
+def with_one_wall(seed: int) -> Mazes:
+    """Maze A with a wall on the Specialist's route, in each place from the start to the goal."""
+    home = Mazes.of([maze_a(seed)])
+    route = rollout(trained_at_home(seed), home, seed, Rule.BARE).route(0)[1:-1]
+    copies = home.take(np.zeros(len(route), int))
+    copies.walls.reshape(len(route), -1)[np.arange(len(route)), route] = True
+    return Mazes.solve(copies.walls, copies.starts, copies.goals)
+
+
+def _with_a_way_round(seed: int) -> Mazes:
+    blocked = with_one_wall(seed)
+    blocked = blocked.take(chance.shuffled(len(blocked), seed, "added wall"))
+    return blocked.take(blocked.shortest > 0)
+
+
+def _new_mazes(seed: int, count: int) -> Mazes:
     blocks: list[Mazes] = []
-    while (found := sum(map(len, blocks))) < count:
-        yield Progress(0.8 * found / count)
+    while sum(map(len, blocks)) < count:
         blocks.append(_swapped_block(seed, len(blocks)))
-    return Mazes.join(blocks).first(count)
+    return Mazes.join(blocks)
 
 
 @lru_cache(maxsize=64)
@@ -130,13 +142,3 @@ def _swapped_block(seed: int, index: int) -> Mazes:
     on_ends = walls.reshape(_BLOCK, -1)[:, [home.starts[0], home.goals[0]]]
     walls = walls[~on_ends.any(axis=1)]
     return Mazes.solve(walls, home.starts.repeat(len(walls)), home.goals.repeat(len(walls)))
-
-
-def _with_one_wall(home: Rollouts, seed: int) -> Mazes:
-    """Maze A with a wall on the agent's route, in each place that leaves a way round."""
-    route = np.array(home.route(0)[1:-1])
-    route = route[chance.shuffled(len(route), seed, "added wall")]
-    copies = home.mazes.take(np.zeros(len(route), int))
-    copies.walls.reshape(len(route), -1)[np.arange(len(route)), route] = True
-    blocked = Mazes.solve(copies.walls, copies.starts, copies.goals)
-    return blocked.take(blocked.shortest > 0)

@@ -1,29 +1,33 @@
-"""Episode 5: the Specialist against the Generalist, in mazes that neither has seen."""
+"""Episode 5: races in mazes that no runner has seen.
 
-from collections.abc import Iterator
+The Specialist meets the Generalist. In the final, the Wide view meets the Compass follower.
+"""
+
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from sim.agents import Agent
+from sim.agents import Agent, wide
+from sim.agents.controls import Compass, Untrained
 from sim.agents.votes import count_votes
-from sim.arrays import Ints
-from sim.experiments import Progress, Row, within
+from sim.arrays import Floats, Ints
+from sim.experiments import Row
 from sim.experiments.home_field import trained_at_home
 from sim.formats import code
-from sim.mazes.generate import cached, gathering
+from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.measure.intervals import wilson
-from sim.measure.scoring import SEEN_NUMBERS, measuring_controls, seen_episodes
+from sim.measure.scoring import SEEN_NUMBERS, seen_episodes
 from sim.settings import BaseSettings, own_maze, switch, whole
-from sim.work import Work, complete
-from sim.world.rollout import Rollouts, playing, rollout
+from sim.work import Work
+from sim.world.rollout import Rollouts, rollout
 from sim.world.rules import Rule
 
-GENERALIST_MAZES = 40
+TRAINING_MAZES = {"specialist": 1, "generalist": 40, "third": 1, "wide": 1024}
 BATCH = 100
-OUTCOMES = ("generalist", "specialist", "tie", "neither")
+FIRST_ROUND, FINAL = ("generalist", "specialist"), ("wide", "compass")
 
 
 @dataclass(frozen=True)
@@ -33,92 +37,143 @@ class Settings(BaseSettings):
     bare: bool = switch(False, "Bare Specialist", "Take away the Specialist's memory rule.")
     third: bool = switch(False, "Third runner", "Add a Generalist trained in only one maze.")
     maze: str = own_maze("Race in this maze instead.")
+    final: bool = switch(False, "Final", "Race the Wide view against the Compass follower.")
+
+
+@dataclass(frozen=True)
+class Heat:
+    """Races in `count` held-out mazes from number `first` on, or in one maze given by its code."""
+
+    seed: int
+    bare: bool
+    third: bool
+    first: int
+    count: int
+    maze: str = ""
+
+
+@dataclass(frozen=True)
+class WideTraining:
+    seed: int
 
 
 @dataclass(frozen=True)
 class Runner:
     agent: Agent
-    rule: Rule
-    seen: float  # its training score
+    seen: float | None = None  # its training score; a control has none
+    rule: Rule = Rule.MEMORY
 
 
 @dataclass(frozen=True)
-class Races:
-    episodes: dict[str, Rollouts]  # specialist, generalist and perhaps third
-    controls: dict[str, float]
+class Lane:
+    """One runner's part in a heat."""
+
+    seen: float | None
+    times: Floats  # (races,) steps to the goal; infinite where it failed
+    attempt: Rollouts | None  # kept for a single race, to watch
 
     @property
-    def outcomes(self) -> Ints:
-        """For each race an index into OUTCOMES. The fewer steps to the goal win."""
-        generalist, specialist = (
-            np.where(self.episodes[who].solved, self.episodes[who].steps, np.inf)
-            for who in OUTCOMES[:2]
-        )
-        cases = [generalist < specialist, specialist < generalist, np.isfinite(generalist)]
-        return np.select(cases, [0, 1, 2], default=3)
+    def success(self) -> float:
+        return float(np.isfinite(self.times).mean())
 
-    def scoreboard(self) -> dict[str, int]:
-        return dict(zip(OUTCOMES, np.bincount(self.outcomes, minlength=4).tolist(), strict=True))
+
+type Races = dict[str, Lane]
+
+
+def outcomes(races: Races, pair: tuple[str, str]) -> Ints:
+    """For each race: 0 if the first of the pair wins, 1 the second, 2 a tie, 3 if both fail."""
+    first, second = (races[who].times for who in pair)
+    return np.select([first < second, second < first, np.isfinite(first)], [0, 1, 2], default=3)
+
+
+def scoreboard(races: Races, pair: tuple[str, str]) -> list[int]:
+    return [int((outcomes(races, pair) == outcome).sum()) for outcome in range(4)]
 
 
 @dataclass(frozen=True)
 class Result:
-    runners: dict[str, Runner]
-    shown: Races
-    tally: Races
-    hundred: Races | None
+    tests: dict[str, Races]  # shown, tally and perhaps hundred
 
     def rows(self) -> list[Row]:
-        groups = {"shown": self.shown, "tally": self.tally, "hundred": self.hundred}
-        return [self._row(name, races) for name, races in groups.items() if races]
+        return [_row(name, races) for name, races in self.tests.items()]
 
-    def _row(self, name: str, races: Races) -> Row:
-        total = len(races.outcomes)
-        row: dict[str, str | float] = {"test": name, "races": total}
-        for outcome, count in races.scoreboard().items():
-            column = f"{outcome}_wins" if outcome in self.runners else outcome
+
+def _row(name: str, races: Races) -> Row:
+    total = len(races["generalist"].times)
+    row: dict[str, str | float] = {"test": name, "races": total}
+    rounds = {FIRST_ROUND: "", FINAL: "final_"} if "wide" in races else {FIRST_ROUND: ""}
+    for pair, prefix in rounds.items():
+        columns = f"{pair[0]}_wins", f"{pair[1]}_wins", f"{prefix}tie", f"{prefix}neither"
+        for column, count in zip(columns, scoreboard(races, pair), strict=True):
             row |= wilson(count, total).columns(column)
-        for who, runner in self.runners.items():
-            row |= {f"{who}_seen": runner.seen, f"{who}_unseen": races.episodes[who].success}
-        return row | races.controls
+    for who, lane in races.items():
+        if lane.seen is None:
+            row[who] = lane.success
+        else:
+            row |= {f"{who}_seen": lane.seen, f"{who}_unseen": lane.success}
+    return row
 
 
-def run(settings: Settings) -> Iterator[Progress[Result]]:
-    seed, draw = settings.seed, settings.draw
-    runners = _runners(seed, settings.bare, settings.third)
-
-    def race(mazes: Mazes, first: int = 0) -> Work[Races]:
-        numbers, episodes = first + np.arange(len(mazes)), {}
-        for who, each in runners.items():
-            episodes[who] = yield from playing(each.agent, mazes, seed, each.rule, numbers=numbers)
-        return Races(episodes, (yield from measuring_controls(mazes, seed, numbers=numbers)))
-
-    needed = max(draw, settings.batch * BATCH)
-    held_out = yield from within(gathering(seed, "test", needed), 0, 0.5)
-    if settings.maze:
-        shown = yield from within(race(Mazes.of([code.decode(settings.maze)])), 0.6, 0)
-    else:
-        shown = complete(race(held_out.take(slice(draw - 1, draw)), draw - 1))
-    hundred = None
+def _heats(settings: Settings) -> dict[str, Heat]:
+    field, draw = (settings.seed, settings.bare, settings.third), settings.draw
+    heats = {
+        "shown": Heat(*field, 0, 1, settings.maze) if settings.maze else Heat(*field, draw - 1, 1),
+        "tally": Heat(*field, 0, draw),
+    }
     if settings.batch:
-        yield Progress(0.8)
-        first = (settings.batch - 1) * BATCH
-        hundred = complete(race(held_out.take(slice(first, first + BATCH)), first))
-    yield Progress(1, Result(runners, shown, complete(race(held_out.first(draw))), hundred))
+        heats["hundred"] = Heat(*field, (settings.batch - 1) * BATCH, BATCH)
+    return heats
+
+
+def cases(settings: Settings) -> list[Heat | WideTraining]:
+    return [*_heats(settings).values(), *[WideTraining(settings.seed)] * settings.final]
+
+
+def measure(case: Heat | WideTraining) -> Races | Work[Runner]:
+    if isinstance(case, WideTraining):
+        return _train_wide(case.seed)
+    runners = _runners(case.seed, case.bare, case.third)
+    return {who: _race(runner, case) for who, runner in runners.items()}
+
+
+def summarize(settings: Settings, measured: dict[Heat | WideTraining, Any]) -> Result | None:
+    """The Wide view runs its lanes here, so that one long training serves every heat."""
+    if len(measured) < len(set(cases(settings))):
+        return None
+    finalist = measured.get(WideTraining(settings.seed))
+    return Result(
+        {
+            name: measured[heat] | ({"wide": _race(finalist, heat)} if finalist else {})
+            for name, heat in _heats(settings).items()
+        }
+    )
+
+
+def _race(runner: Runner, heat: Heat) -> Lane:
+    numbers = heat.first + np.arange(heat.count)
+    if heat.maze:
+        mazes = Mazes.of([code.decode(heat.maze)])
+    else:
+        mazes = cached(heat.seed, "test", heat.first + heat.count).take(numbers)
+    attempts = rollout(runner.agent, mazes, heat.seed, runner.rule, numbers=numbers)
+    times = np.where(attempts.solved, attempts.steps, np.inf)
+    return Lane(runner.seen, times, attempts if heat.count == 1 else None)
+
+
+def _entered(who: str, agent: Agent, seed: int, rule: Rule = Rule.MEMORY) -> Runner:
+    starts = seen_episodes(cached(seed, "train", TRAINING_MAZES[who]), seed)
+    return Runner(agent, rollout(agent, starts, seed, rule, numbers=SEEN_NUMBERS).success, rule)
+
+
+def _train_wide(seed: int) -> Work[Runner]:
+    agent = yield from wide.train(cached(seed, "train", TRAINING_MAZES["wide"]), seed)
+    return _entered("wide", agent, seed)
 
 
 @lru_cache(maxsize=32)
 def _runners(seed: int, bare: bool, third: bool) -> dict[str, Runner]:
-    def runner(agent: Agent, training: Mazes, rule: Rule = Rule.MEMORY) -> Runner:
-        seen = rollout(agent, seen_episodes(training, seed), seed, rule, numbers=SEEN_NUMBERS)
-        return Runner(agent, rule, seen.success)
-
-    many = cached(seed, "train", GENERALIST_MAZES)
-    one = many.first(1)
-    runners = {
-        "specialist": runner(trained_at_home(seed), one, Rule.BARE if bare else Rule.MEMORY),
-        "generalist": runner(count_votes(many), many),
-    }
-    if third:
-        runners["third"] = runner(count_votes(one), one)
-    return runners
+    rule = Rule.BARE if bare else Rule.MEMORY
+    runners = {"specialist": _entered("specialist", trained_at_home(seed), seed, rule)}
+    for who in ("generalist", "third") if third else ("generalist",):
+        runners[who] = _entered(who, count_votes(cached(seed, "train", TRAINING_MAZES[who])), seed)
+    return runners | {"untrained": Runner(Untrained()), "compass": Runner(Compass())}
