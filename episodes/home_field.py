@@ -1,6 +1,8 @@
 """Episode 1: train the Specialist in Maze A, then run it there."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import batched
 
 import numpy as np
 
@@ -8,14 +10,16 @@ from app.ui import editor, parts
 from app.ui.controls import Controls
 from app.ui.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
+from episodes.tallies import from_frame
 from sim.experiments import home_field
-from sim.experiments.home_field import Planning, Practice, Result
+from sim.experiments.home_field import MOST_STEPS, Planning, Practice, Result
 from sim.formats.rounding import percent
 from sim.pictures import board as pictures
 from sim.pictures.chart import Drawing, LineChart, Series
 from sim.pictures.markup import Content
 
 MAX_SWEEP_FRAMES = 48  # a large maze shows several sweeps in each frame
+MAX_POINTS = 120  # a long practice shows the average of several attempts at each point
 
 LEGEND = (
     *parts.ENDS,
@@ -44,10 +48,10 @@ class HomeField(Figure[Settings, Result]):
         film = (
             _planning(result, training) if isinstance(training, Planning) else _practice(training)
         )
-        trained, steps = len(film.commentary), int(result.episode.steps[0])
+        trained, steps = len(film.commentary), int(result.attempt.steps[0])
         last = trained + steps
-        over = film.arrows, pictures.runner(result.episode, 0, "specialist", begin=trained)
-        label = f"{pictures.describe(maze)} The Specialist {parts.outcome(result.episode)}."
+        over = film.arrows, pictures.runner(result.attempt, 0, "specialist", begin=trained)
+        label = f"{pictures.describe(maze)} The Specialist {parts.outcome(result.attempt)}."
         if settings.maze:
             svg = editor.own_board(settings, over, label=label, under=film.shades)
             drawing = Drawing(svg, "Your maze")
@@ -67,13 +71,14 @@ class HomeField(Figure[Settings, Result]):
             None if settings.maze else controls.button("New start", "draw", next_="draw"),
             editor.open_button(controls, settings, maze),
         )
-        commentary = ["Untrained: no values, no arrows. Press Train.", *film.commentary]
+        commentary = ["No values and no arrows yet. Press Train.", *film.commentary]
         commentary[-1] += " Trained."
         commentary += ["Following its arrows."] * (steps - 1)
-        commentary += [f"It {parts.outcome(result.episode)}."] if steps else []
+        commentary += [f"It {parts.outcome(result.attempt)}."] if steps else []
         curve = _learning_curve(training, maze.shortest) if isinstance(training, Practice) else None
-        score = percent(result.seen)
+        score = percent(result.scores["seen"])
         starts = "its start" if isinstance(training, Practice) else "40 random starts"
+        where = f"The score is the share solved from {starts}. From there"
         numbers: Content = (
             parts.aside(frames=commentary),
             parts.stats(
@@ -82,15 +87,17 @@ class HomeField(Figure[Settings, Result]):
                 maze.shortest
                 and parts.stat(score, "training score", "seen", ["–"] * trained + [score]),
             ),
-            maze.shortest
-            and parts.control_scores(result.controls, f"Scored from {starts}. From there"),
+            maze.shortest and from_frame(trained, parts.control_scores(result.scores, where)),
             curve and parts.chart_panel(curve, height=7),
         )
         early = [
             (0, "The Specialist is not trained yet."),
             (trained - 1, "Training is under way."),
             (trained, f"After {_effort(training)} it has its arrows; now run it."),
-        ] * (steps > 0 and not editor.is_asking(settings))
+            (last - 1, "It is following its arrows."),
+        ]
+        has_route = maze.shortest and not editor.is_asking(settings)
+        early = [entry for entry in early if has_route and entry[0] < last]
         side = (
             buttons,
             controls.choice("learner"),
@@ -108,7 +115,7 @@ class HomeField(Figure[Settings, Result]):
 def _effort(training: Planning | Practice) -> str:
     if isinstance(training, Planning):
         return f"{parts.count(training.rounds, 'sweep')} of training"
-    return f"{training.rounds} episodes of Q-learning"
+    return f"{training.rounds} practice attempts"
 
 
 def _status(settings: Settings, result: Result) -> str:
@@ -116,17 +123,17 @@ def _status(settings: Settings, result: Result) -> str:
         return editor.question(settings)
     if result.maze.shortest is None:
         return editor.NO_ROUTE
-    training, steps = result.training, int(result.episode.steps[0])
-    extra = steps - result.maze.shortest
-    verdict = f"reaches the goal in {parts.steps(steps)}, "
-    verdict += f"{extra} more than it needs" if extra else "a shortest route"
-    if isinstance(training, Planning):
-        return f"After {_effort(training)} it {verdict}."
-    if not result.episode.solved[0]:
-        verdict = "still can't reach the goal in time: this maze needs more practice"
-    elif training.shortest_from:
-        verdict += f" since episode {training.shortest_from}"
-    return f"After {_effort(training)} it {verdict}."
+    training = result.training
+    if isinstance(training, Practice) and not training.settled_at:
+        return (
+            f"Q-learning reached its limit of {MOST_STEPS:,} steps before it settled, "
+            f"and the Specialist {parts.outcome(result.attempt)}. Value iteration has no limit."
+        )
+    steps = parts.steps(int(result.attempt.steps[0]))
+    words = f"After {_effort(training)} it reaches the goal in {steps}, a shortest route."
+    if isinstance(training, Practice) and training.settled_at != training.rounds:
+        words += f" It had settled by attempt {training.settled_at}."
+    return words
 
 
 def _planning(result: Result, training: Planning) -> TrainingFilm:
@@ -149,18 +156,18 @@ def _planning(result: Result, training: Planning) -> TrainingFilm:
 
 def _practice(training: Practice) -> TrainingFilm:
     """Values and arrows keep changing, so each frame has its own."""
-    lowest = float(np.nanmin(training.snapshots[-1][1]))
-    levels = [pictures.shade_levels(1 - values / lowest) for _, values in training.snapshots]
+    snapshots = list(training.snapshots.values())
+    lowest = float(np.nanmin(snapshots[-1][1]))
+    levels = [pictures.shade_levels(1 - values / lowest) for _, values in snapshots]
     shades = []
     for level in range(1, pictures.SHADES + 1):
         paths = ["", *(pictures.tile_path(frame == level) for frame in levels)]
         strength = 0.75 * (level / pictures.SHADES) ** 1.5
         shades.append(pictures.shade_layer(paths[-1], strength, data_frames={"d": paths}))
-    paths = ["", *(pictures.arrow_path(a.arrows, a.arrows >= 0) for a, _ in training.snapshots)]
-    every = training.rounds // len(training.snapshots)
+    paths = ["", *(pictures.arrow_path(a.arrows, a.arrows >= 0) for a, _ in snapshots)]
     commentary = [
-        f"Episode {episode} of {training.rounds} took {parts.steps(training.lengths[episode - 1])}."
-        for episode in range(every, training.rounds + 1, every)
+        f"Attempt {attempt} of {training.rounds} took {parts.steps(training.lengths[attempt - 1])}."
+        for attempt in training.snapshots
     ]
     return TrainingFilm(
         shades, pictures.arrow_layer(paths[-1], data_frames={"d": paths}), commentary
@@ -168,23 +175,24 @@ def _practice(training: Practice) -> TrainingFilm:
 
 
 def _learning_curve(training: Practice, shortest: int | None) -> Drawing:
-    episodes = range(1, training.rounds + 1)
-    every = training.rounds // len(training.snapshots)
-    round_to = 400 if max(training.lengths) > 200 else 40
-    lines = [Series("Taken", training.lengths, "specialist", dots=False)]
+    each = -(-training.rounds // MAX_POINTS)
+    lengths = [sum(group) / len(group) for group in batched(training.lengths, each)]
+    attempts = [min(each * point, training.rounds) for point in range(1, len(lengths) + 1)]
+    round_to = 400 if max(lengths) > 200 else 40
+    lines = [Series("Taken", lengths, "specialist", dots=False)]
     if shortest:
-        lines.append(Series("Shortest", [shortest] * training.rounds, dash="dotted", dots=False))
+        lines.append(Series("Shortest", [shortest] * len(lengths), dash="dotted", dots=False))
     return LineChart(
-        "Steps in each practice episode",
-        "Episode",
-        episodes,
+        "Steps in each practice attempt" + f", averaged in groups of {each}" * (each > 1),
+        "Attempt",
+        attempts,
         lines,
         log=False,
-        ticks=(1, training.rounds // 2, training.rounds),
-        top=-(-max(training.lengths) // round_to) * round_to,
+        ticks=(attempts[0], training.rounds // 2, training.rounds),
+        top=-(-max(lengths) // round_to) * round_to,
         label_spacing=18,
         y_text="{:.0f}".format,
-        frames=[-(-episode // every) for episode in episodes],
+        frames=[1 + bisect_left(list(training.snapshots), attempt) for attempt in attempts],
     ).draw()
 
 

@@ -1,18 +1,22 @@
 """Episode 2: the same arrows among new walls."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from app.ui import editor, parts
-from app.ui.controls import NO_GUESS, Controls, guess_setting
+from app.ui.controls import Controls, guess_setting
 from app.ui.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
+from episodes.tallies import changing, from_frame, hundred_box, numbered, which_hundred
 from sim.experiments import maze_swap
 from sim.experiments.maze_swap import BATCH, Result, Trials
 from sim.pictures import board as pictures
 from sim.pictures.chart import Drawing
 from sim.pictures.marks import mark
-from sim.pictures.markup import Content, Html, el
-from sim.world.rollout import Ending
+from sim.pictures.markup import Html, el
+from sim.world.rollout import Ending, Rollouts
 
 LEGEND = (
     *parts.ENDS,
@@ -31,87 +35,96 @@ class Settings(maze_swap.Settings, editor.EditorSettings):
 
 class MazeSwap(Figure[Settings, Result]):
     def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        shown = result.shown.episodes
-        home = parts.watch(
-            result.home.episodes, 0, "specialist", "Maze A, its home", _arrows(result, result.home)
-        )
-        over: list[Content] = [_arrows(result, result.shown)]
-        if result.added_wall:
-            over.append(mark("added", *reversed(result.added_wall)))
+        at_home, shown = _attempts(result.tests["home"]), _attempts(result.tests["shown"])
+        hundred = None if settings.maze else result.tests.get("hundred")
+        home = parts.watch(at_home, 0, "specialist", "Maze A, its home", _arrows(result, at_home))
+        added = _added_wall(settings, at_home, shown)
+        over = _arrows(result, shown), added
         if settings.maze:
             label = f"{pictures.describe(shown.mazes[0])} The Specialist {parts.outcome(shown)}."
-            svg = editor.own_board(
-                settings, over, pictures.runner(shown, 0, "specialist"), label=label
-            )
+            runner = pictures.runner(shown, 0, "specialist")
+            svg = editor.own_board(settings, over, runner, label=label)
             away = Drawing(svg, "Your maze, same arrows")
             mazes = parts.columns(editor.canvas(self.name, settings, away), parts.maze_panel(home))
         else:
-            away = parts.watch(shown, 0, "specialist", _caption(settings, result), over)
+            away = parts.watch(shown, 0, "specialist", _caption(settings, bool(added)), over)
             mazes = parts.columns(parts.maze_panel(home), parts.maze_panel(away), widths="pair")
 
-        fresh = editor.CLOSED | {"batch": 0}
-        buttons = parts.row(
-            controls.button(
-                "New maze",
-                "draw",
-                sets={"walls": "new", **fresh},
-                next_="draw",
-                primary=True,
-            ),
-            controls.button(
-                "Add one wall", "wall", sets={"walls": "one-wall", **fresh}, next_="wall"
-            ),
-            controls.button("Back home", "home", sets={"walls": "home", **fresh}),
-            editor.open_button(controls, settings, shown.mazes[0]),
-        )
+        ends_at = int(shown.steps[0])
+        early = [(ends_at - 1, "It is following the arrows that it learned at home.")]
         return Scene(
-            status=_status(settings, result),
+            status=_status(settings, result, bool(added)),
             body=[
-                buttons,
+                _buttons(settings, controls, shown),
                 editor.tools(self.name, settings),
                 mazes,
-                parts.player(int(max(result.home.episodes.steps[0], shown.steps[0]))),
-                *(() if settings.maze else _many_mazes(settings, result, controls)),
+                parts.player(
+                    max(int(at_home.steps[0]), ends_at),
+                    early=[] if hundred or editor.is_asking(settings) else early,
+                ),
+                _tally(result.tests["tally"], ends_at)
+                if settings.walls == "new" and not settings.maze
+                else None,
+                None if settings.maze else _question(controls),
+                _hundred(settings, hundred, controls) if hundred else None,
             ],
-            slide=[home, away],
-            legend=(*LEGEND, ("added", "added wall")) if result.added_wall else LEGEND,
+            slide=_small_drawings(_attempts(hundred)) if hundred else [home, away],
+            legend=(*LEGEND, ("added", "added wall")) if added else LEGEND,
         )
 
 
-def _many_mazes(settings: Settings, result: Result, controls: Controls) -> list[Content]:
-    solved = result.tally.count(Ending.SOLVED)
-    return [
-        parts.row(
-            parts.stat(f"{solved} of {settings.draw}", "new mazes solved so far", "unseen"),
-            parts.control_scores(result.tally.controls),
-        ),
-        parts.row(
-            controls.guess("Your guess: how many of 100 new mazes will it solve?"),
-            controls.button("Run 100 mazes", "batch", next_="batch"),
-        ),
-        parts.inset(_hundred(result.hundred, settings.guess), "batch") if result.hundred else None,
-    ]
+def _buttons(settings: Settings, controls: Controls, shown: Rollouts) -> Html:
+    fresh = editor.CLOSED | {"batch": 0}
+    new, home = ({"walls": walls, "wall": 0, **fresh} for walls in ("new", "home"))
+    return parts.row(
+        controls.button("New maze", "draw", sets=new, next_="draw", primary=True),
+        controls.button("Add one wall", "wall", sets={"walls": "one-wall", **fresh}, next_="wall"),
+        controls.button("Back home", "home", sets=home),
+        editor.open_button(controls, settings, shown.mazes[0]),
+    )
 
 
-def _arrows(result: Result, trials: Trials) -> Html:
-    mazes = trials.episodes.mazes
+def _question(controls: Controls) -> Html:
+    return parts.row(
+        controls.guess("Your guess: how many of 100 new mazes will it solve?"),
+        controls.button("Run 100 mazes", "batch", sets={"walls": "new", "wall": 0}, next_="batch"),
+    )
+
+
+def _attempts(trials: Trials) -> Rollouts:
+    assert trials.attempts, "only the tally keeps no routes"
+    return trials.attempts
+
+
+def _arrows(result: Result, attempts: Rollouts) -> Html:
+    mazes = attempts.mazes
     arrows = result.agent.arrows_on(mazes.rows, mazes.cols)
     return pictures.arrow_layer(pictures.arrow_path(arrows, ~mazes.walls[0]))
 
 
-def _caption(settings: Settings, result: Result) -> str:
+def _added_wall(settings: Settings, at_home: Rollouts, shown: Rollouts) -> Html | None:
+    if settings.walls == "one-wall" and not settings.maze:
+        for row, col in np.argwhere(shown.mazes.walls[0] & ~at_home.mazes.walls[0]).tolist():
+            return mark("added", col, row)
+    return None
+
+
+def _caption(settings: Settings, has_added_wall: bool) -> str:
     if settings.walls == "new":
         return f"New maze {settings.draw}, same arrows"
-    return "Maze A plus one wall" if result.added_wall else "Maze A again"
+    return "Maze A plus one wall" if has_added_wall else "Maze A again"
 
 
-def _status(settings: Settings, result: Result) -> str:
-    shown = result.shown.episodes
+def _status(settings: Settings, result: Result, has_added_wall: bool) -> str:
+    shown = _attempts(result.tests["shown"])
     if editor.is_asking(settings):
         return editor.question(settings)
-    if result.hundred and not settings.maze:
-        guessed = "" if settings.guess == NO_GUESS else f"; you guessed {settings.guess}"
-        return f"It solves {result.hundred.count(Ending.SOLVED)} of {BATCH} new mazes{guessed}."
+    if settings.batch and not settings.maze:
+        solved = result.tests["hundred"].count(Ending.SOLVED)
+        words = f"solves {solved} of {BATCH} new mazes."
+        if settings.batch == 1:
+            return f"It {words}"
+        return f"{which_hundred('maze', settings.batch)}: it {words}"
     if shown.endings[0] == Ending.NO_ROUTE:
         return editor.NO_ROUTE
     what_happened = parts.outcome(shown)
@@ -120,7 +133,7 @@ def _status(settings: Settings, result: Result) -> str:
         resized = f": its {rows}×{cols} arrows stay where they were, counted from the top left"
         same_size = shown.mazes.walls[0].shape == (rows, cols)
         return f"In your maze it {what_happened}{'' if same_size else resized}."
-    if result.added_wall:
+    if has_added_wall:
         way_round = parts.steps(int(shown.mazes.shortest[0]))
         return f"It {what_happened}, though a route of {way_round} is still open."
     if settings.walls == "one-wall":
@@ -134,19 +147,46 @@ def _status(settings: Settings, result: Result) -> str:
     return f"In new maze {settings.draw} it {what_happened}: {why}."
 
 
-def _hundred(trials: Trials, guess: int) -> Content:
+def _tally(trials: Trials, ends_at: int) -> Html:
+    """The last maze counts once the animation has shown how it ends."""
+    solved = (trials.endings == Ending.SOLVED).tolist()
+    before, after = (f"{sum(some)} of {len(some)}" for some in (solved[:-1], solved))
+    meanings = (
+        "new mazes solved" + f" ({numbered('maze', 1, last)})" * (last > 0)
+        for last in (len(solved) - 1, len(solved))
+    )
+    return parts.row(
+        parts.stat(after, changing(ends_at, *meanings), "unseen", [before] * ends_at + [after]),
+        from_frame(ends_at, parts.control_scores(trials.controls)),
+    )
+
+
+def _hundred(settings: Settings, trials: Trials, controls: Controls) -> Html:
     solved = trials.count(Ending.SOLVED)
-    thumbnails = (parts.outcome_thumbnail(trials.episodes, i, "specialist") for i in range(BATCH))
+    thumbnails = (parts.outcome_thumbnail(_attempts(trials), i, "specialist") for i in range(BATCH))
     label = f"{BATCH} new mazes, of which it solves {solved}."
-    return (
+    return hundred_box(
+        controls,
+        settings.batch,
+        parts.heading(which_hundred("maze", settings.batch)),
         parts.stats(
             parts.stat(solved, f"of {BATCH} solved", "unseen"),
-            parts.guess_stat(guess),
+            parts.guess_stat(settings.guess),
             parts.stat(trials.count(Ending.HIT_WALL), "hit a wall"),
         ),
         parts.control_scores(trials.controls),
         el("div", thumbnails, class_="gallery hundred result", role="img", aria_label=label),
     )
+
+
+def _small_drawings(attempts: Rollouts) -> Iterator[Drawing]:
+    """For a slide: every maze with its trail; those solved are ticked, and the rest are faint."""
+    for index, maze in enumerate(attempts.mazes):
+        trail = pictures.trail(attempts.route(index), attempts.mazes.cols, "specialist", 0.45)
+        if attempts.solved[index]:
+            yield Drawing(pictures.board(maze, trail, mark("solved", 9.5, 2.5, 5.5), label=None))
+        else:
+            yield Drawing(el("g", pictures.board(maze, trail, label=None), opacity=0.45))
 
 
 serve_alone(CATALOGUE, __name__, __file__)

@@ -1,161 +1,249 @@
-"""Episode 5: Specialist against Generalist."""
+"""Episode 5: Specialist against Generalist, then the final, and a race for the reader."""
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from app.ui import editor, parts
-from app.ui.controls import NO_GUESS, Controls, guess_setting
+from app.ui.controls import Controls, guess_setting
 from app.ui.figure import Figure, Scene, serve_alone
 from episodes import CATALOGUE
+from episodes.fog import fog
+from episodes.tallies import changing, from_frame, hundred_box, numbered, which_hundred
+from sim.agents.wide import REACH
 from sim.experiments import race
-from sim.experiments.race import BATCH, GENERALIST_MAZES, OUTCOMES, Races, Result
+from sim.experiments.race import BATCH, FINAL, FIRST_ROUND, TRAINING_MAZES, Races, Result
 from sim.formats.rounding import percent
 from sim.mazes.layouts import STANDARD
 from sim.pictures import board as pictures
 from sim.pictures.chart import Drawing
-from sim.pictures.marks import icon
+from sim.pictures.marks import icon, mark
 from sim.pictures.markup import Content, Html, el
-from sim.world.rollout import Ending
+from sim.pictures.window import window
+from sim.settings import switch
+from sim.world.rollout import Ending, Rollouts
 
-RUNNERS = {
-    "specialist": ("Specialist", "1 maze"),
-    "generalist": ("Generalist", f"{GENERALIST_MAZES} mazes"),
-    "third": ("One-maze Generalist", "1 maze"),
-}
-SCOREBOARD = {  # outcome: (mark, words)
-    "generalist": ("generalist", "Generalist wins"),
-    "specialist": ("specialist", "Specialist wins"),
-    "tie": ("tie", "ties"),
-    "neither": ("failed", "both fail"),
+NAMES = {
+    "specialist": "Specialist",
+    "generalist": "Generalist",
+    "third": "One-maze Generalist",
+    "wide": "Wide view",
+    "compass": "Compass follower",
 }
 
 
 @dataclass(frozen=True)
 class Settings(race.Settings, editor.EditorSettings):
     guess: int = guess_setting("How many of 100 races you expect the Generalist to win.")
+    you: bool = switch(False, "Race them yourself", "Run this race yourself, in fog.")
+
+    @property
+    def pair(self) -> tuple[str, str]:
+        return FINAL if self.final else FIRST_ROUND
+
+    @property
+    def runners(self) -> tuple[str, ...]:
+        """In the order of their lanes."""
+        return FINAL if self.final else ("specialist", "generalist", *["third"] * self.third)
 
 
 class Race(Figure[Settings, Result]):
     def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        episodes = result.shown.episodes
-        maze = episodes["generalist"].mazes[0]
-        if settings.maze:
-            runners = (pictures.runner(episodes[who], 0, who) for who in episodes)
-            label = f"{pictures.describe(maze)} Here {_verdict(result.shown)}."
-            drawings = [Drawing(editor.own_board(settings, runners, label=label), "Your maze")]
-            notes = [(parts.heading(RUNNERS[who][0]), _lane_notes(result, who)) for who in episodes]
-            lanes = parts.columns(
-                editor.canvas(self.name, settings, drawings[0]),
-                None if editor.is_asking(settings) else notes,
-            )
-        else:
-            drawings = [parts.watch(episodes[who], 0, who, RUNNERS[who][0]) for who in episodes]
-            lanes = parts.columns(
-                *(
-                    (parts.maze_panel(drawing), _lane_notes(result, who))
-                    for who, drawing in zip(episodes, drawings, strict=True)
-                ),
-                widths="pair",
-            )
-        fresh = editor.CLOSED | {"batch": 0}
+        shown = result.tests["shown"]
+        attempts = {who: attempt for who in settings.runners if (attempt := shown[who].attempt)}
+        legend = [*parts.ENDS, *((who, NAMES[who]) for who in attempts)]
+        if settings.you and not settings.maze:
+            return _reader_runs(settings, attempts, controls, legend)
+        hundred = None if settings.maze else result.tests.get("hundred")
+        drawings, lanes = self._lanes(settings, shown, attempts)
+        # A race is decided when its winner arrives, or else when both have stopped.
+        stops = max(int(attempts[who].steps[0]) for who in settings.pair)
+        decided = int(min(stops, *(shown[who].times[0] for who in settings.pair)))
+        last = max(int(each.steps[0]) for each in attempts.values())
+        early = [] if hundred or editor.is_asking(settings) else [(decided - 1, "They are off.")]
+        tally = _tally(settings, result.tests["tally"], decided, last)
         return Scene(
             status=_status(settings, result),
             body=[
-                parts.row(
-                    controls.button("New race", "draw", sets=fresh, next_="draw", primary=True),
-                    editor.open_button(controls, settings, maze),
-                ),
+                _buttons(settings, controls, attempts[settings.pair[0]]),
                 editor.tools(self.name, settings),
                 lanes,
-                parts.player(max(int(each.steps[0]) for each in episodes.values()), rate=6),
-                *(() if settings.maze else _many_races(settings, result, controls)),
+                parts.player(last, rate=6, early=early),
+                None
+                if settings.final
+                else parts.row(controls.switch("bare"), controls.switch("third")),
+                None if settings.maze else tally,
+                None if settings.maze else _question(settings, controls),
+                _hundred(settings, hundred, controls) if hundred else None,
             ],
-            slide=drawings,
-            legend=(
-                *parts.ENDS,
-                *((who, RUNNERS[who][0]) for who in episodes),
+            slide=[_waffle_drawing(hundred, settings.pair)] if hundred else drawings,
+            legend=[
+                *legend,
                 ("solved", "solved"),
                 ("failed", "failed"),
-                *([("lost", "no arrow here")] if settings.bare else []),
-            ),
-            options=parts.row(controls.switch("bare"), controls.switch("third")),
+                *[("tie", "tie")] * bool(hundred),
+                *[("lost", "no arrow here")] * (settings.bare and not settings.final),
+            ],
         )
 
+    def _lanes(
+        self, settings: Settings, shown: Races, attempts: dict[str, Rollouts]
+    ) -> tuple[list[Drawing], Html]:
+        notes = {
+            who: (_training_score(who, shown[who].seen), parts.commentary(attempt))
+            for who, attempt in attempts.items()
+        }
+        if settings.maze:
+            runners = (pictures.runner(attempt, 0, who) for who, attempt in attempts.items())
+            maze = attempts[settings.pair[0]].mazes[0]
+            label = f"{pictures.describe(maze)} Here {_verdict(shown, settings.pair)}."
+            drawing = Drawing(editor.own_board(settings, runners, label=label), "Your maze")
+            beside = [(parts.heading(NAMES[who]), note) for who, note in notes.items()]
+            canvas = editor.canvas(self.name, settings, drawing)
+            return [drawing], parts.columns(canvas, None if editor.is_asking(settings) else beside)
+        drawings = {who: _lane(who, attempt) for who, attempt in attempts.items()}
+        lanes = ((parts.maze_panel(drawing), notes[who]) for who, drawing in drawings.items())
+        return list(drawings.values()), parts.columns(*lanes, widths="pair")
 
-def _many_races(settings: Settings, result: Result, controls: Controls) -> list[Content]:
-    return [
-        _scoreboard(f"Scoreboard after race {settings.draw}", result.tally),
-        parts.row(
-            controls.guess("Your guess: how many of 100 races will the Generalist win?"),
-            controls.button("Run 100 races", "batch", next_="batch"),
+
+def _lane(who: str, attempt: Rollouts) -> Drawing:
+    sees = window(attempt, 0, who, REACH) if who == "wide" else None
+    return parts.watch(attempt, 0, who, NAMES[who], under=sees)
+
+
+def _buttons(settings: Settings, controls: Controls, shown: Rollouts) -> Html:
+    fresh = editor.CLOSED | {"batch": 0, "you": False}
+    other_round = "Back to the first round" if settings.final else "On to the final"
+    return parts.row(
+        controls.button("New race", "draw", sets=fresh, next_="draw", primary=True),
+        # The reader gets the next maze, having seen this one.
+        controls.button("Race them yourself", "you", sets=fresh | {"you": True}, next_="draw"),
+        controls.button(
+            other_round, "final", sets={"final": not settings.final, "draw": 1, "batch": 0}
         ),
-        _hundred(result.hundred, settings.guess) if result.hundred else None,
-    ]
-
-
-def _lane_notes(result: Result, who: str) -> Content:
-    score = percent(result.runners[who].seen)
-    return (
-        parts.stat(score, f"training score, in {RUNNERS[who][1]}", "seen"),
-        parts.commentary(result.shown.episodes[who]),
+        editor.open_button(controls, settings, shown.mazes[0]),
     )
 
 
-def _scoreboard(title: str, races: Races, extra: Content = None) -> Content:
-    counts = [
-        parts.stat(count, (icon(SCOREBOARD[outcome][0]), SCOREBOARD[outcome][1]))
-        for outcome, count in races.scoreboard().items()
-    ]
-    solved = ", ".join(
-        f"{RUNNERS[who][0]} {percent(episodes.success)}" for who, episodes in races.episodes.items()
+def _reader_runs(
+    settings: Settings,
+    attempts: dict[str, Rollouts],
+    controls: Controls,
+    legend: list[tuple[str, str]],
+) -> Scene:
+    buttons = parts.row(
+        controls.button("New race", "draw", next_="draw"),
+        controls.button("Back to watching", "you", sets={"you": False}),
     )
-    return (
-        el(
-            "div",
-            parts.heading(title),
-            parts.stats(counts[0], extra, counts[1:]),
-            class_="scoreboard",
-        ),
-        parts.control_scores(races.controls, f"Mazes solved: {solved}. In the same mazes"),
+    return Scene(
+        status=f"Race {settings.draw}: you sense only what the Generalist senses.",
+        body=[buttons, None, fog(attempts, NAMES)],
+        slide=(_lane(who, attempt) for who, attempt in attempts.items()),
+        legend=[*legend, ("reader", "you")],
     )
 
 
-def _hundred(races: Races, guess: int) -> Html:
-    marks = (icon(SCOREBOARD[OUTCOMES[outcome]][0]) for outcome in races.outcomes)
-    waffle = el("div", marks, class_="gallery waffle result", aria_hidden="true")
-    scoreboard = _scoreboard(f"{BATCH} races", races, parts.guess_stat(guess))
-    return parts.inset((scoreboard, waffle), "batch")
+def _training_score(who: str, seen: float | None) -> Html:
+    if seen is None:
+        return parts.stat("none", "training score: it learns nothing", "muted")
+    mazes = parts.count(TRAINING_MAZES[who], "maze")
+    return parts.stat(percent(seen), f"training score, in {mazes}", "seen")
 
 
-def _verdict(races: Races) -> str:
-    outcome = OUTCOMES[races.outcomes[0]]
-    if outcome == "neither":
+def _question(settings: Settings, controls: Controls) -> Html:
+    guess = controls.guess("Your guess: how many of 100 races will the Generalist win?")
+    run = controls.button("Run 100 races", "batch", next_="batch")
+    return parts.row(None if settings.final else guess, run)
+
+
+def _marks(pair: tuple[str, str]) -> list[str]:
+    """For each of the four outcomes."""
+    return [*pair, "tie", "failed"]
+
+
+def _scoreboard(title: Content, races: Races, decided: int = 0, guess: Content = None) -> Html:
+    """A line for each round. Before frame `decided`, the last race is not counted."""
+    lines = []
+    for pair in (FINAL, FIRST_ROUND) if "wide" in races else (FIRST_ROUND,):
+        words = *(f"{NAMES[who]} wins" for who in pair), "ties", "both fail"
+        latest = race.outcomes(races, pair)[-1]
+        counts = []
+        for outcome, count in enumerate(race.scoreboard(races, pair)):
+            frames = [count - 1] * decided + [count] if decided and outcome == latest else []
+            meaning = icon(_marks(pair)[outcome]), words[outcome]
+            counts.append(parts.stat(count, meaning, frames=frames))
+        lines.append(parts.stats(counts[0], guess, counts[1:]))
+    return el("div", parts.heading(title), lines, class_="scoreboard")
+
+
+def _solved(settings: Settings, races: Races) -> Html:
+    rates = {who: lane.success for who, lane in races.items()}
+    learners = (who for who in settings.runners if who in TRAINING_MAZES)
+    solved = ", ".join(f"{NAMES[who]} {percent(rates[who])}" for who in learners)
+    return parts.control_scores(rates, f"Mazes solved: {solved}. In the same mazes")
+
+
+def _tally(settings: Settings, races: Races, decided: int, last: int) -> Content:
+    titles = (
+        "Scoreboard" + f", {numbered('race', 1, count)}" * (count > 0)
+        for count in (settings.draw - 1, settings.draw)
+    )
+    scoreboard = _scoreboard(changing(decided, *titles), races, decided)
+    return scoreboard, from_frame(last, _solved(settings, races))
+
+
+def _hundred(settings: Settings, races: Races, controls: Controls) -> Html:
+    marks = (
+        icon(_marks(settings.pair)[outcome]) for outcome in race.outcomes(races, settings.pair)
+    )
+    guess = None if settings.final else parts.guess_stat(settings.guess)
+    return hundred_box(
+        controls,
+        settings.batch,
+        _scoreboard(which_hundred("race", settings.batch), races, guess=guess),
+        _solved(settings, races),
+        el("div", marks, class_="gallery waffle result", aria_hidden="true"),
+    )
+
+
+def _waffle_drawing(races: Races, pair: tuple[str, str]) -> Drawing:
+    marks = (
+        mark(_marks(pair)[outcome], index % 20, index // 20, 0.95)
+        for index, outcome in enumerate(race.outcomes(races, pair))
+    )
+    svg = el("svg", marks, viewBox="-.5 -.5 20 5", class_="board", stroke_linecap="round")
+    return Drawing(svg, "The winner of each race")
+
+
+def _verdict(races: Races, pair: tuple[str, str]) -> str:
+    outcome, best = race.outcomes(races, pair)[0], min(races[who].times[0] for who in pair)
+    if np.isinf(best):
         return "neither reaches the goal in time"
-    winner = races.episodes["specialist" if outcome == "specialist" else "generalist"]
-    steps = parts.steps(int(winner.steps[0]))
-    return (
-        f"they tie at {steps}" if outcome == "tie" else f"the {RUNNERS[outcome][0]} wins in {steps}"
-    )
+    steps = parts.steps(int(best))
+    return f"the {NAMES[pair[outcome]]} wins in {steps}" if outcome < 2 else f"they tie at {steps}"
 
 
 def _status(settings: Settings, result: Result) -> str:
+    pair, shown = settings.pair, result.tests["shown"]
     if editor.is_asking(settings):
         return editor.question(settings)
-    if result.hundred and not settings.maze:
-        score = result.hundred.scoreboard()
-        guessed = "" if settings.guess == NO_GUESS else f" (you guessed {settings.guess})"
+    if settings.batch and not settings.maze:
+        first, second, ties, neither = race.scoreboard(result.tests["hundred"], pair)
+        which = f"{which_hundred('race', settings.batch)}:"
         return (
-            f"Of {BATCH} races the Generalist wins {score['generalist']}{guessed} "
-            f"and the Specialist {score['specialist']}, "
-            f"with {score['tie']} tied and {score['neither']} failed by both."
+            f"{f'Of {BATCH} races' if settings.batch == 1 else which} "
+            f"the {NAMES[pair[0]]} wins {first} and the {NAMES[pair[1]]} {second}, "
+            f"with {ties} tied and {neither} failed by both."
         )
-    specialist = result.shown.episodes["specialist"]
-    if specialist.endings[0] == Ending.NO_ROUTE:
-        return editor.NO_ROUTE
     if not settings.maze:
-        return f"Race {settings.draw}: {_verdict(result.shown)}."
+        return f"Race {settings.draw}: {_verdict(shown, pair)}."
+    attempt = shown["specialist"].attempt
+    assert attempt
+    if attempt.endings[0] == Ending.NO_ROUTE:
+        return editor.NO_ROUTE
     resized = "; the Specialist's arrows stay where they were, counted from the top left"
-    same_size = specialist.mazes.walls[0].shape == (STANDARD.size, STANDARD.size)
-    return f"In your maze {_verdict(result.shown)}{'' if same_size else resized}."
+    fits = settings.final or attempt.mazes.walls[0].shape == (STANDARD.size, STANDARD.size)
+    return f"In your maze {_verdict(shown, pair)}{'' if fits else resized}."
 
 
 serve_alone(CATALOGUE, __name__, __file__)
