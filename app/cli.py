@@ -1,6 +1,7 @@
 """Hands the command line to one module of `app.commands`, and turns refusals into one sentence."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ COMMANDS = {
     "generate": "print the mazes that a seed trains or tests on",
     "solve": "read a maze file and find its shortest route",
     "evaluate": "measure the gap of an agent of your own",
+    "grade": "grade a folder of students' agents",
     "answers": "print the worksheet's answer key for some seeds",
 }
 
@@ -29,6 +31,10 @@ class _Parser(argparse.ArgumentParser):
 
 def main(catalogue: Catalogue, arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Redirected on Windows, they would take a code page that has no █, and change \n.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     parser = _Parser(prog="mazegap", description="Overfitting to the simulator, in mazes.")
     parser.add_argument("--version", action="version", version=VERSION)
     commands = parser.add_subparsers(dest="command", required=True)

@@ -1,7 +1,6 @@
 """`mazegap serve`: `panel serve episodes/`, wherever the package is installed."""
 
 import argparse
-import os
 import re
 import socket
 import sys
@@ -38,6 +37,8 @@ def run(args: argparse.Namespace) -> None:
     flags = [
         f"--allow-websocket-origin={origin}" for origin in origins + args.allow_websocket_origin
     ]
-    # -P keeps the current folder, and any app.py in it, off the import path.
-    command = [sys.executable, "-P", "-m", "panel", "serve", str(args.catalogue.folder)]
-    os.execv(sys.executable, [*command, f"--port={args.port}", f"--address={args.address}", *flags])
+    flags += [f"--port={args.port}", f"--address={args.address}"]
+    from panel.command import main as panel  # here, so that a refusal is quick
+
+    sys.argv = ["panel", "serve", str(args.catalogue.folder), *flags]
+    panel()

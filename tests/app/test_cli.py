@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 import sim
 from app import cli
 from episodes import CATALOGUE
+from tests.browser.hosts import free_port
 
 
 @pytest.fixture
@@ -55,6 +57,33 @@ def test_refusals_exit_2_with_one_line(mazegap, capsys, line, cause):
     printed = capsys.readouterr()
     assert (stop.value.code, printed.out, printed.err.count("\n")) == (2, "", 1)
     assert cause in printed.err
+
+
+def test_output_is_utf8_whatever_the_code_page(tmp_path):
+    """Windows gives a redirected stream a code page such as cp1252, which lacks most symbols."""
+    maze = tmp_path / "迷路.txt"
+    maze.write_text("█████\n█S G█\n█████\n", "utf-8")
+
+    def run(*line):
+        command = [sys.executable, "-m", "episodes", *line]
+        environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+        return subprocess.run(
+            command, cwd=Path(__file__).parents[2], env=environment, capture_output=True
+        )
+
+    solved = run("solve", maze)
+    assert (solved.returncode, "█" in solved.stdout.decode()) == (0, True)
+    assert "迷路" in run("experiment", "迷路").stderr.decode()
+
+
+def test_serve_stays_in_this_process(mazegap, monkeypatch):
+    """On Windows, os.execv returns to the prompt at once, and splits a path at its spaces."""
+    served = []
+    monkeypatch.setattr(sys, "argv", [])
+    monkeypatch.setattr(os, "execv", None)
+    monkeypatch.setattr("panel.command.serve.Serve.invoke", lambda _, args: served.append(args))
+    mazegap(f"serve --port {(port := free_port())}")
+    assert [(args.files, args.port) for args in served] == [([str(CATALOGUE.folder)], port)]
 
 
 @pytest.mark.parametrize("line", ["experiment race", "generate"])
