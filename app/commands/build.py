@@ -1,6 +1,7 @@
 """`mazegap build` and `python build.py`."""
 
 import argparse
+import signal
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from app.site import build  # here, so that --help is quick
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up, as after Ctrl+C
     try:
         build(args.catalogue, args.out, partial(print, flush=True))
     except OSError as error:

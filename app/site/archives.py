@@ -7,12 +7,22 @@ import io
 import sys
 import tarfile
 import tempfile
+import time
 import zipfile
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from app.site import fetch
 
 type Tree = dict[str, bytes]
+
+_COMPILING = {
+    "PYTHONOPTIMIZE": "2",  # no docstrings
+    "PYTHONNODEBUGRANGES": "1",  # line numbers, but no columns
+    "SOURCE_DATE_EPOCH": "1000000000",  # no time of day
+}
 
 
 def can_compile() -> bool:
@@ -21,9 +31,10 @@ def can_compile() -> bool:
     return is_pyodides and importlib.util.find_spec("pyodide_build") is not None
 
 
-def read_zip(content: bytes) -> Tree:
+def read_zip(content: bytes, keeps: Callable[[str], object] = bool) -> Tree:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
+        names = [name for name in archive.namelist() if not name.endswith("/") and keeps(name)]
+        return {name: archive.read(name) for name in names}
 
 
 def read_tar(path: Path) -> Tree:
@@ -44,40 +55,47 @@ def as_tar(tree: Tree) -> bytes:
     content = io.BytesIO()
     with tarfile.open(fileobj=content, mode="w", format=tarfile.USTAR_FORMAT) as archive:
         for name in sorted(tree):
-            assert len(name) <= 100, f"worker.js reads only short names, unlike {name}"
+            assert len(name) <= 100, f"python.js reads only short names, unlike {name}"
             item = tarfile.TarInfo(name)
             item.size = len(tree[name])
             archive.addfile(item, io.BytesIO(tree[name]))
     return content.getvalue()
 
 
-def gzipped(content: bytes) -> bytes:
-    return gzip.compress(content, 9, mtime=0)
+def gzipped(content: bytes, level: int = 9) -> bytes:
+    return cached(content, f"gzip {level}", lambda: gzip.compress(content, level, mtime=0))
 
 
-def compiled(tree: Tree, keep: bool = True) -> Tree:
-    """The tree with bytecode, less docstrings, in place of source. `keep` caches the result."""
+def packed(tree: Tree, pack: Callable[[Tree], bytes] = as_tar) -> bytes:
+    """The tree as one gzipped archive, with bytecode in place of source if it can be compiled."""
     if not can_compile():
-        return tree
+        return gzipped(pack(tree))
     source = as_zip(tree)
-    key = hashlib.sha256(source + sys.version.encode()).hexdigest()[:24]
-    cached = fetch.cache_folder() / f"bytecode-{key}.zip"
-    if cached.exists():
-        try:
-            return read_zip(cached.read_bytes())
-        except zipfile.BadZipFile:
-            cached.unlink()
-    with tempfile.TemporaryDirectory(dir=fetch.cache_folder()) as scratch:
+    recipe = f"{pack.__name__} {sys.version} {_COMPILING}"
+    return cached(source, recipe, lambda: gzip.compress(pack(_compiled(source)), 9, mtime=0))
+
+
+def _compiled(source: bytes) -> Tree:
+    with tempfile.TemporaryDirectory() as scratch:
         archive = Path(scratch, "code.zip")
         archive.write_bytes(source)
         # As a program, because our build.py shadows the `build` package that it imports.
-        fetch.run_tool(
-            [sys.executable, "-m", "pyodide_cli", "py-compile", "--silent", archive],
-            "compile with pyodide-build",
-            PYTHONOPTIMIZE="2",
-            SOURCE_DATE_EPOCH="1000000000",  # keeps the time of day out of the bytecode
-        )
-        result = read_zip(archive.read_bytes())
-        if keep:
-            archive.replace(cached)
-    return result
+        command = [sys.executable, "-m", "pyodide_cli", "py-compile", "--silent", str(archive)]
+        fetch.run_tool(command, "compile with pyodide-build", PYTHONPATH="", **_COMPILING)
+        return read_zip(archive.read_bytes())
+
+
+def cached(source: bytes, recipe: str, make: Callable[[], bytes]) -> bytes:
+    """The gzip that `make` makes of `source`. It is kept until it has gone unused for a month."""
+    folder = fetch.cache_folder()
+    file = folder / f"{hashlib.sha256(source + recipe.encode()).hexdigest()[:32]}.made.gz"
+    with suppress(OSError, EOFError, zlib.error):
+        if gzip.decompress(content := file.read_bytes()):  # which checks its checksum
+            file.touch()
+            return content
+    file.write_bytes(content := make())
+    for other in folder.glob("*.made.gz"):
+        with suppress(OSError):
+            if other.stat().st_mtime < time.time() - 30 * 24 * 3600:
+                other.unlink()
+    return content

@@ -34,7 +34,7 @@ def run_tool(command: Sequence[str | Path], doing: str, **environment: str) -> N
     """Runs in an empty folder, where no build.py or app.py of the user's can shadow a module."""
     with tempfile.TemporaryDirectory() as empty:
         done = subprocess.run(
-            command, cwd=empty, env=os.environ | environment, capture_output=True, text=True
+            command, cwd=empty, env=os.environ | environment, capture_output=True, errors="replace"
         )
     if done.returncode:
         lines = (done.stderr or done.stdout).strip().splitlines() or ["no reason given"]
@@ -44,7 +44,7 @@ def run_tool(command: Sequence[str | Path], doing: str, **environment: str) -> N
 
 def npm_package(package: str, integrity: str) -> Path:
     """The tarball of `name@version`."""
-    cached = cache_folder() / f"{package.replace('@', '-')}.tgz"
+    cached = cache_folder() / f"{re.sub('[@/]', '-', package.lstrip('@'))}.tgz"
     if cached.exists() and _integrity(cached) == integrity:
         return cached
     npm = shutil.which("npm")

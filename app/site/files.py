@@ -1,37 +1,48 @@
 """The site's large files, each named by its content so that builds can never mix."""
 
-import gzip
 import hashlib
 import json
+from functools import cache
 from pathlib import PurePosixPath
-from typing import TypedDict
+from typing import NotRequired, TypedDict
+
+from app.site import archives
 
 
 class File(TypedDict):
     url: str
     bytes: int
-    type: str  # what its MIME type must contain
+    sha256: str
+    on_demand: NotRequired[bool]
 
 
 class SiteFiles:
     def __init__(self) -> None:
         self.contents: dict[str, bytes] = {}
-        self._files: list[File] = []
-        self._sent: dict[str, int] = {}
+        self._files: dict[str, File] = {}
 
-    def add(self, name: str, content: bytes) -> File:
-        path = PurePosixPath(name)
-        url = f"assets/{path.stem}.{hashlib.sha256(content).hexdigest()[:12]}{path.suffix}"
-        required_type = {".wasm": "wasm", ".mjs": "javascript"}.get(path.suffix, "")
+    def add(self, name: str, content: bytes, on_demand: bool = False) -> File:
+        """Every visitor stores it for use offline, or with `on_demand` only those who use it."""
+        path, digest = PurePosixPath(name), hashlib.sha256(content).hexdigest()
+        url = f"assets/{path.stem}.{digest[:12]}{path.suffix}"
+        file: File = {"url": url, "bytes": len(content), "sha256": digest}
         self.contents[url] = content
-        self._sent[url] = len(content if path.suffix == ".bin" else gzip.compress(content, 6))
-        self._files.append({"url": url, "bytes": len(content), "type": required_type})
-        return self._files[-1]
+        self._files[url] = {**file, "on_demand": True} if on_demand else file
+        return file
+
+    def add_gzipped(self, name: str, content: bytes, on_demand: bool = False) -> File:
+        """Name it .bin: hosts neither compress a type that they don't know nor unpack it."""
+        return self.add(name, archives.gzipped(content), on_demand)
 
     def listed(self) -> list[File]:
-        return self._files
+        return list(self._files.values())
 
     def sizes_as_sent(self, mentioned_in: object) -> dict[str, int]:
         """The gzipped size of each file that a page's configuration names."""
         text = json.dumps(mentioned_in)
-        return {url: size for url, size in self._sent.items() if url in text}
+        return {url: _size_as_sent(url, self.contents[url]) for url in self.contents if url in text}
+
+
+@cache
+def _size_as_sent(url: str, content: bytes) -> int:
+    return len(content if url.endswith(".bin") else archives.gzipped(content, 6))

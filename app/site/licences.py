@@ -11,6 +11,10 @@ from app.site.archives import Tree
 _LICENCE_FILE = re.compile(r"[^/]*\.dist-info/(licenses/.*|(LICEN[CS]E|COPYING|NOTICE)[^/]*)$")
 
 
+def is_licence(path: str) -> bool:
+    return bool(_LICENCE_FILE.match(path))
+
+
 def licences(packages: Tree) -> str:
     pyodide = (
         "Pyodide is distributed unmodified under the Mozilla Public License 2.0:\n"
@@ -27,7 +31,7 @@ def licences(packages: Tree) -> str:
     texts |= {
         path: content.decode(errors="replace")
         for path, content in packages.items()
-        if _LICENCE_FILE.match(path)
+        if is_licence(path)
     }
     return "".join(
         f"{'=' * 79}\n{name}\n{'=' * 79}\n{text.strip()}\n\n" for name, text in texts.items()

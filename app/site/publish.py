@@ -1,6 +1,7 @@
 """Moves a finished build into its folder, touching no file that a build did not write."""
 
 import json
+import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +10,7 @@ from app.site.archives import Tree
 from sim.errors import MazegapError
 
 RECORD = ".mazegap-files.json"  # what the last build wrote
+SCRATCH = ".building-"
 
 
 def check(out: Path, paths: Iterable[str] = ("index.html",)) -> None:
@@ -33,8 +35,11 @@ def publish(files: Tree, out: Path) -> None:
     before = _recorded(out)
     files = {path: files[path] for path in files if path in before or not (out / path).exists()}
     out.mkdir(parents=True, exist_ok=True)
+    for left_behind in out.glob(f"{SCRATCH}????????"):  # by a build that was killed
+        if left_behind.is_dir() and all(file.name.isdigit() for file in left_behind.iterdir()):
+            shutil.rmtree(left_behind)
     # All is written before anything is replaced, so a full disk costs the old site nothing.
-    with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as scratch:
+    with tempfile.TemporaryDirectory(dir=out, prefix=SCRATCH) as scratch:
         staged = {path: Path(scratch, str(number)) for number, path in enumerate(files)}
         for path, content in files.items():
             staged[path].write_bytes(content)

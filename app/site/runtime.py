@@ -1,7 +1,6 @@
 """Puts Python, its packages and our code into the site."""
 
 import json
-import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,34 +8,46 @@ from typing import Any
 
 from app import assets
 from app.catalogue import Catalogue
-from app.site import archives, fetch, prune
+from app.site import archives, fetch, ours, prune
 from app.site.archives import Tree
 from app.site.files import File, SiteFiles
-from app.site.licences import licences
+from app.site.licences import is_licence, licences
 
 SCRIPTS = (
     "bokeh/server/static/js/bokeh.min.js",
-    "bokeh/server/static/js/bokeh-widgets.min.js",
+    "bokeh/server/static/js/bokeh-widgets.min.js",  # panel.min.js does not load without it
     "panel/dist/panel.min.js",
 )
 
 
 @dataclass(frozen=True)
 class Runtime:
-    shared: dict[str, Any]  # as static/js/worker.js reads it
+    python: dict[str, Any]  # Python with numpy, as static/js/python.js takes it
+    figures: dict[str, Any]  # what the figures need besides
     labs: File
     licences: str
+    stdlib: Tree  # before pruning
+    packages: Tree  # likewise
 
     def files(self, with_labs: bool) -> dict[str, Any]:
-        return self.shared | {"archives": self.shared["archives"] + [self.labs] * with_labs}
+        needed = self.python["archives"] + self.figures["archives"] + [self.labs] * with_labs
+        return self.python | self.figures | {"archives": needed}
+
+
+def add_archive(files: SiteFiles, name: str, tree: Tree, on_demand: bool = False) -> File:
+    """Code for site-packages, or with "stdlib" in its name, a standard library."""
+    pack = archives.as_zip if "stdlib" in name else archives.as_tar
+    return files.add(f"{name}.bin", archives.packed(tree, pack), on_demand)
 
 
 def add_runtime(files: SiteFiles, catalogue: Catalogue, say: Callable[[str], None]) -> Runtime:
     say("Fetching the pinned packages, unless they are cached…")
     pyodide = archives.read_tar(fetch.npm_package(fetch.PYODIDE, fetch.PYODIDE_INTEGRITY))
-    packages: Tree = {}
+    stdlib = archives.read_zip(pyodide["package/python_stdlib.zip"])
+    wheels: Tree = {}
     for wheel in fetch.wheels():
-        packages |= archives.read_zip(wheel.read_bytes())
+        wheels |= archives.read_zip(wheel.read_bytes(), _is_read)
+    packages = _kept(wheels, prune.can_run)
 
     if archives.can_compile():
         say("Compiling to bytecode…")
@@ -46,44 +57,49 @@ def add_runtime(files: SiteFiles, catalogue: Catalogue, say: Callable[[str], Non
             "{}.{} with pyodide-build, and this is {}.{}.".format(*fetch.PYTHON, *sys.version_info)
         )
 
-    def add_archive(name: str, tree: Tree, keep: bool = False) -> File:
-        # Compressed here and named .bin, since hosts do not compress types they don't know.
-        pack = archives.as_zip if name == "stdlib" else archives.as_tar
-        return files.add(f"{name}.bin", archives.gzipped(pack(archives.compiled(tree, keep))))
-
-    stdlib = _kept(archives.read_zip(pyodide["package/python_stdlib.zip"]), prune.keeps_stdlib)
-    article, labs = _our_code(catalogue)
-    shared = {
-        "worker": files.add("worker.js", assets.script("worker.js").encode()),
+    pruned = prune.packages(packages)
+    numpy = _kept(pruned, lambda path: path.startswith("numpy/"))
+    article, labs = ours.for_figures(catalogue)
+    article["static/js/stage.js"] = (assets.STATIC / "js" / "stage.js").read_bytes()
+    python = {
         "loader": files.add("pyodide.mjs", pyodide["package/pyodide.mjs"]),
         "emscripten": files.add("pyodide.asm.mjs", pyodide["package/pyodide.asm.mjs"]),
         "wasm": files.add("pyodide.asm.wasm", pyodide["package/pyodide.asm.wasm"]),
         "lock": {"info": json.loads(pyodide["package/pyodide-lock.json"])["info"], "packages": {}},
-        "stdlib": add_archive("stdlib", stdlib, keep=True),
-        "archives": [
-            add_archive("packages", _kept(packages, prune.keeps_package), keep=True),
-            add_archive("mazegap", article),
-        ],
-        "scripts": [files.add(path.rsplit("/", 1)[1], packages[path]) for path in SCRIPTS],
+        "stdlib": add_archive(files, "stdlib", prune.stdlib(stdlib)),
+        "archives": [add_archive(files, "numpy", numpy)],
     }
-    return Runtime(shared, add_archive("labs", labs), licences(packages))
+    figures = {
+        "worker": files.add("worker.js", assets.script("worker.js").encode()),
+        "archives": [
+            add_archive(files, "packages", _kept(pruned, lambda path: path not in numpy)),
+            add_archive(files, "mazegap", article),
+        ],
+        "scripts": [files.add(path.rsplit("/", 1)[1], wheels[path]) for path in SCRIPTS],
+    }
+    labs_archive = add_archive(files, "labs", labs)
+    return Runtime(python, figures, labs_archive, licences(wheels), stdlib, packages)
+
+
+def add_students_python(files: SiteFiles, runtime: Runtime, extra: Tree) -> dict[str, Any]:
+    """Python for a student's own code: nothing pruned, all of sim and `extra`, and no Panel."""
+    sent = prune.packages(runtime.packages)
+    rest_of_numpy = {
+        path: content
+        for path, content in runtime.packages.items()
+        if path.startswith("numpy/") and sent.get(path) != content
+    }
+    trees = {"numpy-rest": rest_of_numpy, "homework": ours.sources("sim") | extra}
+    added = [add_archive(files, name, tree, on_demand=True) for name, tree in trees.items()]
+    return runtime.python | {
+        "stdlib": add_archive(files, "whole-stdlib", runtime.stdlib, on_demand=True),
+        "archives": runtime.python["archives"] + added,
+    }
+
+
+def _is_read(path: str) -> bool:
+    return prune.can_run(path) or is_licence(path) or path in SCRIPTS
 
 
 def _kept(tree: Tree, keeps: Callable[[str], bool]) -> Tree:
     return {path: content for path, content in tree.items() if keeps(path)}
-
-
-def _our_code(catalogue: Catalogue) -> tuple[Tree, Tree]:
-    """What every page needs, and what only the labs do."""
-    root = assets.STATIC.parent
-    tree = {
-        path.relative_to(root).as_posix(): path.read_bytes()
-        for package in ("sim", "app", catalogue.package)
-        for path in (root / package).rglob("*.py")
-    }
-    tree = _kept(tree, prune.keeps_ours)
-    tree["static/js/stage.js"] = (assets.STATIC / "js" / "stage.js").read_bytes()
-    lab_experiments = "|".join(name.replace("-", "_") for name in catalogue.labs)
-    labs_only = re.compile(rf"{prune.LABS_ONLY}|sim/experiments/({lab_experiments})[/.]")
-    labs = _kept(tree, lambda path: bool(labs_only.match(path)))
-    return _kept(tree, lambda path: path not in labs), labs

@@ -1,7 +1,15 @@
-// Fetches one file of the build, { url, bytes }, and says plainly what went wrong if it can't.
-// Files are named by their content, so a stored copy is always right.
+// Fetches one file of the build, { url, bytes, sha256 }, and says plainly what went wrong if it can't.
+// Nothing is kept or used before it has matched its hash, not even a stored copy.
+import { gunzip } from "./bytes.js";
+import { sha256 } from "./sha256.js";
 
-export const fileName = (url) => String(url).split("/").pop();
+const STALL_SECONDS = 30;
+let arrivals = 0; // of all downloads, since on a slow line one may rightly wait for the others
+
+export const fetching = {}; // connect.js still sets this
+
+const fileName = (url) => url.split("/").pop();
+class BadAnswer extends Error {}
 
 export async function fileStore(siteRoot) {
   try {
@@ -11,49 +19,71 @@ export async function fileStore(siteRoot) {
   }
 }
 
-// `onProgress` gets the share of the file that has arrived. `type` is what its MIME type must contain.
-export async function download({ url, bytes }, store, onProgress = () => {}, type = "") {
-  const stored = await store?.match(url);
-  const response = stored ?? (await fetchFile(url, type));
-  const body = new Uint8Array(bytes);
-  let length = 0;
+// `onProgress` gets the share of the file that has arrived.
+export async function download(file, store, onProgress = () => {}) {
   try {
-    const reader = response.body.getReader();
-    for (let chunk; (chunk = (await reader.read()).value); length += chunk.length) {
-      if (length + chunk.length <= bytes) body.set(chunk, length);
-      onProgress(Math.min(1, (length + chunk.length) / bytes));
-    }
+    const stored = await store?.match(file.url);
+    if (stored) return await checkedBody(file, stored, onProgress);
   } catch {
-    // The connection broke, which the length shows.
+    await store.delete(file.url).catch(() => {});
   }
-  if (length !== bytes) {
-    await store?.delete(url);
-    const what = length < bytes ? "was cut off" : "is not the file that was built";
-    throw new Error(`${fileName(url)} ${what}: ${length} bytes arrived, not ${bytes}.`);
+  const body = await fetchFile(file, "default", onProgress).catch((error) => {
+    if (!(error instanceof BadAnswer)) throw error;
+    return fetchFile(file, "reload", onProgress); // it may have come from the browser's own cache
+  });
+  await store?.put(file.url, new Response(body)).catch(() => {}); // storage may be full
+  return body;
+}
+
+// For a file that the builder gzipped.
+export const unzipped = async (file, store, onProgress) => gunzip(await download(file, store, onProgress));
+
+async function fetchFile(file, cache, onProgress) {
+  const name = fileName(file.url);
+  const watch = watchForStall();
+  try {
+    const response = await fetch(file.url, { cache, signal: watch.signal });
+    const { ok, status } = response;
+    if (status === 404 || status === 410) throw new BadAnswer(`${name} is missing: the host answered ${status}.`);
+    if (!ok) throw new BadAnswer(`The host ${status < 500 ? "refused to" : "can't just now"} send ${name}: it answered ${status}.`);
+    return await checkedBody(file, response, onProgress);
+  } catch (cause) {
+    if (watch.signal.aborted) throw new Error(`Nothing of ${name} has arrived for ${STALL_SECONDS} seconds. Check the connection.`, { cause });
+    if (cause instanceof BadAnswer) throw cause;
+    const hint = origin === "null" ? " A sandboxed frame needs the host to allow CORS." : "";
+    throw new Error(`${name} could not be fetched. Check the connection.${hint}`, { cause });
+  } finally {
+    watch.stop();
   }
-  if (!stored) {
-    const headers = { "Content-Type": response.headers.get("Content-Type") ?? "" };
-    await store?.put(url, new Response(body, { headers })).catch(() => {}); // storage may be full
+}
+
+async function checkedBody(file, response, onProgress) {
+  const body = new Uint8Array(file.bytes);
+  const reader = response.body.getReader();
+  let length = 0;
+  // A broken connection ends the loop, and the length shows it.
+  for (let chunk; (chunk = (await reader.read().catch(() => ({}))).value); length += chunk.length) {
+    if (length + chunk.length <= file.bytes) body.set(chunk, length);
+    arrivals += 1;
+    onProgress(Math.min(1, (length + chunk.length) / file.bytes));
+  }
+  const name = fileName(file.url);
+  if (length < file.bytes) throw new BadAnswer(`${name} was cut off: ${length} bytes arrived, not ${file.bytes}.`);
+  if (length > file.bytes || (await sha256(body)) !== file.sha256) {
+    throw new BadAnswer(`${name} arrived damaged: it is not the file that was built.`);
   }
   return body;
 }
 
-// After a failure, the browser's own cache may hold the bad answer.
-export const fetching = { cache: "default" };
-
-async function fetchFile(url, type) {
-  let response;
-  try {
-    response = await fetch(url, fetching);
-  } catch {
-    const hint = origin === "null" ? " A sandboxed frame needs the host to allow CORS." : "";
-    throw new Error(`${fileName(url)} could not be fetched. Check the connection.${hint}`);
-  }
-  if (!response.ok) throw new Error(`${fileName(url)} is missing: the host answered ${response.status}.`);
-  const sent = response.headers.get("Content-Type") ?? "none";
-  if (!sent.includes(type)) {
-    const wanted = type === "wasm" ? "application/wasm" : "text/javascript";
-    throw new Error(`The host sends ${fileName(url)} with the MIME type ${sent}; it must be ${wanted}.`);
-  }
-  return response;
+// Counts ticks and not the clock, so that a laptop's sleep is not mistaken for a stall.
+function watchForStall() {
+  const controller = new AbortController();
+  let seen = arrivals;
+  let seconds = 0;
+  const timer = setInterval(() => {
+    seconds = arrivals === seen ? seconds + 1 : 0;
+    seen = arrivals;
+    if (seconds >= STALL_SECONDS) controller.abort();
+  }, 1000);
+  return { signal: controller.signal, stop: () => clearInterval(timer) };
 }

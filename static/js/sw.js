@@ -1,5 +1,7 @@
 // Keeps one whole build for use offline. The builder puts `const BUILD = {...}` before this.
 // Pages name their files by content, so a page of one build can never load a file of another.
+// It answers only for pages: they take their files from the store themselves, and check them.
+/* global BUILD */
 import { download, fileStore } from "./download.js";
 
 const SCOPE = self.registration.scope;
@@ -8,15 +10,13 @@ const SLOW_SECONDS = 4; // after this a stored page is better than a lecture hal
 
 async function storeBuild() {
   const store = await fileStore(SCOPE);
-  for (const file of BUILD.files) {
-    const url = SCOPE + file.url;
-    if (!(await store.match(url))) await download({ ...file, url }, store, undefined, file.type);
-  }
+  for (const file of BUILD.files) if (!file.on_demand) await download({ ...file, url: SCOPE + file.url }, store);
   const pages = await caches.open(PAGE_STORES + BUILD.id);
   for (const page of BUILD.pages) {
     const response = await fetch(SCOPE + page, { cache: "no-cache" });
     const body = await response.text();
-    // Halfway through a deployment, the host may still have another build's page.
+    // Halfway through a deployment, the host may still have another build's page. Pages have no
+    // hash, because some hosts rewrite their links.
     if (!response.ok || !body.includes(BUILD.id)) throw new Error(`${page} is not of this build`);
     await pages.put(SCOPE + page, new Response(body, { headers: { "Content-Type": response.headers.get("Content-Type") } }));
   }
@@ -33,7 +33,8 @@ async function dropOtherBuilds() {
 
 // The network comes first, so that a new build is picked up at once.
 async function pageFor(request) {
-  const path = new URL(request.url).pathname.replace(/\/$/, "/index.html");
+  // Some hosts redirect labs.html to labs, and that is then the address a reader comes back to.
+  const path = new URL(request.url).pathname.replace(/\/$/, "/index").replace(/\/[^./]+$/, "$&.html");
   const stored = await caches.match(new URL(path, SCOPE).href, { cacheName: PAGE_STORES + BUILD.id });
   if (!stored) return fetch(request);
   const slow = new Promise((resolve) => setTimeout(resolve, SLOW_SECONDS * 1000));
@@ -41,14 +42,8 @@ async function pageFor(request) {
   return fresh && fresh.status < 500 ? fresh : stored;
 }
 
-async function fileFor(request) {
-  return (await (await fileStore(SCOPE)).match(request.url)) ?? fetch(request);
-}
-
 self.addEventListener("install", (event) => event.waitUntil(storeBuild().then(() => self.skipWaiting())));
 self.addEventListener("activate", (event) => event.waitUntil(dropOtherBuilds().then(() => self.clients.claim())));
 self.addEventListener("fetch", (event) => {
-  const { request } = event;
-  if (request.mode === "navigate") event.respondWith(pageFor(request));
-  else if (request.url.startsWith(`${SCOPE}assets/`)) event.respondWith(fileFor(request));
+  if (event.request.mode === "navigate") event.respondWith(pageFor(event.request));
 });

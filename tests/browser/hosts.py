@@ -1,6 +1,7 @@
 """A static host that can be made to misbehave, and a Panel server, both on loopback."""
 
 import gzip
+import re
 import socket
 import subprocess
 import sys
@@ -27,7 +28,8 @@ _gzipped = cache(lambda content: gzip.compress(content, 6))
 class StaticHost:
     """Serves `folder` under a sub-path as GitHub Pages would: with CORS, and gzip for known types.
 
-    `faults` maps part of a file's name to "missing", "cut", "short", "mime", "hold" or "slow".
+    `faults` maps part of a file's name to "missing", "busy", "cut", "short", "damaged", "mime",
+    "hold" or "slow". With `redirects`, labs.html is sent on to labs, as some hosts do.
     """
 
     PREFIX = "/course/mazegap/"
@@ -35,7 +37,7 @@ class StaticHost:
     def __init__(self, folder, compress=False):
         self.folder, self.compress = Path(folder), compress
         self.faults, self.pages, self.log = {}, {}, []  # log: (path, bytes sent)
-        self._speed = None
+        self.redirects, self._speed = False, None
         self.released = threading.Event()  # lets held files go
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.host = self
@@ -83,12 +85,22 @@ class _Handler(BaseHTTPRequestHandler):
             return self.end_headers()
         fault = next((what for part, what in host.faults.items() if part in path), None)
         file = host.folder / (path.removeprefix(host.PREFIX) or "index.html").lstrip("/")
+        if host.redirects and path.endswith(".html"):
+            self.send_response(308)
+            self.send_header("Location", re.sub(r"(index)?\.html", "", self.path, count=1))
+            return self.end_headers()
+        if host.redirects and not file.suffix:
+            file = file.with_suffix(".html")
         is_ours = path.startswith(host.PREFIX) and file.is_file()
         if fault == "missing" or not (is_ours or path in host.pages):
             return self.send_error(404)
+        if fault == "busy":
+            return self.send_error(503)
         if fault == "hold":
             host.released.wait(120)
         body = host.pages.get(path) or file.read_bytes()
+        if fault == "damaged":
+            body = body[:-1] + bytes([body[-1] ^ 1])
         self.send_response(200)
         kind = None if fault == "mime" else TYPES.get(file.suffix)
         self.send_header("Content-Type", kind or "application/octet-stream")

@@ -1,8 +1,13 @@
 """Each way of failing ends in a plain message, keeps the page, and can be retried."""
 
+import hashlib
+import random
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from app import assets
 from tests.browser.driving import Figure, state
 from tests.browser.hosts import PanelServer
 
@@ -27,8 +32,10 @@ def retry(page):
         ("panel.min", "short", "was cut off"),
         ("packages", "cut", "was cut off"),
         ("stdlib", "missing", "is missing"),
-        (".wasm", "mime", "it must be application/wasm"),
-        (".mjs", "mime", "it must be text/javascript"),
+        ("numpy", "busy", "can't just now send"),
+        (".wasm", "damaged", "arrived damaged"),
+        (".mjs", "damaged", "arrived damaged"),
+        ("bokeh.min", "damaged", "arrived damaged"),
     ],
 )
 def test_a_bad_file_is_named(host, visit, file, fault, cause):
@@ -37,10 +44,32 @@ def test_a_bad_file_is_named(host, visit, file, fault, cause):
     message = failure_message(page)
     assert file in message
     assert cause in message
-    if file in ("packages", ".wasm"):  # the bad answer may sit in the browser's cache
+    assert ("missing" in message) == (fault == "missing")
+    if file == ".wasm":  # the bad answer sits in the browser's cache
         host.faults.clear()
         retry(page)
         assert Figure(page, "diversity-dial").settled().startswith("With 16 ")
+
+
+def test_a_plain_host_with_no_https_and_no_mime_types(host, visit):
+    host.faults |= {"packages": "damaged", "assets/": "mime"}
+    page = visit(host.url + DIAL, script="delete Crypto.prototype.subtle; delete window.caches")
+    assert re.search(r"packages\S+ arrived damaged", failure_message(page))
+    del host.faults["packages"]
+    retry(page)
+    assert Figure(page, "diversity-dial").settled().startswith("With 16 ")
+
+
+def test_our_own_sha256_is_the_standard_one(visit):
+    page = visit("about:blank")  # which, like plain HTTP, is no secure context
+    assert page.evaluate("crypto.subtle") is None
+    source = (assets.STATIC / "js/sha256.js").read_text("utf-8").replace("export ", "")
+    messages = [random.Random(length).randbytes(length) for length in (*range(130), 5000)]
+    digests = page.evaluate(
+        f"all => {{ {source}; return Promise.all(all.map((m) => sha256(Uint8Array.from(m)))) }}",
+        list(map(list, messages)),
+    )
+    assert digests == [hashlib.sha256(message).hexdigest() for message in messages]
 
 
 def test_without_webassembly_the_prose_and_pictures_stay(host, visit):

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -11,6 +12,17 @@ from tests.browser.hosts import StaticHost
 
 STORED = """async () => (await Promise.all((await caches.keys()).map(async (name) =>
   [name, ...(await (await caches.open(name)).keys()).map(({ url }) => url)]))).flat().join(" ")"""
+
+
+DAMAGE = """async () => {
+  const store = await caches.open((await caches.keys()).find((name) => name.includes("files")));
+  for (const request of await store.keys()) {
+    if (!/assets.(labs|numpy)\\./.test(request.url)) continue;
+    const bytes = new Uint8Array(await (await store.match(request)).arrayBuffer());
+    bytes[100] ^= 1;
+    await store.put(request, new Response(bytes));
+  }
+}"""
 
 
 def next_build(folder):
@@ -26,6 +38,7 @@ def next_build(folder):
 
 def test_offline_and_the_next_build(site, tmp_path, visit):
     host = StaticHost(shutil.copytree(site, tmp_path / "site"))
+    host.redirects = True
     try:
         page = state(visit(host.url, service_workers="allow"))
         expect(page.locator("#runtime-words")).to_contain_text("works offline")
@@ -36,11 +49,9 @@ def test_offline_and_the_next_build(site, tmp_path, visit):
         assert host.sent("assets/") == 0, "a repeat visit downloads no runtime"
 
         old_id, old_code = next_build(host.folder)
+        page.evaluate(DAMAGE)  # one file that this page needs, and one that only sw.js looks at
         page.reload()
         state(page)
-        assert [path.rsplit("/")[-1] for path, _ in host.log if "assets/" in path] == [
-            "mazegap.new.bin"
-        ]
         for _ in range(150):
             stored = page.evaluate(STORED)
             if old_id not in stored and old_code not in stored:
@@ -49,6 +60,8 @@ def test_offline_and_the_next_build(site, tmp_path, visit):
         assert "new-build" in stored
         assert old_id not in stored
         assert old_code not in stored
+        fetched = [Path(path).name.split(".")[0] for path, _ in host.log if "assets/" in path]
+        assert sorted(fetched) == ["labs", "mazegap", "numpy"]
     finally:
         host.close()
 
@@ -56,6 +69,6 @@ def test_offline_and_the_next_build(site, tmp_path, visit):
     page.goto(host.url + "embed/race.html?seed=3")  # a page that was never visited
     assert Figure(state(page), "race").press("New race").startswith("Race 2:")
     assert "new-build" in page.content()
-    page.goto(host.url + "labs.html")
+    page.goto(host.url + "labs")  # where the host would have redirected to
     state(page)
     page.problems[:] = [line for line in page.problems if "fetching the script" not in line]

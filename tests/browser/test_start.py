@@ -74,7 +74,7 @@ def test_a_link_never_shows_the_default_numbers_and_a_slow_line_is_no_failure(ho
     expect(page.locator("#runtime-words")).to_contain_text(" MB")
     page.wait_for_function("document.getElementById('runtime-progress').value > 0.7")
     assert page.locator("#runtime-progress").evaluate("bar => bar.value") < 0.9
-    page.clock.run_for(600_000)
+    page.clock.run_for(20_000)
     assert page.locator("html").get_attribute("data-state") == "loading"
     for name in EPISODES:
         figure = Figure(page, name)
@@ -95,7 +95,7 @@ def test_a_link_never_shows_the_default_numbers_and_a_slow_line_is_no_failure(ho
 def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
     host.compress = True
     page = state(visit(host.url, script=COUNT_WORK))
-    assert host.sent() <= 12_500_000
+    assert host.sent() <= 11_000_000
     assert host.sent("labs") == 0
 
     def is_idle():

@@ -1,0 +1,65 @@
+"""Which of our own code goes to which page."""
+
+import ast
+from collections.abc import Iterable, Iterator
+
+from app import assets
+from app.catalogue import Catalogue
+from app.site.archives import Tree
+from sim import experiments
+
+ROOT = assets.STATIC.parent
+
+# Never sent with a figure. The workbench has sim/homework.
+HOST_ONLY = ("app/commands/", "app/host/", "app/site/", "sim/homework/")
+
+
+def sources(*folders: str) -> Tree:
+    paths = (path for folder in folders for path in (ROOT / folder).rglob("*.py"))
+    return {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in paths}
+
+
+def for_figures(catalogue: Catalogue) -> tuple[Tree, Tree]:
+    """What the article imports, and what the labs need besides."""
+    tree = sources("sim", "app", catalogue.package)
+    tree = {path: tree[path] for path in tree if not path.startswith(HOST_ONLY)}
+    labs = [name.replace("-", "_") for name in catalogue.labs]
+    episodes = [name.replace("-", "_") for name in catalogue.names if name not in catalogue.labs]
+    roots = ["app.browser", *(f"{catalogue.package}.{name}" for name in episodes)]
+    roots += [_experiment(name) for name in experiments.NAMES if name not in catalogue.labs]
+    article = _reached(tree, roots)
+    lab_roots = [f"{catalogue.package}.labs.{name}" for name in labs] + list(map(_experiment, labs))
+    rest = {path: text for path, text in _reached(tree, lab_roots).items() if path not in article}
+    return article, rest
+
+
+def _experiment(name: str) -> str:
+    return f"sim.experiments.{name.replace('-', '_')}"
+
+
+def _reached(tree: Tree, modules: Iterable[str]) -> Tree:
+    """These modules, their packages, and all in the tree that they import."""
+    reached: Tree = {}
+    waiting = list(modules)
+    while waiting:
+        module = waiting.pop()
+        stem = module.replace(".", "/")
+        for path in {f"{stem}.py", f"{stem}/__init__.py"} & tree.keys() - reached.keys():
+            reached[path] = tree[path]
+            waiting += [module.rpartition(".")[0], *_imports(ast.parse(tree[path]))]
+    return reached
+
+
+def _imports(node: ast.AST) -> Iterator[str]:
+    """What may be imported when the code runs, in functions too."""
+    match node:
+        case ast.If(test=ast.Name(id="TYPE_CHECKING")):
+            return
+        case ast.Import(names=names):
+            yield from (alias.name for alias in names)
+        case ast.ImportFrom(module=str(module), names=names):
+            yield from (module, *(f"{module}.{alias.name}" for alias in names))
+        case ast.Call(func=ast.Attribute(attr="load"), args=[ast.Constant(value=str(name))]):
+            yield _experiment(name)
+    for child in ast.iter_child_nodes(node):
+        yield from _imports(child)
