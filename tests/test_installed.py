@@ -36,7 +36,7 @@ def serves_the_article(**how):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_command_works_once_installed(source, tmp_path, site):
-    python = bare_environment(tmp_path / "environment")
+    python = bare_environment(tmp_path / "my environment")
     alone = ["-q", "--no-deps", "--no-build-isolation"]
     package = f"git+{ROOT.as_uri()}"
     if source == "wheel":

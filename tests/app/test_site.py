@@ -142,4 +142,7 @@ def test_what_the_site_holds(site):
     licences = (site / "licenses.txt").read_text("utf-8")
     for wheel in fetch.wheels():
         assert "-".join(wheel.name.split("-")[:2]) in licences
+    assert (ours.ROOT / "LICENSE").read_text("utf-8").strip() in licences
     assert "Mozilla Public License" in licences
+    for library in ("Emscripten", "musl", "libffi", "libmpdec", "zstd", "hiwire"):
+        assert re.search(rf"^{library}.*: \w.*\n +https://", licences, re.MULTILINE)

@@ -1,0 +1,55 @@
+"""Runs each command of an installed Mazegap with its output redirected, on any system."""
+
+import shutil
+import subprocess
+import sysconfig
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+import psutil
+
+MAZEGAP = shutil.which("mazegap", path=sysconfig.get_path("scripts"))
+AGENT = Path(__file__).absolute().parent.parent / "docs/examples/wall_follower.py"
+QUICK = "--runs 1 --n 1"
+
+# Each command, and something that it must print.
+COMMANDS = {
+    "generate --seed 7": "#",
+    "experiment diversity-dial --n 16 --format csv": "unseen",
+    "solve maze.txt": "█",
+    f"evaluate class/agent.py {QUICK}": "gap",
+    f"grade class {QUICK} --format csv": ",ok,",
+    "answers 101": "101",
+    "build --out site": "Built the site",
+}
+
+
+def page_served(folder: Path) -> str:
+    server = psutil.Popen([MAZEGAP, "serve", "--port", "5006"], cwd=folder)
+    try:
+        for _ in range(120):
+            time.sleep(1)
+            assert server.poll() is None, "mazegap serve returned"
+            try:
+                with urllib.request.urlopen("http://127.0.0.1:5006/episodes") as response:
+                    return response.read().decode()
+            except OSError:
+                continue
+        raise TimeoutError("mazegap serve did not answer")
+    finally:
+        for process in (*server.children(recursive=True), server):
+            process.kill()
+
+
+with tempfile.TemporaryDirectory(prefix="my work ", ignore_cleanup_errors=True) as scratch:
+    folder = Path(scratch)
+    (folder / "maze.txt").write_text("█████\n█S G█\n█████\n", "utf-8")
+    (folder / "class").mkdir()
+    shutil.copy(AGENT, folder / "class/agent.py")
+    for line, expected in COMMANDS.items():
+        print("mazegap", line, flush=True)
+        printed = subprocess.check_output([MAZEGAP, *line.split()], cwd=folder).decode()
+        assert expected in printed, ascii(printed)
+    assert "Diversity dial" in page_served(folder)
