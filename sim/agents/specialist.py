@@ -1,13 +1,13 @@
 """The Specialist: one stored move for each position of its home, found by value iteration."""
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
 from sim.arrays import Floats, Ints
 from sim.mazes.maze import Maze
-from sim.mazes.solver import MOVES
-from sim.work import Work
+from sim.mazes.solver import MOVES, neighbours
 from sim.world.senses import Senses
 
 NO_ARROW = -1
@@ -30,28 +30,21 @@ class Specialist:
         return np.asarray(arrows[:, None] == np.arange(len(MOVES)), np.float32)
 
 
-def value_iteration(maze: Maze) -> Work[tuple[Specialist, Ints]]:
+def value_iteration(maze: Maze) -> tuple[Specialist, Ints]:
     """The agent, and the sweep at which each tile got value.
 
     The goal is worth 1. In a sweep every free tile takes DISCOUNT times the value of its best
     neighbour, until nothing changes. Tiles that never get value have sweep -1.
     """
-    rows, cols = maze.walls.shape
-    fenced_value = np.zeros((rows + 2, cols + 2))
-    value = fenced_value[1:-1, 1:-1]
-    up, right, down, left = neighbours = [  # views, so they follow `value`
-        fenced_value[1 + dy : 1 + dy + rows, 1 + dx : 1 + dx + cols] for dy, dx in MOVES
-    ]
-    discount = DISCOUNT * ~maze.walls
+    value = np.zeros(maze.walls.shape)
     value[maze.goal] = 1
     reached = np.where(value > 0, 0, -1)
-    sweep, expected = 0, int(maze.distance.max())  # known only to report progress
-    while True:
-        updated = discount * np.maximum(np.maximum(up, down), np.maximum(left, right))
+    discount = DISCOUNT * ~maze.walls
+    for sweep in count(1):
+        up, right, down, left = after_move = neighbours(value[None], outside=0)
+        updated = discount * np.maximum(np.maximum(up, down), np.maximum(left, right))[0]
         improved = updated > value
         if not improved.any():
             break
-        sweep += 1
         value[improved], reached[improved] = updated[improved], sweep
-        yield sweep / expected
-    return Specialist(np.where(reached > 0, np.argmax(neighbours, axis=0), NO_ARROW)), reached
+    return Specialist(np.where(reached > 0, np.argmax(after_move, axis=0)[0], NO_ARROW)), reached

@@ -15,7 +15,6 @@ from sim.errors import MazegapError, quoted
 from sim.mazes import solver
 from sim.mazes.layouts import STANDARD, Family
 from sim.mazes.maze import Mazes
-from sim.work import Work, complete
 
 SPLITS = ("train", "validation", "test")
 MIN_ROUTE = 12
@@ -23,7 +22,6 @@ MAX_COUNT = 100_000
 
 _SPLIT_OF_EIGHTH = np.array([0, 0, 0, 0, 0, 0, 1, 2])  # indexes SPLITS
 _CHUNK = 2048  # mazes made at once, which bounds the working memory
-_BLOCK = 64  # mazes that are kept together
 _MAX_ATTEMPTS = 4096
 
 
@@ -54,28 +52,27 @@ def generate(seed: int, split: str, count: int, family: Family = STANDARD, first
 
 def cached(seed: int, split: str, count: int, family: Family = STANDARD) -> Mazes:
     """Like `generate`, but from blocks that are kept, for controls that ask again and again."""
-    return complete(gathering(seed, split, count, family))
-
-
-def gathering(seed: int, split: str, count: int, family: Family = STANDARD) -> Work[Mazes]:
-    """`cached` as long work."""
     blocks = [_block(seed, split, family, 0)]
-    while (found := len(blocks) * _BLOCK) < count:
-        yield found / count
-        blocks.append(_block(seed, split, family, len(blocks)))
+    while (found := sum(map(len, blocks))) < count:
+        blocks.append(_block(seed, split, family, found))
     return Mazes.join(blocks).first(count)
 
 
-@lru_cache(maxsize=768)  # 25 MB of standard mazes: the whole dial for a class of 40
-def _block(seed: int, split: str, family: Family, index: int) -> Mazes:
-    return generate(seed, split, _BLOCK, family, first=index * _BLOCK)
+@lru_cache(maxsize=320)  # at most 42 MB of standard mazes: the whole dial for a class of 40
+def _block(seed: int, split: str, family: Family, first: int) -> Mazes:
+    # Mazes are cheaper by the hundred, so later blocks are larger.
+    return generate(seed, split, min(max(first, 64), 256), family, first)
 
 
 def with_random_starts(mazes: Mazes, *keys: chance.Key) -> Mazes:
-    """The same mazes, each from a new start MIN_ROUTE or more moves away (or as far as can be)."""
+    """The same mazes, each from a new start."""
+    return replace(mazes, starts=random_starts(mazes, np.arange(len(mazes)), *keys))
+
+
+def random_starts(mazes: Mazes, which: Ints, *keys: chance.Key) -> Ints:
+    """A start in each maze that `which` lists: MIN_ROUTE or more moves away, or the farthest."""
     far_enough = np.minimum(mazes.distance.max(axis=1, keepdims=True), MIN_ROUTE)
-    luck = chance.uniform(*keys, np.arange(len(mazes)))
-    return replace(mazes, starts=_pick(mazes.distance >= far_enough, luck))
+    return _pick(mazes.distance >= far_enough, chance.uniform(*keys, np.arange(len(which))), which)
 
 
 def _draw(seed: int, split: str, numbers: Ints, family: Family) -> Mazes:
@@ -111,9 +108,13 @@ def _place_ends(walls: Bools, keys: Ints) -> Mazes:
     return Mazes(walls, starts, goals, distance)
 
 
-def _pick(allowed: Bools, luck: Floats) -> Ints:
-    """One allowed tile per row of (mazes, tiles), each as likely as the next; 0 if none is."""
-    running_count = allowed.cumsum(axis=1, dtype=np.int16)
-    chosen = (luck * running_count[:, -1]).astype(np.int16)
-    tiles: Ints = (running_count > chosen[:, None]).argmax(axis=1)
+def _pick(allowed: Bools, luck: Floats, which: Ints | slice = slice(None)) -> Ints:
+    """An allowed tile of each of `which` rows of (mazes, tiles), each as likely as the next.
+
+    A row with none gets any tile.
+    """
+    counts = np.count_nonzero(allowed, axis=1)
+    before = np.cumsum(counts) - counts
+    chosen = before[which] + (luck * counts[which]).astype(np.intp)
+    tiles: Ints = np.append(np.flatnonzero(allowed), 0)[chosen] % allowed.shape[1]
     return tiles

@@ -26,12 +26,12 @@ class Loopy:
     loops: float = 0.3
 
     def walls(self, keys: Ints) -> Bools:
-        door_tiles, room_a, room_b = _doors(self.size)
-        count, doors = len(keys), np.arange(len(door_tiles))
+        door_tiles, room_a, room_b = doors(self.size)
+        count, numbers = len(keys), np.arange(len(door_tiles))
         # A door's number fills the low bits of its rank, so no two tie and any sort agrees.
-        rank = chance.bits(keys[:, None], "order", doors) >> 12 << 12 | doors.astype(np.uint32)
+        rank = chance.bits(keys[:, None], "order", numbers) >> 12 << 12 | numbers.astype(np.uint32)
         order = np.sort(rank, axis=1).T & 0xFFF  # (doors, mazes)
-        is_open = chance.uniform(keys[:, None], "loop", doors) < self.loops  # (mazes, doors)
+        is_open = chance.uniform(keys[:, None], "loop", numbers) < self.loops  # (mazes, doors)
 
         # Rooms that are already connected share a region. A door between two regions is opened.
         rooms = (self.size // 2) ** 2
@@ -57,8 +57,8 @@ class BinaryTree:
         goes_up[:, :, -1] = True
         goes_up[:, 0, :] = False
         rightward, upward = ~goes_up[:, :, :-1], goes_up[:, 1:, :]
-        is_open = np.hstack([doors.reshape(len(keys), -1) for doors in (rightward, upward)])
-        return _carve(self.size, _doors(self.size)[0], is_open)
+        is_open = np.hstack([way.reshape(len(keys), -1) for way in (rightward, upward)])
+        return _carve(self.size, doors(self.size)[0], is_open)
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Scattered:
 STANDARD = Loopy()
 
 
-def _doors(size: int) -> tuple[Ints, Ints, Ints]:
+def doors(size: int) -> tuple[Ints, Ints, Ints]:
     """For each place between two rooms: its tile and the two rooms. Left-right ones come first."""
     side = size // 2
     rooms = np.arange(side * side).reshape(side, side)

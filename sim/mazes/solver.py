@@ -1,6 +1,10 @@
 """Shortest routes, for a whole batch of mazes at once."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.arrays import Bools, Ints
 
@@ -15,12 +19,21 @@ def move_offsets(cols: int) -> Ints:
     return np.array([down * cols + right for down, right in MOVES])
 
 
-def fenced(grids: Bools | Ints, outside: int, width: int = 1) -> Bools | Ints:
+def fenced(grids: NDArray[Any], outside: int, width: int = 1) -> NDArray[Any]:
     """(mazes, rows, cols) grids with a ring of `outside` round each, so edges need no care."""
     count, rows, cols = grids.shape
     larger = np.full((count, rows + 2 * width, cols + 2 * width), outside, grids.dtype)
     larger[:, width:-width, width:-width] = grids
     return larger
+
+
+def neighbours(
+    grids: NDArray[Any], outside: int, directions: Sequence[tuple[int, int]] = MOVES
+) -> list[NDArray[Any]]:
+    """For each direction, (mazes, rows, cols) grids of what lies that way from each tile."""
+    _, rows, cols = grids.shape
+    larger = fenced(grids, outside)
+    return [larger[:, 1 + down :, 1 + right :][:, :rows, :cols] for down, right in directions]
 
 
 def distances(walls: Bools, goals: Ints) -> Ints:
@@ -44,10 +57,10 @@ def distances(walls: Bools, goals: Ints) -> Ints:
         distance[frontier] = moves
         found = []
         for offset in offsets:
-            neighbours = frontier + offset
-            neighbours = neighbours.compress(unvisited.take(neighbours))
-            unvisited[neighbours] = False
-            found.append(neighbours)
+            reached = frontier + offset
+            reached = reached[unvisited[reached]]
+            unvisited[reached] = False
+            found.append(reached)
         frontier = np.concatenate(found)
         moves += 1
     return distance.reshape(count, rows + 2, cols + 2)[:, 1:-1, 1:-1].reshape(count, rows * cols)
@@ -56,10 +69,6 @@ def distances(walls: Bools, goals: Ints) -> Ints:
 def optimal_moves(distance: Ints) -> Bools:
     """Which moves lead one step nearer the goal: (mazes, rows, cols) to (mazes, tiles, moves)."""
     count, rows, cols = distance.shape
-    padded = fenced(distance, outside=UNREACHABLE)
-    nearer = [
-        padded[:, 1 + down : 1 + down + rows, 1 + right : 1 + right + cols] == distance - 1
-        for down, right in MOVES
-    ]
-    optimal: Bools = np.stack(nearer, axis=-1) & (distance > 0)[..., None]
-    return optimal.reshape(count, rows * cols, len(MOVES))
+    nearer = np.where(distance > 0, distance - 1, -2)  # no tile is nearer than the goal, or a wall
+    optimal = [beside == nearer for beside in neighbours(distance, outside=UNREACHABLE)]
+    return np.stack(optimal, axis=-1).reshape(count, rows * cols, len(MOVES))

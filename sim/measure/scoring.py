@@ -9,8 +9,7 @@ from sim.agents.controls import Compass, Untrained
 from sim.arrays import Ints
 from sim.mazes.generate import with_random_starts
 from sim.mazes.maze import Mazes
-from sim.work import Work, complete
-from sim.world.rollout import BUDGET, Rollouts, playing, rollout
+from sim.world.rollout import BUDGET, Rollouts, rollout
 from sim.world.rules import Rule
 
 SEEN_EPISODES = 40
@@ -59,16 +58,7 @@ def control_rates(
     numbers: Ints | None = None,
 ) -> dict[str, float]:
     """What the two agents that learn nothing solve, under the same rule and budget."""
-    return complete(measuring_controls(mazes, seed, rule, budget, numbers))
-
-
-def measuring_controls(
-    mazes: Mazes,
-    seed: int,
-    rule: Rule = Rule.MEMORY,
-    budget: float = BUDGET,
-    numbers: Ints | None = None,
-) -> Work[dict[str, float]]:
-    untrained = yield from playing(Untrained(), mazes, seed, rule, budget, numbers=numbers)
-    compass = yield from playing(Compass(), mazes, seed, rule, budget, numbers=numbers)
-    return {"untrained": untrained.success, "compass": compass.success}
+    return {
+        name: rollout(control, mazes, seed, rule, budget, numbers=numbers).success
+        for name, control in (("untrained", Untrained()), ("compass", Compass()))
+    }

@@ -1,21 +1,25 @@
-"""The one rollout: any agent, in a batch of mazes, with a record of why each episode ended."""
+"""The task, and the one rollout that plays it: any agent, in a batch of mazes.
+
+Observation  `Senses`: the eight tiles around the agent, and a compass to the goal.
+Actions      Four moves: up, right, down, left. A `Rule` picks one from the agent's preferences.
+Transition   The agent moves one tile, or stays where it is if that tile is a wall.
+Reward       1 on reaching the goal and 0 otherwise, so the mean return is the share solved.
+Termination  At the goal, or after BUDGET times as many steps as the shortest route has.
+"""
 
 from dataclasses import dataclass, fields
 from enum import IntEnum
-from typing import NamedTuple
 
 import numpy as np
 
-from sim import chance
 from sim.agents import Agent
 from sim.arrays import Bools, Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import move_offsets
-from sim.work import Work, complete
-from sim.world.rules import Rule, choose, tie_breaks
+from sim.world.rules import Rule, allowed_moves, choose, tie_breaks
 from sim.world.senses import OPEN_MOVES, Senses, compass_readings, walls_around
 
-BUDGET = 2  # an episode may take this many times the shortest route
+BUDGET = 2
 
 
 class Ending(IntEnum):
@@ -56,6 +60,18 @@ class Rollouts:
     tiles: Ints  # (episodes, longest + 1) where it stood, the start first
     moves: Ints  # (episodes, longest); after HIT_WALL, the entry at `steps` is the move that hit
     preferences: Floats  # (episodes, longest, moves)
+
+    @classmethod
+    def unplayed(cls, mazes: Mazes, longest: int) -> "Rollouts":
+        count = len(mazes)
+        return cls(
+            mazes,
+            endings=np.where(mazes.shortest < 0, Ending.NO_ROUTE, Ending.OUT_OF_STEPS),
+            steps=np.zeros(count, np.intp),
+            tiles=np.repeat(mazes.starts.astype(np.int32)[:, None], longest + 1, axis=1),
+            moves=np.zeros((count, longest), np.int8),
+            preferences=np.zeros((count, longest, 4), np.float32),
+        )
 
     def take(self, which: slice | Ints | Bools) -> "Rollouts":
         arrays = (getattr(self, field.name)[which] for field in fields(self)[1:])
@@ -121,106 +137,45 @@ def rollout(
     `numbers` name the episodes for tie-breaks (0, 1, 2… by default), so that an episode runs the
     same alone as in any batch.
     """
-    return complete(playing(agent, mazes, seed, rule, budget, world, numbers))
-
-
-def playing(
-    agent: Agent,
-    mazes: Mazes,
-    seed: int,
-    rule: Rule = Rule.MEMORY,
-    budget: float = BUDGET,
-    world: World | None = None,
-    numbers: Ints | None = None,
-) -> Work[Rollouts]:
-    """`rollout` as long work: an episode in a reader's own maze can take 20,000 steps."""
     world = world or World()
     count, area = mazes.distance.shape
+    around, compass = walls_around(mazes), compass_readings(mazes)  # (episodes, tiles)
+    visits = np.zeros(count * area, np.intp)
+    offsets = move_offsets(mazes.cols)
     budgets = (mazes.shortest * float(budget)).astype(np.intp)
     longest = max(int(budgets.max()), 1)
-    luck = chance.bits(seed, "tie-break", np.arange(count) if numbers is None else numbers)
-    ties = np.zeros((_AHEAD, count), np.int8)
-    offsets = move_offsets(mazes.cols)
-    to_neighbours, travel = offsets[:, None], OPEN_MOVES * offsets  # travel is (around, moves)
+    ties = tie_breaks(seed, np.arange(count) if numbers is None else numbers, longest)
+    record = Rollouts.unplayed(mazes, longest)
 
-    # Flat tables, indexed by an episode's origin plus a tile.
-    around, compass = walls_around(mazes).ravel(), compass_readings(mazes).ravel()
-    visits = np.zeros(count * area, np.uint16)
-
-    # A column for each episode that is still running, so that one call drops those that end.
-    live = np.array([np.arange(count), np.arange(count) * area, mazes.goals, budgets], np.intp)
-    live = live[:, budgets > 0]
-    tiles: Ints = mazes.starts[budgets > 0].astype(np.intp)
-    log: list[_Step] = []
+    running = np.flatnonzero(budgets > 0)  # the episodes that have not ended
+    tiles: Ints = mazes.starts[running]
     for step in range(longest):
-        if not tiles.size:
+        if not running.size:
             break
-        if step % 128 == 127:
-            yield step / longest
-        running, origins, goals, allowed = live[0], live[1], live[2], live[3]
-        if step % _AHEAD == 0:
-            ties[:, running] = tie_breaks(luck[running], range(step, step + _AHEAD))
-        here = origins + tiles
-        visits[here] = visits.take(here) + 1
+        here = running * area + tiles  # its place in an (episodes, tiles) table, read row by row
+        visits[here] += 1
         walls = around.take(here)
-        # These two are (moves, running), as `choose` likes them. Beyond the grid's edge the
-        # count of visits is some other tile's, but that move is never open.
-        is_open = _OPEN_BY_MOVE.take(walls, axis=1)
-        visited = visits.take(here + to_neighbours, mode="clip") * is_open
-        truth = Senses(mazes, running, step, tiles, walls, compass.take(here), is_open.T, visited.T)
+        is_open = OPEN_MOVES.take(walls, axis=0)
+        travel = offsets * is_open
+        visited = visits[here[:, None] + travel] * is_open
+        truth = Senses(mazes, running, step, tiles, walls, compass.take(here), is_open, visited)
+
         senses = world.sense(truth)
         preferences = agent.preferences(senses)
-        chosen = choose(preferences, senses, rule, ties[step % _AHEAD].take(running))
-        moves = world.act(truth, chosen)
+        allowed = allowed_moves(rule, senses.open, senses.visits)
+        moves = world.act(truth, choose(preferences, allowed, ties[step][running]))
+        record.preferences[running, step], record.moves[running, step] = preferences, moves
 
-        travelled = travel[walls, moves]
-        goes_on = allowed > step + 1
+        tiles = world.land(truth, tiles + travel[np.arange(len(moves)), moves])
         if rule is Rule.BARE:
-            travelled *= preferences.any(axis=1)
-            goes_on &= travelled != 0
-        tiles = world.land(truth, tiles + travelled)
-        log.append(_Step(running, tiles, moves, preferences))
-        (kept,) = (goes_on & (tiles != goals)).nonzero()
-        live, tiles = live.take(kept, axis=1), tiles.take(kept)
-    return _record(mazes, log, longest, rule)
+            no_arrow, hit_wall = ~preferences.any(axis=1), tiles == truth.tiles
+            record.endings[running[hit_wall]] = Ending.HIT_WALL
+            record.endings[running[no_arrow]] = Ending.NO_ARROW
+            moved = ~(hit_wall | no_arrow)
+            running, tiles = running[moved], tiles[moved]
+        record.tiles[running, step + 1], record.steps[running] = tiles, step + 1
 
-
-class _Step(NamedTuple):
-    episodes: Ints
-    tiles: Ints  # where the move led
-    moves: Ints
-    preferences: Floats
-
-
-def _record(mazes: Mazes, log: list[_Step], longest: int, rule: Rule) -> Rollouts:
-    count, each = len(mazes), np.arange(len(mazes))
-    tiles = np.zeros((longest + 1, count), np.int32)
-    moves = np.zeros((longest, count), np.int8)
-    preferences = np.zeros((longest, count, 4), np.float32)
-    tiles[0], steps = mazes.starts, np.zeros(count, np.intp)
-    if log:
-        episodes, reached, moved, liked = (
-            np.concatenate(column) for column in zip(*log, strict=True)
-        )
-        places = episodes + np.repeat(
-            np.arange(len(log)) * count, [len(step.moves) for step in log]
-        )
-        tiles[1:].ravel()[places], moves.ravel()[places] = reached, moved
-        rows = np.ascontiguousarray(liked, np.float32).view(_ROW)
-        preferences.view(_ROW).ravel()[places] = rows.ravel()
-        steps = np.bincount(episodes, minlength=count)
-
-    endings = np.full(count, Ending.OUT_OF_STEPS.value)
-    endings[tiles[steps, each] == mazes.goals] = Ending.SOLVED.value
-    if rule is Rule.BARE:
-        stuck = (steps > 0) & (tiles[steps, each] == tiles[steps - 1, each])
-        steps -= stuck
-        had_arrow = preferences[steps[stuck], each[stuck]].any(axis=1)
-        endings[stuck] = np.where(had_arrow, Ending.HIT_WALL, Ending.NO_ARROW)
-    endings[mazes.shortest < 0] = Ending.NO_ROUTE.value
-    return Rollouts(mazes, endings, steps, tiles.T, moves.T, preferences.swapaxes(0, 1))
-
-
-_AHEAD = 20  # steps whose tie-breaks are drawn at once
-_ROW = np.dtype("V16")  # four preferences as one item, which numpy copies far faster
-_OPEN_BY_MOVE: Bools = OPEN_MOVES.T.copy()
+        goes_on = (tiles != mazes.goals[running]) & (budgets[running] > step + 1)
+        running, tiles = running[goes_on], tiles[goes_on]
+    record.endings[record.tiles[np.arange(count), record.steps] == mazes.goals] = Ending.SOLVED
+    return record

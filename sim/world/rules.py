@@ -6,8 +6,10 @@ from itertools import permutations
 import numpy as np
 
 from sim import chance
-from sim.arrays import Floats, Ints
-from sim.world.senses import Senses
+from sim.arrays import Bools, Floats, Ints
+
+_ORDERS: Ints = np.array(list(permutations((1, 2, 3, 4))), np.int8)  # (24, moves) ranks
+_OFTEN = 30_000  # more visits than any tile gets
 
 
 class Rule(Enum):
@@ -19,36 +21,24 @@ class Rule(Enum):
     BARE = auto()  # the most preferred; a wall, or having no preference, ends the episode
 
 
-_VETO = np.float32(1e30)  # outweighs any preference
-_WALL_VISITS = np.uint16(2**15)  # so that a wall is never the least visited
-
-# (moves, 24): each of the 24 orders gives every move a rank from 1 to 4. An entry is
-# rank * 4 + move, so that the largest entry also tells which move it belongs to.
-_RANKED: Ints = np.array(
-    [
-        [4 * (rank + 1) + move for move, rank in enumerate(order)]
-        for order in permutations(range(4))
-    ],
-    np.int8,
-).T.copy()
-_MOVE_OF_ENTRY: Ints = np.arange(20) % 4
-
-
-def tie_breaks(luck: Ints, steps: range) -> Ints:
-    """(steps, episodes): which order of the moves settles a tie at each step."""
-    bits = chance.step_bits(luck, np.array(steps)[:, None])
-    return bits - bits // 24 * 24  # the remainder; numpy's % is several times slower
-
-
-def choose(preferences: Floats, senses: Senses, rule: Rule, tie_break: Ints) -> Ints:
-    """(running,) moves."""
-    # Arrays here are (moves, running): numpy compares across rows far faster than along them.
-    liking = preferences.T.copy()
+def allowed_moves(rule: Rule, is_open: Bools, visits: Ints) -> Bools:
+    """What the rule lets an agent choose among. All three arrays are (episodes, moves)."""
     if rule is Rule.MEMORY:
-        visits = senses.visits.T + ~senses.open.T * _WALL_VISITS
-        liking = liking - (visits > np.minimum.reduce(visits)) * _VETO
-    elif rule is Rule.NO_MEMORY:
-        liking = liking - ~senses.open.T * _VETO
-    favourites = _RANKED.take(tie_break, axis=1) * (liking == np.maximum.reduce(liking))
-    largest: Ints = np.maximum.reduce(favourites)
-    return _MOVE_OF_ENTRY.take(largest)
+        visits = np.where(is_open, visits, _OFTEN)
+        least_visited: Bools = visits == visits.min(axis=1, keepdims=True)
+        return least_visited
+    return is_open if rule is Rule.NO_MEMORY else np.ones_like(is_open)
+
+
+def choose(preferences: Floats, allowed: Bools, tie_break: Ints) -> Ints:
+    """(episodes,) the most preferred of the allowed moves."""
+    preferences = np.where(allowed, preferences, -np.inf)
+    best = preferences == preferences.max(axis=1, keepdims=True)
+    moves: Ints = (best * _ORDERS.take(tie_break, axis=0)).argmax(axis=1)
+    return moves
+
+
+def tie_breaks(seed: int, numbers: Ints, steps: int) -> Ints:
+    """(steps, episodes): which order of the moves settles a tie."""
+    luck = chance.bits(seed, "tie-break", numbers)
+    return chance.step_bits(luck, np.arange(steps)[:, None]) % len(_ORDERS)

@@ -1,14 +1,12 @@
 """What an agent can sense: the eight tiles around it and a compass to the goal."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from sim.arrays import Bools, Ints
 from sim.mazes.maze import Mazes
-from sim.mazes.solver import MOVES, fenced
+from sim.mazes.solver import MOVES, neighbours
 
 # Bit i of `around` is set when the tile at AROUND[i] is a wall. The four moves come first.
 AROUND = (*MOVES, (-1, 1), (1, 1), (1, -1), (-1, -1))
@@ -16,7 +14,6 @@ OPEN_MOVES: Bools = (np.arange(256)[:, None] >> np.arange(4)) & 1 == 0  # (aroun
 
 COMPASS_READINGS = 18  # above, level or below × left, level or right × which is farther
 SITUATIONS = 256 * COMPASS_READINGS
-_FIRST_SITUATION = 256 * np.arange(COMPASS_READINGS)  # of each reading
 
 
 @dataclass(slots=True)
@@ -39,8 +36,7 @@ class Senses:
 
 def situation(around: Ints, compass: Ints) -> Ints:
     """Walls and compass as one number below SITUATIONS."""
-    numbers: Ints = _FIRST_SITUATION.take(compass) + around
-    return numbers
+    return compass.astype(np.intp) * 256 + around
 
 
 def situations(mazes: Mazes) -> Ints:
@@ -50,31 +46,19 @@ def situations(mazes: Mazes) -> Ints:
 
 def walls_around(mazes: Mazes) -> Ints:
     """(mazes, tiles) wall bits."""
-    count, rows, cols = mazes.walls.shape
-    # With all mazes end to end, each neighbour is the whole array rolled by a fixed distance.
-    walls = fenced(mazes.walls, outside=True).view(np.uint8).ravel()
-    reach = cols + 3
-    around = np.zeros_like(walls)
-    inner = around[reach:-reach]
-    for down, right in reversed(AROUND):
-        first = reach + down * (cols + 2) + right
-        inner += inner  # doubling moves the bits so far up, to make room for this one
-        inner += walls[first : first + len(inner)]
-    return around.reshape(count, rows + 2, cols + 2)[:, 1:-1, 1:-1].reshape(count, rows * cols)
+    around = np.zeros(mazes.walls.shape, np.uint8)
+    for bit, is_wall in enumerate(neighbours(mazes.walls, outside=True, directions=AROUND)):
+        around += is_wall * np.uint8(2**bit)
+    return around.reshape(mazes.distance.shape)
 
 
 def compass_readings(mazes: Mazes) -> Ints:
     """(mazes, tiles) compass readings."""
-    by_goal = _readings_by_goal(mazes.rows, mazes.cols)
-    return by_goal[np.divmod(mazes.goals, mazes.cols)].reshape(len(mazes), mazes.rows * mazes.cols)
-
-
-@lru_cache(maxsize=8)
-def _readings_by_goal(rows: int, cols: int) -> Ints:
-    """(goal row, goal column, row, column), as windows on one grid with the goal in its middle."""
-    down, right = np.arange(rows - 1, -rows, -1)[:, None], np.arange(cols - 1, -cols, -1)
-    readings = (np.sign(down) + 1) * 6 + (np.sign(right) + 1) * 2 + (abs(down) > abs(right))
-    return sliding_window_view(readings.astype(np.int8), (rows, cols))[::-1, ::-1]
+    goal_row, goal_col = np.divmod(mazes.goals[:, None, None], mazes.cols)
+    down = (goal_row - np.arange(mazes.rows)[:, None]).astype(np.int8)
+    right = (goal_col - np.arange(mazes.cols)).astype(np.int8)
+    readings: Ints = (np.sign(down) + 1) * 6 + (np.sign(right) + 1) * 2 + (abs(down) > abs(right))
+    return readings.reshape(mazes.distance.shape)
 
 
 def read_compass(reading: int) -> tuple[int, int, bool]:

@@ -1,51 +1,36 @@
 import numpy as np
 import pytest
 
-from sim import chance
 from sim.agents import network
-from sim.agents.network import Inputs, Layers
+from sim.agents.layers import Batch
+from sim.agents.network import HIDDEN, Inputs, Weights
 from sim.errors import MazegapError
 from sim.mazes.generate import cached
 from sim.mazes.maze import Maze, Mazes
 from sim.measure.scoring import score
 from sim.work import complete
 from sim.world.rollout import rollout
+from tests.sim.agents.calculus import advice, assert_is_the_gradient, cross_entropy
 
-INNER, EXAMPLES = 5, 12  # more examples than tiles, so some share an input
-
-
-def loss(weights, inputs, is_open, targets):
-    """The same network written the slow way, with all three pictures spelled out."""
-    layers = Layers.within(weights)
-    pictures = np.hstack([inputs.walls, np.zeros((EXAMPLES, 2 * INNER))])
-    pictures[np.arange(EXAMPLES), inputs.places] = 1
-    hidden = np.maximum(pictures @ layers.first + layers.first_bias, 0)
-    scores = hidden @ layers.second + layers.second_bias
-    log_total = np.log((np.exp(scores) * is_open).sum(axis=1, keepdims=True))
-    return -(targets * (scores - log_total)).sum() / EXAMPLES
+DOORS, PLACES, EXAMPLES = 4, 6, 12  # more examples than mazes or places, so some share an input
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_every_gradient_matches_a_finite_difference(seed):
-    def draw(name, *shape):
-        return chance.uniform(seed, name, np.arange(np.prod(shape))).reshape(shape)
+    rng = np.random.default_rng(seed)
+    shapes = (DOORS, HIDDEN), (PLACES, HIDDEN), (HIDDEN, 4)
+    weights = Weights(*(rng.integers(-2048, 2048, shape) / 4096 for shape in shapes))
+    places = rng.integers(3, size=(EXAMPLES, 2)) + np.array([0, 3])
+    inputs = Inputs(rng.random((3, DOORS)).round(), rng.integers(3, size=EXAMPLES), places)
+    batch = Batch(0, None, *advice(rng, EXAMPLES), None)
 
-    weights = draw("weights", len(network.initial_weights(INNER, seed))) - 0.5
-    places = (draw("places", 2, EXAMPLES) * INNER).astype(int) + np.array([[INNER], [2 * INNER]])
-    inputs = Inputs(draw("walls", EXAMPLES, INNER).round(), places)
-    is_open = (draw("open", EXAMPLES, 4) < 0.6) | (np.arange(4) == 0)
-    targets = draw("targets", EXAMPLES, 4) * is_open
-    targets /= targets.sum(axis=1, keepdims=True)
+    def loss():
+        """The same network written the slow way, with every input spelled out."""
+        spelled = np.hstack([inputs.doors[inputs.maze], np.eye(PLACES)[places].sum(axis=1)])
+        hidden = np.maximum(spelled @ np.vstack(weights[:2]), 0)
+        return cross_entropy(hidden @ weights.second, batch)
 
-    gradient = np.full_like(weights, np.nan)
-    network.backward(Layers.within(weights), inputs, is_open, targets, Layers.within(gradient))
-    rest = inputs, is_open, targets
-    measured = [
-        (loss(weights + nudge, *rest) - loss(weights - nudge, *rest)) / 2e-6
-        for nudge in np.eye(len(weights)) * 1e-6
-    ]
-    assert np.abs(gradient).max() > 0.01
-    assert gradient == pytest.approx(measured, abs=1e-7)
+    assert_is_the_gradient(network.gradient(weights, inputs, batch), loss, weights)
 
 
 def rates(n):

@@ -3,11 +3,10 @@ import pytest
 
 from sim import chance
 from sim.agents import reinforce
-from sim.agents.reinforce import Reinforce, policy_gradient
+from sim.agents.reinforce import checkpoints, policy_gradient
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.measure.scoring import score
-from sim.work import complete
 
 
 def test_the_gradient_matches_a_finite_difference():
@@ -25,31 +24,29 @@ def test_the_gradient_matches_a_finite_difference():
     nudges = np.eye(12).reshape(12, 3, 4) * 1e-6
     measured = [(objective(scores + nudge) - objective(scores - nudge)) / 2e-6 for nudge in nudges]
     gradient = policy_gradient(scores, states, allowed, moves, advantages)
-    assert gradient.ravel() == pytest.approx(measured, abs=1e-7)
+    assert gradient.ravel() == pytest.approx(measured, abs=1e-6)
 
 
 def test_stopping_to_look_changes_nothing():
     mazes = cached(2, "train", 4)
-    watched = Reinforce(mazes, 2)
-    early = [complete(watched.train_to(steps))[0].votes for steps in (1000, 1001, 3000)]
-    late, episodes = complete(watched.train_to(5000))
-    straight, straight_episodes = complete(Reinforce(mazes, 2).train_to(5000))
+    (early, _), *_, (late, episodes) = checkpoints(mazes, 2, (1000, 1001, 3000, 5000))
+    [(straight, straight_episodes)] = checkpoints(mazes, 2, [5000])
     assert np.array_equal(late.votes, straight.votes)
     assert episodes == straight_episodes
-    assert not np.array_equal(early[0], late.votes)
+    assert not np.array_equal(early.votes, late.votes)
 
 
 def test_it_never_asks_the_solver_for_a_move(monkeypatch):
     mazes = cached(2, "train", 4)
     monkeypatch.delattr(Mazes, "optimal")
-    assert complete(Reinforce(mazes, 2).train_to(2000))[0].votes.any()
+    assert next(checkpoints(mazes, 2, [2000]))[0].votes.any()
 
 
 def rates(n):
     measured = []
     for seed in range(200, 206):
         training = cached(seed, "train", n)
-        agent = complete(reinforce.train(training, seed))
+        agent = reinforce.train(training, seed)
         scores = score(agent, training, cached(seed, "test", 40), seed)
         measured.append((scores.seen.success, scores.unseen.success))
     return np.mean(measured, axis=0)

@@ -10,7 +10,6 @@ from sim.agents.votes import count_votes
 from sim.mazes.generate import generate
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import MOVES
-from sim.work import complete
 from sim.world.rollout import Ending, rollout
 from sim.world.rules import Rule
 
@@ -95,7 +94,7 @@ def test_the_generalist_against_a_plain_python_one():
 def test_value_spreads_one_tile_a_sweep_and_every_arrow_is_optimal():
     mazes = generate(9, "train", 10)
     for maze, optimal in zip(mazes, mazes.optimal, strict=True):
-        agent, reached = complete(value_iteration(maze))
+        agent, reached = value_iteration(maze)
         assert (reached == maze.distance).all()
         tiles = np.flatnonzero(maze.distance > 0)
         assert optimal[tiles, agent.arrows.ravel()[tiles]].all()
