@@ -1,35 +1,61 @@
 """The files under static/, which lies beside this package in a checkout and once installed."""
 
+import posixpath
 import re
 from pathlib import Path
 
 STATIC = Path(__file__).parent.parent / "static"
 
-_IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"\./([\w-]+\.js)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import (?:(\{[^}]*\}) from )?"(\.[\w./-]+\.js)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:const|class|function|async function) (\w+))", re.MULTILINE)
 
 
-def script(entry: str) -> str:
-    """A module of static/js and all that it imports, as one script.
+def script(entry: str, folder: Path = STATIC / "js") -> str:
+    """A module of static/js and all that it imports, as one expression that gives its exports.
 
-    Pages carry their script inline, since the Panel server has no route for it. The modules end up
-    in one scope, so their top-level names must differ.
+    Pages carry their script inline, since the Panel server has no route for it. Each module keeps
+    a scope of its own. One that reads `WIDGETS` gets the exports of every module in widgets/.
     """
-    sources: dict[str, str] = {}
+    modules: dict[str, str] = {}
 
-    def add(name: str) -> None:
-        if name not in sources:
-            source = (STATIC / "js" / name).read_text("utf-8")
-            for imported in _IMPORT.findall(source):
-                add(imported)
-            sources[name] = re.sub(r"^export ", "", _IMPORT.sub("", source), flags=re.MULTILINE)
+    def add(name: str, importers: tuple[str, ...] = ()) -> str:
+        """Returns an expression for the module's exports."""
+        if name in importers:
+            raise ValueError(f"These scripts import each other: {', '.join(importers)}.")
+        if name not in modules:
+            modules[name] = scoped(name, (*importers, name))
+        return f'modules["{name}"]'
 
-    add(entry)
-    return f'(() => {{\n"use strict";\n{_lean("".join(sources.values()))}}})();'
+    def scoped(name: str, importers: tuple[str, ...]) -> str:
+        def imported(match: re.Match[str]) -> str:
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[2]))
+            return f"const {(match[1] or '{}').replace(' as ', ': ')} = {add(path, importers)};\n"
+
+        source = _IMPORT.sub(imported, (folder / name).read_text("utf-8"))
+        exports = ", ".join(export for _, export in _EXPORT.findall(source))
+        source = _EXPORT.sub(r"\1", source)
+        if other := re.search(r"^(import|export) .*", source, re.MULTILINE):
+            raise ValueError(f"{name} can't be joined, because of: {other[0]}")
+        if "/* global WIDGETS */" in source:
+            files = sorted(folder.glob("widgets/*.js"))
+            widgets = ", ".join(add(f"widgets/{file.name}", importers) for file in files)
+            source = f"const WIDGETS = [{widgets}];\n{source}"
+        return f'modules["{name}"] = (() => {{\n{source}return {{{exports}}};\n}})();\n'
+
+    exports = add(entry)
+    body = _lean("".join(modules.values()))
+    return f'(() => {{\n"use strict";\nconst modules = {{}};\n{body}return {exports};\n}})();'
 
 
 def styles(*names: str) -> str:
     source = _lean("".join((STATIC / "css" / f"{name}.css").read_text("utf-8") for name in names))
     return re.sub(r" ?([{};]) ?|([:,]) ", r"\1\2", source)
+
+
+def own_styles(*figures: str) -> str:
+    """What these figures have in static/css/figures, if anything."""
+    names = (f"figures/{figure}" for figure in figures)
+    return styles(*(name for name in names if (STATIC / "css" / f"{name}.css").exists()))
 
 
 def _lean(source: str) -> str:

@@ -19,8 +19,8 @@ class Session:
         assert pn.state.curdoc is not None
         self._document = pn.state.curdoc
         for viewer in viewers:
-            model = viewer.__panel__().get_root(self._document)
-            # These would be fetched from a CDN, and a Stage draws nothing of its own.
+            model = viewer.in_page().get_root(self._document)
+            # These would be fetched from a CDN, and the page has the figure's styles.
             model.update(stylesheets=[])
             self._document.add_root(model)
         self._document._session_context = None

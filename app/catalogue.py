@@ -5,6 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sim.errors import MazegapError
+
 if TYPE_CHECKING:
     from app.ui.figure import Figure
 
@@ -20,14 +22,24 @@ class Catalogue:
         return self.episodes + self.labs
 
     @property
+    def class_names(self) -> dict[str, str]:
+        """Each figure's class is named after it: `GapChart` for gap-chart."""
+        return {name: name.title().replace("-", "") for name in self.names}
+
+    @property
     def folder(self) -> Path:
         return Path(import_module(self.package).__path__[0])
 
+    def viewer(self, name: str) -> "type[Figure[Any, Any]]":
+        module = import_module(".".join((self.package, *self._parts(name))))
+        if not hasattr(module, class_name := self.class_names[name]):
+            raise MazegapError(f"{module.__name__} needs a Figure whose class is {class_name}.")
+        viewer: type[Figure[Any, Any]] = getattr(module, class_name)
+        return viewer
+
     def figure(self, name: str) -> "Figure[Any, Any]":
         """A new Viewer, which shares no state with any other."""
-        module = import_module(".".join((self.package, *self._parts(name))))
-        viewer: Figure[Any, Any] = getattr(module, name.title().replace("-", ""))(name)
-        return viewer
+        return self.viewer(name)()
 
     def prose_file(self, name: str) -> Path:
         return self.folder.joinpath(*self._parts(name)).with_suffix(".md")

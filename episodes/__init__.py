@@ -1,4 +1,6 @@
-"""The catalogue, in reading order."""
+"""The catalogue, in reading order. Each figure is a Panel Viewer: `from episodes import Race`."""
+
+from typing import Any
 
 from app.catalogue import Catalogue
 
@@ -7,3 +9,17 @@ CATALOGUE = Catalogue(
     episodes=("home-field", "maze-swap", "diversity-dial", "gap-chart", "race"),
     labs=("shortcut", "shift-test", "offline", "remedies"),
 )
+
+__all__ = [*CATALOGUE.class_names.values()]
+
+
+def __getattr__(class_name: str) -> Any:
+    """A Viewer is imported on first use, so that commands that draw nothing don't import Panel."""
+    for name, its_class in CATALOGUE.class_names.items():
+        if its_class == class_name:
+            return CATALOGUE.viewer(name)
+    raise AttributeError(f"module 'episodes' has no attribute {class_name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

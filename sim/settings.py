@@ -27,6 +27,7 @@ class Setting:
     low: float = 0
     high: float = 0
     options: Mapping[str, str] = field(default_factory=dict)  # value to label
+    drawn: bool = True  # if not, the page shows its value by itself, and no picture depends on it
 
     @property
     def allowed(self) -> str:
@@ -37,6 +38,14 @@ class Setting:
             "choice": f"one of {', '.join(self.options)}",
             "maze": "a maze code",
         }[self.kind]
+
+    def in_words(self, text: str) -> str:
+        """A value, as a link spells it, in a few words that can stand by themselves."""
+        if self.kind == "switch":
+            return f"{self.label.lower()} {'on' if _SWITCH_WORDS[text] else 'off'}"
+        if self.kind == "maze":
+            return "another maze"
+        return self.options.get(text, f"{self.label.lower()} {text}")
 
     def read(self, name: str, given: object) -> Value:
         """The value meant by `given`, which may be text from a link or a flag."""
@@ -63,27 +72,27 @@ def as_text(value: Value) -> str:
 
 
 def whole(default: int, low: int, high: int, label: str, help: str) -> Any:
-    return _declare(Setting("whole", default, label, help, low, high))
+    return declare(Setting("whole", default, label, help, low, high))
 
 
 def number(default: float, low: float, high: float, label: str, help: str) -> Any:
-    return _declare(Setting("number", default, label, help, low, high))
+    return declare(Setting("number", default, label, help, low, high))
 
 
 def switch(default: bool, label: str, help: str) -> Any:
-    return _declare(Setting("switch", default, label, help))
+    return declare(Setting("switch", default, label, help))
 
 
 def choice(options: Mapping[str, str], label: str, help: str, default: str = "") -> Any:
     """The first option is the default, unless another is named."""
-    return _declare(Setting("choice", default or next(iter(options)), label, help, options=options))
+    return declare(Setting("choice", default or next(iter(options)), label, help, options=options))
 
 
 def own_maze(help: str) -> Any:
-    return _declare(Setting("maze", "", "Your own maze", help))
+    return declare(Setting("maze", "", "Your own maze", help))
 
 
-def _declare(setting: Setting) -> Any:
+def declare(setting: Setting) -> Any:
     return field(default=setting.default, metadata={"setting": setting})
 
 

@@ -3,14 +3,18 @@
 import math
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 import jinja2
 
 from app import assets
 from app.catalogue import Catalogue
-from app.prose import read_prose
+from app.ui.frame import frame
+from app.ui.prose import FIGURE_PARTS, read_prose
+from app.ui.stages import hidden_outside
 from sim.pictures.marks import icon_sheet
 from sim.pictures.markup import Html
 from sim.pictures.palette import css_variables
@@ -73,13 +77,22 @@ def render(
         figures=[first_picture(catalogue, name, lab_seconds) for name in names],
         outline=[_outline(catalogue, name) for name in catalogue.names],
         describe=lambda name: first_picture(catalogue, name, lab_seconds),
+        opening=_opening(catalogue) if kind == "index" else None,
         addresses=addresses,
         config={"kind": kind, "seed": DEFAULT_SEED, "addresses": vars(addresses), **runtime},
         palette={"light": css_variables(dark=False), "dark": css_variables(dark=True)},
         icons=icon_sheet(),
         script=assets.script,
         styles=assets.styles,
+        own_styles=assets.own_styles,
+        hidden_outside=hidden_outside,
     )
+
+
+def _opening(catalogue: Catalogue) -> Html | None:
+    """What the article opens with, if its package has a module for that."""
+    name = f"{catalogue.package}.opening"
+    return import_module(name).draw() if find_spec(name) else None
 
 
 def _outline(catalogue: Catalogue, name: str) -> dict[str, Any]:
@@ -96,20 +109,18 @@ def _outline(catalogue: Catalogue, name: str) -> dict[str, Any]:
 @cache
 def first_picture(catalogue: Catalogue, name: str, lab_seconds: float) -> dict[str, Any]:
     """What a page needs of a figure at its default settings."""
+    prose = read_prose(catalogue.prose_file(name), FIGURE_PARTS)
     figure = catalogue.figure(name)
-    reply = figure.work_on({}, lab_seconds if name in catalogue.labs else math.inf)
-    while "regions" not in reply:
-        reply = figure.work_on({})
-    regions: dict[str, str] = {region: Html(html) for region, html in reply["regions"].items()}
-    regions["status"] = reply["regions"]["status"]
-    controls = re.findall(r'data-control="([\w-]+)"', regions["body"] + regions["options"])
+    figure.work(lab_seconds if name in catalogue.labs else math.inf)
+    while figure.outcome is None:
+        figure.work(0)
+    picture = figure.picture()
+    named = re.findall(r'data-control="([\w-]+)"', picture["body"] + picture["options"])
+    controls = list(dict.fromkeys([*named, "player", "how", "share"]))
     return _outline(catalogue, name) | {
-        "prose": read_prose(catalogue.prose_file(name)),
-        "regions": regions,
-        "settings": figure.Settings.declared(),
-        "state": {
-            "defaults": reply["values"],
-            "unfinished": reply["more"],
-            "controls": list(dict.fromkeys([*controls, "player", "how", "share"])),
-        },
+        "prose": prose,
+        "prose_stage": figure.PROSE_STAGE,
+        "frame": partial(frame, figure, picture, controls=controls),
+        "settings": figure.declared,
+        "state": {"defaults": figure.values, "controls": controls},
     }

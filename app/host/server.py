@@ -30,7 +30,7 @@ def serve(catalogue: Catalogue, default: str = "index") -> None:
     document = pn.state.curdoc
     assert document is not None
     for name in pages.figures_on(catalogue, page):
-        catalogue.figure(name).__panel__().server_doc(document, location=False)
+        catalogue.figure(name).in_page().server_doc(document, location=False)
     document.template = _SHELL
     document.template_variables.update(
         page=_html(catalogue, page, tuple(notes)), placeholder=_TOKEN

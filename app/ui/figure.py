@@ -1,79 +1,90 @@
-"""The Viewer that every episode extends: settings in, experiment run, regions of HTML out.
+"""The Viewer that every episode and lab extends.
 
-The page asks and the figure answers, once per request. Long work is done one short slice per
-request, so it stops by itself when the page stops asking, and never holds up anything else.
+parameters → cases → runner → result → scene, plot and table
 """
 
-import json
-import logging
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+import inspect
+import math
+import re
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from types import get_original_bases
-from typing import Any, get_args
+from typing import Any, ClassVar, get_args
+from weakref import WeakSet
 
 import param
-from panel.custom import JSComponent
+from bokeh.models import Plot
 from panel.viewable import Viewer
 
-from app.assets import STATIC
-from app.catalogue import Catalogue
-from app.ui import editor
+from app.ui.component import FigureComponent, InPage
 from app.ui.controls import Controls
-from app.ui.parts import legend
+from app.ui.parameters import WithParameters
+from app.ui.plots import plot_of, rates_as_bars
+from app.ui.scene import Picture, regions
+from app.ui.scene import Scene as Scene
+from app.ui.stages import STAGE
 from sim import experiments
 from sim.errors import MazegapError
 from sim.experiments import HasRows, runner
 from sim.formats.table import Table
-from sim.pictures.chart import Drawing
-from sim.pictures.markup import Content, el, join
+from sim.pictures.chart import LineChart
 from sim.pictures.slide import slide
-from sim.settings import BaseSettings, Value, as_text
-
-SLICE = 0.04  # seconds of work before the figure answers
+from sim.settings import BaseSettings, Setting, Value, as_text
 
 
-@dataclass(frozen=True)
-class Scene:
-    status: str  # the result, in one sentence
-    body: Sequence[Content]  # blocks from top to bottom; None keeps an absent block's place
-    slide: Iterable[Drawing]  # for the image; a generator is only run if that is asked for
-    legend: Sequence[tuple[str, str]] = ()  # (mark, meaning)
-    options: Content = None  # further controls, under "How this works"
+class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
+    """An episode subclasses `Figure[Settings, Result]`, is named after its experiment
+    (`GapChart` for gap-chart), and writes `scene`.
 
-
-class Stage(JSComponent):
-    """Carries messages between a figure and its place in the page, over Panel's document."""
-
-    figure = param.String()
-
-    _esm = STATIC / "js" / "stage.js"
-
-    def send(self, message: Mapping[str, Any]) -> None:
-        self._send_msg(json.dumps(message))
-
-
-class Figure[S: BaseSettings, R: HasRows](Viewer):
-    """An episode subclasses `Figure[Settings, Result]` and writes `draw`.
-
-    `Settings` extends the experiment's own with choices that only change the view, such as a
-    guess. Changing one of those draws again without running anything.
+    `Settings` extends the experiment's own with choices that only change the view, such as which
+    maze to replay. Each setting becomes a parameter.
     """
 
-    name: str  # as in the catalogue
-    progress = param.Magnitude(0.0, doc="How much of the experiment has run.")
+    result = param.ClassSelector(
+        class_=Table, readonly=True, doc="The numbers for these settings, or None until they exist."
+    )
+    progress = param.Magnitude(0.0, readonly=True, doc="How much of the experiment has run.")
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name=name)  # type: ignore[no-untyped-call]
-        self.Settings: type[S] = get_args(get_original_bases(type(self))[0])[0]
-        self.settings = self.Settings()
-        self.result: R | None = None
-        self._experiment = experiments.load(name)
-        self._running: dict[str, Value] | None = None
+    LAST_STAGE: ClassVar[int] = 1  # where a link that carries settings opens
+    PROSE_STAGE: ClassVar[int] = 1  # from which the prose under the figure shows
+
+    key: ClassVar[str]  # its name in the catalogue, in links and for `sim.experiment`
+    declared: ClassVar[dict[str, Setting]]
+    prose_file: ClassVar[Path]
+    Settings: type[S]
+    name: str
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if not (types := get_args(get_original_bases(cls)[0])):
+            return  # a user's subclass of a finished figure
+        if callable(old := cls.__dict__.get("draw")):  # TEMPORARY
+            cls.scene = old  # type: ignore[method-assign]
+        cls.key = re.sub(r"(?<=.)(?=[A-Z])", "-", cls.__name__).lower()
+        cls.prose_file = Path(inspect.getfile(cls.scene)).with_suffix(".md")
+        cls.Settings = types[0]
+        cls.declared = types[0].declared() | {"stage": STAGE}
+
+    def __init__(self, **settings: Any) -> None:
+        if unknown := settings.keys() - {*self.declared, "name"}:
+            self.Settings.of(dict.fromkeys(unknown))  # raises, and names the settings there are
+        if settings.keys() - {"seed", "name"}:  # as a link with settings does
+            settings = {"stage": self.LAST_STAGE} | settings
+        super().__init__(**{"name": self.key} | settings)  # type: ignore[no-untyped-call]
+        self.outcome: R | None = None  # the experiment's own result, so far
+        self._experiment = experiments.load(self.key)
         self._job: Any = None
-        self._drawn: tuple[S, R] | None = None
+        self._components: WeakSet[FigureComponent] = WeakSet()
+        self.param.watch(self._follow_settings, list(self.declared))
+        self._follow_settings()
 
-    def draw(self, settings: S, result: R, controls: Controls) -> Scene:
+    def __setattr__(self, name: str, value: object) -> None:
+        setting = self.declared.get(name)
+        super().__setattr__(name, setting.read(name, value) if setting else value)
+
+    # What an episode writes.
+
+    def scene(self, settings: S, result: R, controls: Controls) -> Scene:
         """The figure for a result, which is unfinished while `self.progress` is below 1."""
         raise NotImplementedError
 
@@ -81,104 +92,149 @@ class Figure[S: BaseSettings, R: HasRows](Viewer):
         """The experiment's cases that matter first."""
         return ()
 
-    def __panel__(self) -> Stage:
-        stage = Stage(figure=self.name)  # type: ignore[no-untyped-call]
-        stage.on_msg(lambda event: stage.send(self.answer(json.loads(event.data))))
-        return stage
+    def has_result(self, settings: S) -> bool:
+        """False for settings under which the experiment's numbers mean nothing."""
+        return True
 
-    def answer(self, request: Mapping[str, Any]) -> dict[str, Any]:
-        """A failure is part of the answer, so that it reaches this figure's reader and no other."""
-        try:
-            match request["task"]:
-                case "show":
-                    return self.work_on(request["values"])
-                case "import":
-                    return {"imported": editor.import_maze(request)}
-                case "image":
-                    return {"image": self.image(request["title"])}
-            return {}
-        except Exception as error:
-            if not isinstance(error, MazegapError):
-                logging.getLogger(__name__).exception("%s failed", self.name)
-            self._running = self._drawn = None
-            return {"error": f"{type(error).__name__}: {error}"}
+    def default_path(self) -> Sequence[Sequence[Mapping[str, Value]]]:
+        """Settings to draw when the site is built. Each inner list is fetched as one file."""
+        return ()
 
-    def work_on(self, given: Mapping[str, str], seconds: float = SLICE) -> dict[str, Any]:
-        """Take these settings, work on them for about `seconds`, and say what there is to see."""
-        self.settings, notes = self._read(given)
-        wanted = {key: getattr(self.settings, key) for key in self._experiment.Settings.declared()}
-        if wanted != self._running:
-            self._running, self.result = wanted, None
-            self._job = runner.start(self._experiment, self._experiment.Settings.of(wanted))
+    # What a user calls.
+
+    def run(self) -> Table | None:
+        """Compute the result for the present settings now, and return it."""
+        self.work(math.inf)
+        self._tell_components()
+        return self.result
+
+    def plot(self) -> Plot:
+        """A Bokeh figure of the result, which is computed first if need be."""
+        from bokeh.plotting import figure  # here, because it is not shipped to the browser
+
+        if (table := self.run()) is None:
+            raise MazegapError("These settings have no result to plot.")
+        blank = figure(tools="", x_axis_type=None, y_axis_type=None)
+        return plot_of(next(iter(self.charts()), None) or rates_as_bars(table), blank)
+
+    def __panel__(self) -> FigureComponent:
+        return self._showing(FigureComponent(self))
+
+    # What the component and the page call.
+
+    def in_page(self) -> FigureComponent:
+        """The component for a page of ours, whose HTML holds the figure's picture already."""
+        return self._showing(InPage(self))
+
+    @property
+    def values(self) -> dict[str, str]:
+        """The parameters as a link spells them."""
+        return {name: as_text(getattr(self, name)) for name in self.declared}
+
+    @property
+    def finished(self) -> bool:
+        return bool(self._job.finished)
+
+    def take(self, edits: Mapping[str, str]) -> list[str]:
+        """Set parameters from text. A bad value falls back to the default, with a note."""
+        values, notes = {}, []
+        for name in (name for name in self.declared if name in edits):
+            setting = self.declared[name]
+            try:
+                values[name] = setting.read(name, edits[name])
+            except MazegapError as error:
+                values[name] = setting.default
+                notes.append(f"In the link, {error} Using {as_text(setting.default) or 'none'}.")
+        self.param.update(values)
+        for name, value in values.items():
+            if (used := getattr(self, name)) != value != self.declared[name].default:
+                asked = as_text(value)
+                notes.append(
+                    f"In the link, {name} has no result at {asked}. Using {as_text(used)}."
+                )
+        return notes
+
+    def work(self, seconds: float) -> None:
+        """Work on the present settings for about that long."""
         known = len(self._job.measured)
         self._job.advance(seconds, self.on_screen(self.settings))
-        if self.result is None or len(self._job.measured) > known:
-            self.result = self._job.result()
-        more = not self._job.finished
-        self.progress = self._job.progress
-        values = {key: as_text(value) for key, value in self.settings.values().items()}
-        reply = {"values": values, "notes": notes, "more": more, "progress": self.progress}
-        drawn_settings, drawn_result = self._drawn or (None, None)
-        is_new = self.settings != drawn_settings or self.result is not drawn_result
-        if self.result is not None and (is_new or not more):
-            self._drawn = self.settings, self.result
-            reply["regions"] = self._regions(self.result)
-        return reply
+        if self.outcome is None or len(self._job.measured) > known:
+            self.outcome = self._job.result()
+        self._set_read_only(progress=self._job.progress)
+        if self.finished and self.result is None:
+            self._set_read_only(result=self._table())
 
-    def image(self, title: str) -> str | None:
-        if self.result is None:
-            return None
-        view = self._view(self.result)
-        credit = f"Mazegap, seed {self.settings.seed}"
-        status = view.status if self.progress == 1 else "Unfinished."
-        drawings = list(view.slide)
+    def picture(self) -> Picture:
+        drawn = {name: text for name, text in self.values.items() if self.declared[name].drawn}
+        is_built = self.finished and getattr(self._job, "is_built", False)
+        shown = regions(self._scene(self.controls()), self.result or self._table(), self.declared)
+        return shown | {"values": drawn, "built": is_built, "finished": self.finished}
+
+    def controls(self) -> Controls:
+        return Controls(self.key, self.settings)
+
+    def charts(self) -> Sequence[LineChart]:
+        """The line charts in the scene, in the order of their Explore buttons."""
+        self._scene(controls := self.controls())
+        return controls.charts
+
+    def moves(self) -> Sequence[Mapping[str, Value]]:
+        """Each change of settings that one use of one control in the scene can make."""
+        self._scene(controls := self.controls())
+        return controls.moves
+
+    def image(self, title: str) -> str:
+        scene = self._scene(self.controls())
+        drawings = list(scene.slide)
         has_maze = any('class="board"' in drawing.svg for drawing in drawings)
-        return slide(title, status, drawings, view.legend if has_maze else (), credit)
+        credit = f"Mazegap, seed {self.settings.seed}"
+        return slide(title, scene.status, drawings, scene.legend if has_maze else (), credit)
 
-    def _read(self, given: Mapping[str, str]) -> tuple[S, list[str]]:
-        """Settings from a link's text. A bad value falls back to the default, with a note."""
-        values, notes = {}, []
-        for key, setting in self.Settings.declared().items():
-            try:
-                values[key] = setting.read(key, given.get(key, setting.default))
-            except MazegapError as error:
-                notes.append(f"In the link, {error} Using {as_text(setting.default) or 'none'}.")
-        settings = self.Settings.of(values)
-        for key, setting in self.Settings.declared().items():
-            if (used := getattr(settings, key)) != values.get(key, used) != setting.default:
-                asked = as_text(values[key])
-                notes.append(f"In the link, {key} has no result at {asked}. Using {as_text(used)}.")
-        return settings, notes
+    def _scene(self, controls: Controls) -> Scene:
+        assert self.outcome is not None
+        return self.scene(self.settings, self.outcome, controls)
 
-    def _view(self, result: R) -> Scene:
-        return self.draw(self.settings, result, Controls(self.name, self.settings))
+    def _table(self) -> Table | None:
+        if self.outcome is None or not self.has_result(self.settings):
+            return None
+        return Table(self.key, self._job.settings.values(), self.outcome.rows())
 
-    def _regions(self, result: R) -> dict[str, str]:
-        view = self._view(result)
-        table = Table(self.name, self._running or {}, result.rows())
-        blocks = (*view.body, legend(view.legend))
-        return {
-            "body": join(el("div", block, class_="block") for block in blocks),
-            "status": view.status,  # the one region that is text, not HTML
-            "options": join(view.options),
-            "table": table._repr_html_(),
-            "csv": join(table.to_csv()),
-            "python": join(self._python(table)),
-        }
-
-    def _python(self, table: Table) -> str:
-        declared = self.Settings.declared()
-        arguments = "".join(
-            f", {key}={json.dumps(value) if isinstance(value, str) else value}"
-            for key, value in table.settings.items()
-            if key == "seed" or value != declared[key].default
+    def _follow_settings(self, *_: object) -> None:
+        given = {name: getattr(self, name) for name in self.Settings.declared()}
+        self.settings: S = self.Settings(**given)
+        wanted = self._experiment.Settings.of(
+            {name: getattr(self.settings, name) for name in self._experiment.Settings.declared()}
         )
-        return f'import sim\n\ntable = sim.experiment("{self.name}"{arguments})\nprint(table)'
+        if self._job is None or wanted != self._job.settings:
+            self._job, self.outcome = runner.start(self._experiment, wanted), None
+            self._set_read_only(result=None, progress=0.0)
+        elif self.finished and self.has_result(self.settings) != (self.result is not None):
+            self._set_read_only(result=self._table())
+        if self.settings.values() != given:  # a value has moved to the nearest that has a result
+            self.param.update(self.settings.values())
+        self._tell_components()
+
+    def _showing(self, component: FigureComponent) -> FigureComponent:
+        self._components.add(component)
+        return component
+
+    def _tell_components(self) -> None:
+        for component in list(self._components):
+            component.follow()
+
+    def _set_read_only(self, **values: object) -> None:
+        for name, value in values.items():
+            own = self.param[name]
+            own.readonly = own.constant = False
+            try:
+                with param.parameterized.batch_call_watchers(self):
+                    setattr(self, name, value)
+                    own.readonly = own.constant = True
+            finally:
+                own.readonly = own.constant = True
 
 
-def serve_alone(catalogue: Catalogue, module: str, file: str) -> None:
-    """Ends every episode's file, so that `panel serve` on that file shows that one figure."""
-    if module.startswith("bokeh_app_"):  # the name that the server gives the file it runs
-        from app.host.server import serve  # here, because it is not shipped to the browser
+def serve_alone(_: object, module: str, file: str) -> None:  # TEMPORARY
+    from app.alone import serve_alone
 
-        serve(catalogue, default=Path(file).stem.replace("_", "-"))
+    serve_alone(module, file)

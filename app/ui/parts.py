@@ -5,7 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from app.ui.controls import NO_GUESS
+from app.ui.stages import before_stage as before_stage
+from app.ui.stages import between_stages as between_stages
+from app.ui.stages import from_stage as from_stage
 from sim.formats.rounding import percent
 from sim.mazes.maze import Maze, Mazes
 from sim.pictures.board import board, describe, runner, trail
@@ -61,14 +63,18 @@ def stats(*items: Content) -> Html:
 
 def control_scores(rates: Mapping[str, float], where: str = "In the same mazes") -> Html:
     words = (
-        f"{where}, without learning: untrained {percent(rates['untrained'])}, "
-        f"compass {percent(rates['compass'])}."
+        f"{where}, two agents that learn nothing: Random walker {percent(rates['untrained'])}, "
+        f"Compass follower {percent(rates['compass'])}."
     )
     return el("p", words, class_="aside result")
 
 
-def guess_stat(guess: int, unit: str = "") -> Html | None:
-    return None if guess == NO_GUESS else stat(f"{guess}{unit}", "your guess", "muted")
+def guess_stat(unit: str | int = "", _old: str = "") -> Html:
+    """The reader's guess, which the page fills in and shows only if there is one."""
+    unit = unit if isinstance(unit, str) else _old  # TEMPORARY
+    number = el("b", class_="muted", data_shows="guess", data_unit=unit or None)
+    words = el("span", "your guess")
+    return el("p", number, words, class_="stat", data_if_changed="guess", hidden=True)
 
 
 def legend(entries: Sequence[tuple[str, str]]) -> Html | None:
@@ -81,15 +87,21 @@ def maze_panel(drawing: Drawing) -> Html:
     return el("div", caption, el("div", drawing.svg, class_="result"), class_="maze")
 
 
-def chart_panel(drawing: Drawing, height: float = 20, fixed: bool = False) -> Html:
-    """`height` is that of the plot area, in em. A `fixed` chart depends on no setting."""
+def chart_panel(
+    drawing: Drawing, height: float = 20, fixed: bool = False, explore: int | None = None
+) -> Html:
+    """`height` is that of the plot area, in em. A `fixed` chart depends on no setting.
+
+    A figure's line charts go through `Controls.chart_panel`, which numbers them for `explore`.
+    """
     padding = " ".join(f"{margin:.3g}em" for margin in drawing.margins)
     style = f"padding:{padding};--height:{height:g}em"
-    return el(
-        "div",
-        heading(drawing.caption),
-        el("div", drawing.svg, class_="chart" if fixed else "chart result", style=style),
-    )
+    chart = el("div", drawing.svg, class_="chart" if fixed else "chart result", style=style)
+    if explore is None:
+        return el("div", heading(drawing.caption), chart)
+    button = el("button", "Explore", type="button", data_explore=True, data_control="explore")
+    head = el("div", heading(drawing.caption), button, class_="chart-head")
+    return el("div", head, chart, el("div", data_keep="plot"), data_chart=explore)
 
 
 def player(
@@ -98,11 +110,13 @@ def player(
     autoplay: bool = True,
     rate: int = 7,
     early: Sequence[tuple[int, str]] = (),
+    waits: int = 0,
 ) -> Html:
     """Play, pause, step, replay and speed for the figure's one animation, of `frames` + 1 pictures.
 
-    It waits at frame `rest` (the last, by default) and shows `rate` frames a second. While it
-    goes no further than a frame in `early`, that entry's sentence stands in for the result.
+    It waits at frame `rest` (the last, by default) and shows `rate` frames a second. Until it
+    has passed a frame in `early`, that entry's sentence stands in for the result. Before the stage
+    `waits` it stands at its first frame, and it plays when that stage comes.
     """
     speeds = (
         el("option", label, value=speed, selected=speed == 1)
@@ -137,6 +151,7 @@ def player(
         data_control="player",
         data_length=frames,
         data_rest=rest,
+        data_waits=int(waits) or None,
         data_rate=rate,
         data_early=list(early) or None,
         data_autoplay=autoplay,

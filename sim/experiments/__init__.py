@@ -9,10 +9,9 @@ from importlib import import_module
 from typing import Any, Protocol, cast
 
 from sim.errors import MazegapError, quoted
+from sim.formats.table import Row as Row
 from sim.settings import BaseSettings
 from sim.work import Work, part, translated
-
-type Row = Mapping[str, int | float | str | bool | None]
 
 NAMES = (
     *("home-field", "maze-swap", "diversity-dial", "gap-chart", "race"),

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import threading
 import time
 from collections import OrderedDict
 from collections.abc import Generator, Hashable, Sequence
@@ -19,19 +20,23 @@ class Cache:
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
+        self.built: dict[str, bytes] = {}  # measured in advance, and kept for good
         self._size = 0
+        self._lock = threading.Lock()  # a server's visitors are served on several threads
         self._entries: OrderedDict[str, bytes] = OrderedDict()
 
     def get(self, key: str) -> bytes | None:
-        if key in self._entries:
-            self._entries.move_to_end(key)
-        return self._entries.get(key)
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+            return self._entries.get(key) or self.built.get(key)
 
     def put(self, key: str, pickled: bytes) -> None:
-        self._size += len(pickled) - len(self._entries.pop(key, b""))
-        self._entries[key] = pickled
-        while self._size > self.limit:
-            self._size -= len(self._entries.popitem(last=False)[1])
+        with self._lock:
+            self._size += len(pickled) - len(self._entries.pop(key, b""))
+            self._entries[key] = pickled
+            while self._size > self.limit:
+                self._size -= len(self._entries.popitem(last=False)[1])
 
 
 CACHE = Cache(limit=40_000_000)
@@ -46,7 +51,7 @@ class Job:
 
     def __init__(self, experiment: Experiment, settings: BaseSettings, cache: Cache = CACHE):
         self.experiment, self.settings, self._cache = experiment, settings, cache
-        self.cases = list(dict.fromkeys(experiment.cases(settings)))
+        self.cases = {case: key_of(experiment, case) for case in experiment.cases(settings)}
         self.measured: dict[Hashable, Any] = {}
         self._begun: dict[Hashable, tuple[Generator[float, None, Any], float]] = {}
 
@@ -60,11 +65,15 @@ class Job:
             self.cases
         )
 
+    @property
+    def is_built(self) -> bool:
+        return all(key in self._cache.built for key in self.cases.values())
+
     def advance(self, seconds: float = math.inf, first: Sequence[Hashable] = ()) -> None:
         """Work for about `seconds`, on the cases in `first` before the others."""
         deadline = time.perf_counter() + seconds
-        for case in self.cases:
-            if case not in self.measured and (kept := self._cache.get(self._key(case))):
+        for case, key in self.cases.items():
+            if case not in self.measured and (kept := self._cache.get(key)):
                 self.measured[case] = pickle.loads(kept)
         for case in (*(case for case in first if case in self.cases), *self.cases):
             while case not in self.measured:
@@ -77,9 +86,6 @@ class Job:
         measured = {case: self.measured[case] for case in self.cases if case in self.measured}
         return self.experiment.summarize(self.settings, measured)
 
-    def _key(self, case: Hashable) -> str:
-        return key_of(self.experiment, case)
-
     def _work_on(self, case: Hashable) -> None:
         """Measure a case, or take a long training one step further."""
         work = self._begun.pop(case)[0] if case in self._begun else self.experiment.measure(case)
@@ -90,7 +96,7 @@ class Job:
             except StopIteration as end:
                 work = end.value
         self.measured[case] = work
-        self._cache.put(self._key(case), pickle.dumps(work))
+        self._cache.put(self.cases[case], pickle.dumps(work))
 
 
 class _OldJob:  # TEMPORARY: until every experiment has cases, measure and summarize

@@ -6,7 +6,7 @@ def rounded(value: float, places: int) -> int:
 
     Answer keys were made with this very arithmetic, so it must not change.
     """
-    return round(value * 10**places)
+    return round(value * 10.0**places)
 
 
 def percent(rate: float, places: int = 0) -> str:

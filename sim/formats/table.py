@@ -6,9 +6,11 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from sim.experiments import Row
+from sim.formats.rounding import fraction
 from sim.pictures.markup import Html, el
 from sim.settings import Value
+
+type Row = Mapping[str, int | float | str | bool | None]
 
 VERSION = "0.1.0"
 FORMAT = 1
@@ -26,12 +28,12 @@ class Table:
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(columns := self._columns())
-        writer.writerows([_inert(row.get(column)) for column in columns] for row in self.rows)
+        writer.writerows([_inert(_tidy(row.get(name))) for name in columns] for row in self.rows)
         return text.getvalue()
 
     def to_json(self) -> str:
         header = {"format": FORMAT, "version": VERSION, "experiment": self.experiment}
-        rows = [dict(row) for row in self.rows]
+        rows = [{column: _tidy(value) for column, value in row.items()} for row in self.rows]
         return json.dumps(header | {"settings": dict(self.settings), "rows": rows}, indent=2)
 
     def __repr__(self) -> str:
@@ -71,8 +73,17 @@ def _short(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:.3f}".removesuffix("0")
+        return fraction(value).removesuffix("0")
     return "–" if value is None else str(value)
+
+
+def _tidy(value: object) -> object:
+    """Without the last bits' noise, which differs from one machine to the next.
+
+    >>> _tidy(0.45999999999999996), _tidy(-1e-17)
+    (0.46, 0.0)
+    """
+    return round(float(value), 9) + 0.0 if isinstance(value, float) else value
 
 
 def _inert(value: object) -> object:

@@ -22,6 +22,7 @@ class Drawing(NamedTuple):
     svg: Html
     caption: str = ""
     margins: tuple[float, float, float, float] = (0, 0, 0, 0)  # top, right, bottom, left, in em
+    chart: "LineChart | BarChart | None" = None  # what it was drawn from, for other renderers
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Series:
     colour: str = "muted"  # a name from the palette
     dash: str = "solid"
     dots: bool = True
+    stage: int = 0  # a figure that reveals in steps shows it from this one on
 
 
 def with_interval(value: Estimate | float, show: Callable[[float], str] = percent) -> str:
@@ -43,8 +45,8 @@ def control_lines(
     untrained: Sequence[Estimate | float], compass: Sequence[Estimate | float]
 ) -> list[Series]:
     return [
-        Series("Untrained", untrained, dash="dotted", dots=False),
-        Series("Compass", compass, dash="dash-dot", dots=False),
+        Series("Random walker", untrained, dash="dotted", dots=False),
+        Series("Compass rule", compass, dash="dash-dot", dots=False),
     ]
 
 
@@ -61,6 +63,7 @@ class LineChart:
     y_text: Callable[[float], str] = percent
     gap: str | None = None  # shades between the first two series; any words are written there
     cursor: float | None = None  # an x to mark, such as a slider's value
+    strip: tuple[float, float] | None = None  # a range of x to tint, such as what training met
     label_spacing: float = 7.5  # percent of the plot's height; a low chart needs more
     frames: Sequence[int] | None = None  # the frame at which each x appears, if animated
 
@@ -78,11 +81,15 @@ class LineChart:
         )
         parts = (self._axes(), shapes, self._dots(), self._labels(), self._hover_strips())
         right = 1 + _LETTER * max(len(line.label) for line in self.series)
-        return Drawing(_plot(parts, described), self.title, (0.8, right, 3.2, 3))
+        return Drawing(_plot(parts, described), self.title, (0.8, right, 3.2, 3), self)
+
+    @property
+    def _has_gap(self) -> bool:
+        return all(line.values for line in self.series[:2])
 
     def _ends_in_words(self, line: Series) -> str:
         return ", ".join(
-            f"{self.y_text(_mean(line.values[index]))} at {self.x_text(self.xs[index])}"
+            f"{self.y_text(mean_of(line.values[index]))} at {self.x_text(self.xs[index])}"
             for index in (0, len(line.values) - 1)
         )
 
@@ -113,8 +120,8 @@ class LineChart:
     def _shapes(self) -> list[Html]:
         shapes = []
         drawn = [line for line in self.series if line.values]
-        if self.gap is not None and drawn:
-            upper, lower = ([_mean(value) for value in line.values] for line in drawn[:2])
+        if self.gap is not None and self._has_gap:
+            upper, lower = ([mean_of(value) for value in line.values] for line in drawn[:2])
             shapes.append(self._growing(upper, lower, fill=colour("muted"), opacity=0.1))
         for line in reversed(drawn):
             estimates = [value for value in line.values if isinstance(value, Estimate)]
@@ -122,7 +129,7 @@ class LineChart:
                 lows, highs = [e.low for e in estimates], [e.high for e in estimates]
                 shapes.append(self._growing(lows, highs, fill=colour(line.colour), opacity=0.18))
             stroke = self._growing(
-                [_mean(value) for value in line.values],
+                [mean_of(value) for value in line.values],
                 fill="none",
                 stroke=colour(line.colour),
                 stroke_width=".11em" if line.colour == "muted" else ".17em",
@@ -137,6 +144,10 @@ class LineChart:
     def _axes(self) -> Html:
         heights = [self.top * quarter / 4 for quarter in range(5)]
         grid = [_rule(0, self._y(y), 100, self._y(y)) for y in heights]
+        if self.strip:
+            left, right = (self._x(x) for x in self.strip)
+            place = {"x": _share(left - 1), "width": _share(right - left + 2), "height": "100%"}
+            grid.append(el("rect", fill=colour("seen"), opacity=0.1, **place))
         if self.cursor is not None:
             grid.append(_rule(self._x(self.cursor), 0, self._x(self.cursor), 100, "ink"))
         return join(
@@ -154,7 +165,7 @@ class LineChart:
             el(
                 "circle",
                 cx=_share(self._x(self.xs[index])),
-                cy=_share(self._y(_mean(value))),
+                cy=_share(self._y(mean_of(value))),
                 r=".27em",
                 fill=colour(line.colour),
                 data_in=self._frame(index),
@@ -166,14 +177,14 @@ class LineChart:
 
     def _labels(self) -> Html:
         drawn = [line for line in self.series if line.values]
-        drawn.sort(key=lambda line: -_mean(line.values[-1]))
-        places = _spread([self._y(_mean(line.values[-1])) for line in drawn], self.label_spacing)
+        drawn.sort(key=lambda line: -mean_of(line.values[-1]))
+        places = _spread([self._y(mean_of(line.values[-1])) for line in drawn], self.label_spacing)
         labels = [
             _text(line.label, 100, y, "start", line.colour, dx=".7em", font_weight=600)
             for line, y in zip(drawn, places, strict=True)
         ]
-        if self.gap and drawn:
-            upper, lower = (_mean(line.values[0]) for line in self.series[:2])
+        if self.gap and self._has_gap:
+            upper, lower = (mean_of(line.values[0]) for line in self.series[:2])
             middle = 0.6 * upper + 0.4 * lower  # the lower curve rises to meet the words
             style = {"font_style": "italic", "data_in": self._frame(0)}
             labels += [
@@ -192,14 +203,14 @@ class LineChart:
             left = (centres[index - 1] + centres[index]) / 2 if index else -3
             right = sum(centres[index : index + 2]) / 2 if index + 1 < len(centres) else 103
             lines = [f"{self.x_label}: {self.x_text(self.xs[index])}"] + [
-                f"{line.label}: {with_interval(line.values[index], self._exact)}"
+                f"{line.label}: {with_interval(line.values[index], self.exact)}"
                 for line in self.series
                 if index < len(line.values)
             ]
             strips.append(_strip(lines, x=_share(left), width=_share(right - left), height="100%"))
         return join(strips)
 
-    def _exact(self, y: float) -> str:
+    def exact(self, y: float) -> str:
         return percent(y, 1) if self.y_text is percent else self.y_text(y)
 
 
@@ -210,30 +221,38 @@ class BarChart:
     title: str
     categories: Sequence[str]
     series: Sequence[Series]  # a series that is not "solid" is drawn hollow
+    cursor: int | None = None  # the index of a category to mark
 
     def draw(self) -> Drawing:
         row = 100 / len(self.categories)
         thickness = 0.76 * row / len(self.series)
         parts: list[Content] = [_rule(x, 0, x, 100) for x in (0, 50, 100)]
         parts += [_text(f"{x}%", x, 100, dy="1.3em") for x in (0, 50, 100)]
+        if self.cursor is not None:
+            place = {"y": _share(self.cursor * row), "width": "100%", "height": _share(row)}
+            parts.append(el("rect", fill=colour("goal"), opacity=0.2, **place))
         described = []
         for index, category in enumerate(self.categories):
             parts.append(_text(category, 0, (index + 0.5) * row, "end", "ink", dx="-.6em"))
             lines = [category]
-            for place, series in enumerate(self.series):
+            for order, series in enumerate(self.series):
                 if index < len(series.values):
-                    top = (index + 0.12) * row + place * thickness
+                    top = (index + 0.12) * row + order * thickness
                     parts.append(_bar(series, series.values[index], top, thickness))
-                    lines.append(f"{series.label}: {with_interval(series.values[index])}")
+                    lines.append(f"{series.label}: {with_interval(series.values[index], _tenths)}")
             parts.append(_strip(lines, y=_share(index * row), width="100%", height=_share(row)))
             described.append(", ".join(lines))
         left = 0.8 + _LETTER * max(map(len, self.categories))
         label = f"{self.title}. {'. '.join(described)}."
-        return Drawing(_plot(parts, label), self.title, (0.2, 3.2, 1.8, left))
+        return Drawing(_plot(parts, label), self.title, (0.2, 3.2, 1.8, left), self)
+
+
+def _tenths(rate: float) -> str:
+    return percent(rate, 1)
 
 
 def _bar(series: Series, value: Estimate | float, top: float, thickness: float) -> Html:
-    width, middle = 100 * max(_mean(value), 0), top + thickness * 0.44
+    width, middle = 100 * max(mean_of(value), 0), top + thickness * 0.44
     bar = el(
         "rect",
         y=_share(top),
@@ -248,7 +267,7 @@ def _bar(series: Series, value: Estimate | float, top: float, thickness: float) 
     if isinstance(value, Estimate):
         whisker = _rule(100 * max(value.low, 0), middle, 100 * max(value.high, 0), middle, "ink")
     return join(
-        bar, whisker, _text(percent(_mean(value)), 100, middle, "end", series.colour, dx="3em")
+        bar, whisker, _text(percent(mean_of(value)), 100, middle, "end", series.colour, dx="3em")
     )
 
 
@@ -286,5 +305,5 @@ def _share(number: float) -> str:
     return f"{round(number, 1):g}%"
 
 
-def _mean(value: Estimate | float) -> float:
+def mean_of(value: Estimate | float) -> float:
     return value.value if isinstance(value, Estimate) else value

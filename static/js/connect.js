@@ -80,8 +80,8 @@ export async function connectToWorker({ lost, isRetry, progress, signal, figures
   panelDocument = await embedDocument(documents, { docid });
   worker.postMessage({ type: "link" });
   panelDocument.on_change((event) => {
-    // Figures talk by messages alone; no property changes in the page.
-    if (event.kind !== "MessageSent") return;
+    // Python needs only what the reader sets on a figure, and nothing of how a plot is zoomed or sized.
+    if (event.kind !== "ModelChanged" || !event.sync || !("turn" in event.model.properties)) return;
     worker.postMessage({ type: "patch", patch: JSON.stringify(panelDocument.create_json_patch([event])) });
   }, false);
 }

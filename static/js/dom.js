@@ -1,6 +1,7 @@
 export const html = document.documentElement;
-export const config = JSON.parse(document.getElementById("config").textContent);
+export const config = JSON.parse(document.querySelector("script#config")?.textContent ?? "{}");
 export const all = (root, selector) => [...root.querySelectorAll(selector)];
+export const isAtStage = (node, stage) => !node.closest(`[data-not-at*="${stage}"]`);
 
 // Writing the same words again would make a screen reader repeat them.
 export function setText(node, text) {
@@ -41,10 +42,17 @@ function morphChildren(old, fresh) {
 
 const sameKind = (a, b) => a.nodeName === b.nodeName && a.dataset?.keep === b.dataset?.keep;
 
-export function saveFile(name, blob) {
+// A course page can forbid its frames to download, and a frame can't tell. So there, a note follows `button`.
+export function saveFile(name, blob, button) {
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10000);
+  if (parent === window || !button || button.parentNode.querySelector("[data-download-note]")) return;
+  const note = Object.assign(document.createElement("span"), { className: "aside", role: "status" });
+  note.dataset.downloadNote = "";
+  button.parentNode.append(note);
+  note.textContent = "No file? Then this course page blocks downloads. Select the text or right-click the picture to copy it, or use “Open in Mazegap”.";
+  note.scrollIntoView({ block: "nearest" });
 }
 
 // A sandboxed frame may not use the clipboard; the text is then left selected, to copy by hand.

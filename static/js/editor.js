@@ -64,7 +64,7 @@ export class Editor {
     this.last = this.state;
     for (const radio of all(this.root, "[data-edit=tool]")) radio.checked = radio.value === this.activeTool;
     for (const side of ["rows", "cols"]) {
-      if (document.activeElement !== this.part(side)) this.part(side).value = maze[side];
+      if (this.root.getRootNode().activeElement !== this.part(side)) this.part(side).value = maze[side];
     }
     if (!this.isTyping) this.part("text").value = mazeText(this.withoutStandIns(maze));
     canvas.classList.toggle("zoomed", this.part("zoom").checked);
@@ -207,7 +207,7 @@ export class Editor {
 
   async import(source) {
     this.source = source;
-    const { imported } = await this.figure.request({ task: "import", ...source, floor: this.part("ones").checked });
+    const imported = await this.figure.importMaze({ ...source, floor: this.part("ones").checked });
     if (!imported || !this.part("ones")) return;
     this.say(imported.message);
     if (!imported.values) return;

@@ -1,147 +1,191 @@
-// One figure in the page: it holds the settings, asks Python to draw them, and shows the answer.
-// At most one request is under way, and the next carries the newest settings, so a drag ends on its last value.
+// One figure: the browser's half of app/ui/component.py.
+// The settings are the Viewer's parameters. All that is kept here is `edits`, those that Python has not yet taken.
+// One turn is under way at a time and the next carries the newest edits, so a drag ends on its last value.
+/* global WIDGETS */
 import { listenToControls, showValues } from "./controls.js";
-import { addNote, all, html, morph, setText } from "./dom.js";
+import { addNote, all, isAtStage, morph } from "./dom.js";
 import { Editor } from "./editor.js";
-import { page } from "./link.js";
+import { offerExploring } from "./explore.js";
+import { offerExports } from "./exports.js";
 import { Player } from "./player.js";
-
-const OVERDUE_MS = 400; // after which the old picture fades
-const OFF_SCREEN_SLICES = 12; // what a link's settings may use of Python before the figure is seen
+import { Status } from "./status.js";
+import { showTips } from "./tips.js";
 
 export class Figure extends EventTarget {
-  constructor(root, setup, { frame, ...given }) {
+  // `edits` and `frame` come from a link. `seed` is the one that Start over goes back to.
+  // `allowance` is how many turns it may work while it is off screen.
+  constructor(root, { edits = {}, frame, seed, allowance = Infinity } = {}) {
     super();
-    Object.assign(this, { root, name: root.dataset.figure, defaults: setup.defaults, tasks: [] });
-    this.values = { ...setup.defaults, seed: page.seed, ...given };
-    this.shown = setup.unfinished ? null : setup.defaults; // the settings that the picture is of
-    this.wanted = !this.isCurrent() || "guess" in given;
-    this.allowance = OFF_SCREEN_SLICES;
-    this.regions = Object.fromEntries(all(root, "[data-region]").map((node) => [node.dataset.region, node]));
-    this.sentence = this.regions.status.textContent;
-    this.exports = all(root, "[data-save], [data-copy=csv], [data-copy=python]");
-    this.work = root.querySelector(".work");
-    this.player = new Player(root, () => {
-      this.say();
-      this.dispatchEvent(new Event("cue"));
-    });
+    const setup = JSON.parse(root.dataset.setup);
+    Object.assign(this, { root, setup, edits, allowance, name: root.dataset.figure, linkedFrame: frame });
+    this.usual = { ...setup.defaults, ...(seed && { seed }) };
+    this.state = { values: setup.defaults };
+    this.status = new Status(this);
+    this.picture = { ...setup.picture, finished: !setup.unfinished, status: this.status.node.textContent };
+    this.built = new Map(); // pictures that were drawn when the site was built, by `keyOf`
+    this.player = new Player(this);
     this.editor = new Editor(this);
-    this.player.load(false);
-    this.linkedFrame = frame;
-    if (this.isCurrent()) this.seekLinkedFrame();
     listenToControls(root, this);
+    for (const attach of [offerExploring, offerExports, showTips, ...WIDGETS.map((widget) => widget.attach)]) attach(this);
     root.addEventListener("click", ({ target }) => {
       // Train or Run, pressed before this link's picture is here, plays once it is.
       if (target.dataset.play && !this.isCurrent()) this.toPlay = target.dataset.control;
     });
     root.querySelector("[data-stop]").addEventListener("click", () => this.stopOrContinue());
-    root.querySelector("[data-retry]").addEventListener("click", () => this.broken && this.change({}));
+    root.querySelector("[data-retry]").addEventListener("click", () => this.state.error && this.change({}));
     new IntersectionObserver((entries) => {
-      this.visible = this.player.visible = entries.at(-1).isIntersecting;
+      this.visible = entries.at(-1).isIntersecting;
       this.player.resume();
-      this.ask();
+      this.takeTurn();
     }).observe(root);
-    document.addEventListener("visibilitychange", () => this.ask());
+    document.addEventListener("visibilitychange", () => this.takeTurn());
+    for (const type of ["beforeprint", "afterprint"]) {
+      addEventListener(type, () => {
+        this.isPrinting = type === "beforeprint";
+        this.player.print(this.isPrinting);
+        this.refresh();
+      });
+    }
     this.refresh();
+    this.player.load(false);
+    if (this.isCurrent()) this.seekLinkedFrame();
   }
 
-  // A guess changes no result, so the picture stays true without it.
+  get values() {
+    return { ...this.state.values, ...this.edits };
+  }
+
+  get stage() {
+    const stage = /^[0-7]$/.test(this.values.stage) ? Number(this.values.stage) : 0;
+    return this.isPrinting ? Math.max(stage, this.setup.lastStage) : stage;
+  }
+
+  get working() {
+    return Boolean(this.state.working && !(this.isCurrent() && this.picture.finished));
+  }
+
+  // The settings that a picture depends on, less those at their defaults.
+  keyOf(values) {
+    const { defaults, undrawn } = this.setup;
+    const changed = Object.keys(defaults).filter((name) => !undrawn.includes(name) && values[name] !== defaults[name]);
+    return changed.sort().map((name) => `${name}=${values[name]}`).join("&");
+  }
+
   isCurrent() {
-    const same = (key) => key === "guess" || this.values[key] === this.shown?.[key];
-    return Object.keys(this.values).every(same);
+    return Boolean(this.picture.values) && this.keyOf(this.picture.values) === this.keyOf(this.values);
   }
 
   changed() {
-    const usual = { ...this.defaults, seed: page.seed };
-    return Object.fromEntries(Object.entries(this.values).filter(([key, value]) => value !== usual[key]));
+    return Object.fromEntries(Object.entries(this.values).filter(([name, value]) => value !== this.usual[name]));
   }
 
+  // Blocks whose `data-reveals` has a word of `reveal` are scrolled into view once they are drawn.
   change(update, { autoplay = true, reveal } = {}) {
-    this.values = { ...this.values, ...update };
-    // The built picture shows no guess, so making one is no reason to compute it again.
-    const isOnlyGuess = Object.keys(update).join() === "guess" && !this.hasResult && this.isCurrent();
-    this.wanted ||= !isOnlyGuess;
+    const [stage, wasCurrent] = [this.stage, this.isCurrent()];
+    this.edits = { ...this.edits, ...update };
+    this.state = { ...this.state, error: null };
     Object.assign(this, { stopped: false, autoplay, reveal, linkedFrame: undefined });
-    if (this.broken) this.showFailure(null);
-    this.ask();
     this.refresh();
-    this.dispatchEvent(new Event("change"));
+    if (wasCurrent && this.isCurrent()) {
+      if (stage !== this.stage) this.player.load(autoplay);
+      this.scrollToChange();
+    } else this.useBuilt();
+    this.takeTurn();
+    this.emit("change");
   }
 
-  // Asks Python for something other than a drawing. Resolves with its answer.
-  request(message) {
-    return new Promise((resolve) => {
-      this.tasks.push({ message, resolve });
-      this.ask();
-    });
+  reach(stage, options) {
+    if (stage > this.stage) this.change({ stage: String(stage) }, options);
   }
 
-  // Resolves once Python has answered, and has drawn what is wanted or made a start on it.
+  useBuilt() {
+    const picture = this.built.get(this.keyOf(this.values));
+    if (picture && !(this.isCurrent() && this.picture.finished)) this.draw(picture);
+    else if (this.isCurrent()) this.player.load(this.autoplay);
+    this.refresh();
+  }
+
+  // Resolves once Python has taken the link's settings, and has drawn them or made a start.
   connect(model) {
-    this.model = model;
-    model.on("msg:custom", (reply) => this.model === model && this.receive(JSON.parse(reply)));
-    return this.request({ task: "hello" });
+    const on = (name, handle) => model.on(name, () => this.model === model && handle(model[name]));
+    Object.assign(this, { model, turn: null, turns: model.state.turn });
+    on("picture", (picture) => this.receivePicture(picture));
+    on("state", (state) => this.receiveState(state));
+    this.state = model.state;
+    if (model.picture.values) this.draw(model.picture);
+    this.emit("connect");
+    this.takeTurn();
+    this.refresh();
+    return new Promise((resolve) => (this.turn ? this.addEventListener("answer", resolve, { once: true }) : resolve()));
   }
 
+  // The next Python starts from the defaults, so every setting is an edit again.
   disconnect() {
-    const interrupted = this.asked;
-    if (interrupted?.resolve) this.tasks.unshift(interrupted);
-    this.wanted ||= Boolean(this.working || interrupted?.message.task === "show");
-    if (this.working) this.shown = null;
-    Object.assign(this, { model: null, asked: null, working: false, hasResult: false });
+    const edits = Object.entries(this.values).filter(([name, value]) => value !== this.setup.defaults[name]);
+    Object.assign(this, { model: null, turn: null, edits: Object.fromEntries(edits), state: { values: this.setup.defaults } });
     this.refresh();
   }
 
-  ask() {
-    if (!this.model || this.asked) return;
+  takeTurn() {
+    if (!this.model || this.turn || this.state.error) return;
     const isWatched = (this.visible && !document.hidden) || this.allowance > 0;
-    const goesOn = this.working && !this.stopped && isWatched;
-    if (this.wanted || (goesOn && !this.tasks.length)) {
-      this.asked = { message: { task: "show", values: this.values } };
-      this.wanted = false;
-      this.allowance -= 1;
-    } else this.asked = this.tasks.shift();
-    if (!this.asked) return;
-    this.model.send_msg(JSON.stringify(this.asked.message));
-    this.dispatchEvent(new Event("asked"));
+    const isDone = this.isCurrent() && this.picture.finished;
+    const work = (!isDone || this.state.working) && !this.stopped;
+    if (!Object.keys(this.edits).length && !(work && isWatched)) return;
+    this.allowance -= 1;
+    this.turn = this.model.turn = { number: ++this.turns, edits: this.edits, work };
+    this.emit("asked");
   }
 
-  receive(reply) {
-    const { message, resolve } = this.asked;
-    this.asked = null;
-    if (reply.error) this.showFailure(`This figure could not be computed (${reply.error}).`);
-    else if (message.task === "show") this.show(reply, message.values);
-    resolve?.(reply);
-    this.ask();
+  receiveState(state) {
+    const { turn } = this;
+    const stage = this.stage;
+    if (state.turn === turn?.number) {
+      // Python's spelling of each value replaces ours, unless the reader has since moved on.
+      this.edits = Object.fromEntries(Object.entries(this.edits).filter(([name, value]) => value !== turn.edits[name]));
+      this.turn = null;
+      // Only the first turn holds values from the link; later ones come from the controls.
+      if (!this.hasReadLink) for (const note of state.notes) addNote(this.root.querySelector("[data-notes]"), note);
+      this.hasReadLink = true;
+    } else if (this.keyOf(state.values) !== this.keyOf(this.state.values)) {
+      Object.assign(this, { stopped: false, autoplay: true }); // Python has set a parameter
+    }
+    this.state = state;
     this.refresh();
-    this.dispatchEvent(new Event("answer"));
+    if (stage !== this.stage) this.player.load(true);
+    // Python doesn't send again a picture that it has sent, though we may have shown a built one since.
+    if (!this.isCurrent() && this.model.picture.values) this.receivePicture(this.model.picture);
+    this.takeTurn();
+    this.emit("answer");
   }
 
-  show({ values, notes, more, progress, regions }, asked) {
-    // Python's spelling of each value replaces ours, unless the reader has since moved on.
-    const accepted = Object.entries(values).filter(([key]) => this.values[key] === asked[key]);
-    this.values = { ...this.values, ...Object.fromEntries(accepted) };
-    // Only the first request holds values from the link; later ones come from the controls.
-    if (!this.hasReadLink) for (const note of notes) addNote(this.root.querySelector("[data-notes]"), note);
-    this.hasReadLink = true;
-    this.working = more;
-    this.work.querySelector("progress").value = progress;
-    if (!more) this.allowance = 0;
-    if (!regions) return;
-    const { status, ...pictures } = regions;
-    this.sentence = status;
-    this.clearOverdue();
-    for (const [name, markup] of Object.entries(pictures)) morph(this.regions[name], markup);
-    Object.assign(this, { shown: values, hasResult: true });
-    delete this.root.dataset.stale;
+  // During a drag, pictures of the values that it passed are shown too, but never over the right one.
+  receivePicture(picture) {
+    const isRight = this.keyOf(picture.values) === this.keyOf(this.values);
+    const isShown = this.isCurrent() && (!isRight || this.picture.finished);
+    if (picture !== this.picture && !isShown && (isRight || this.turn)) this.draw(picture);
+  }
+
+  draw(picture) {
+    this.picture = picture;
+    for (const node of all(this.root, "[data-region]")) morph(node, picture[node.dataset.region]);
+    this.status.drawn();
+    this.refresh();
     this.player.load(this.autoplay);
-    if (!more) this.seekLinkedFrame();
+    if (picture.finished) this.seekLinkedFrame();
     if (this.toPlay) this.root.querySelector(`[data-control=${this.toPlay}]`).click();
     this.toPlay = null;
-    if (this.reveal) this.root.querySelector(`[data-reveals=${this.reveal}]`)?.scrollIntoView({ block: "nearest" });
-    if (!more) this.reveal = null;
+    if (this.isCurrent()) this.scrollToChange();
     this.editor.drawn();
-    this.dispatchEvent(new Event("drawn"));
+    this.emit("drawn");
+  }
+
+  scrollToChange() {
+    const names = this.reveal?.split(" ") ?? [];
+    const isMeant = (node) => node.dataset.reveals.split(" ").some((name) => names.includes(name));
+    const block = all(this.root, "[data-reveals]").find((node) => isMeant(node) && isAtStage(node, this.stage));
+    block?.scrollIntoView({ block: "nearest" });
+    if (block || this.picture.finished) this.reveal = null;
   }
 
   seekLinkedFrame() {
@@ -151,53 +195,39 @@ export class Figure extends EventTarget {
 
   stopOrContinue() {
     this.stopped = !this.stopped;
-    this.ask();
+    this.takeTurn();
     this.refresh();
   }
 
+  // Resolves with what Python made of a pasted or uploaded maze, once there is a Python.
+  importMaze(source) {
+    return new Promise((resolve) => {
+      const number = Math.random();
+      const send = () => {
+        const { model } = this;
+        const read = () => model.imported.number === number && (model.off("imported", read), resolve(model.imported));
+        model.on("imported", read);
+        model.upload = { ...source, number };
+      };
+      if (this.model) send();
+      else this.addEventListener("connect", send, { once: true });
+    });
+  }
+
+  // Why there is no Python, or null while it is running or on its way.
   showFailure(words) {
-    const box = this.root.querySelector("[data-failure]");
-    box.hidden = !words;
-    box.firstElementChild.textContent = words;
-    this.broken = Boolean(words && this.model);
-    if (this.broken) Object.assign(this, { working: false, shown: null });
+    this.failure = words;
+    this.refresh();
   }
 
   refresh() {
-    showValues(this.root, this.values);
-    const { dataset } = this.root;
-    const isCurrent = this.isCurrent();
-    // Results of other settings are hidden, unless their successors are on the way.
-    if (!isCurrent && (!this.model || this.broken || this.stopped)) dataset.stale = "";
-    this.markOutdated(!isCurrent);
-    this.root.classList.toggle("working", Boolean(this.working));
-    for (const button of this.exports) button.disabled = !isCurrent || Boolean(this.working);
-    this.work.hidden = !this.working;
-    setText(this.work.querySelector("button"), this.stopped ? "Continue" : "Stop");
-    if (isCurrent && !this.working) delete dataset.stale;
-    this.say();
+    if (this.root.dataset.stage !== String(this.stage)) this.root.dataset.stage = this.stage;
+    showValues(this);
+    this.status.show();
+    this.emit("refresh");
   }
 
-  // By a timer, because a delayed CSS transition would repaint the figure on every turn of a dial.
-  markOutdated(isOutdated) {
-    const { classList } = this.root;
-    classList.toggle("outdated", isOutdated);
-    if (!isOutdated) this.clearOverdue();
-    else this.overdueTimer ??= setTimeout(() => classList.add("overdue"), OVERDUE_MS);
-  }
-
-  clearOverdue() {
-    this.overdueTimer = clearTimeout(this.overdueTimer);
-    this.root.classList.toggle("overdue", false);
-  }
-
-  say() {
-    let words = this.player.earlySentence ?? this.sentence;
-    if (this.working) words = this.stopped ? "Stopped before the end." : "Working…";
-    else if ("stale" in this.root.dataset) {
-      const hasFailed = this.broken || html.dataset.state === "failed";
-      words = hasFailed ? "No result for these settings." : "Waiting for Python to compute these settings…";
-    }
-    setText(this.regions.status, words);
+  emit(type) {
+    this.dispatchEvent(new Event(type));
   }
 }

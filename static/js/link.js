@@ -34,7 +34,19 @@ export function readLink(setups) {
     } else if (setting === "frame" && !/^\d{1,6}$/.test(value)) refuse(key, "a whole number", value);
     else given[name][setting] = value;
   }
+  for (const name of names) given[name] = { ...impliedStage(setups[name], given[name]), ...given[name] };
   return given;
+}
+
+// A link that carries any of a figure's settings shows all of that figure, unless it names a stage.
+const impliedStage = (setup, values) => (Object.keys(values).length ? { stage: String(setup.lastStage) } : {});
+
+// What a link must say to restore a figure.
+export function linkValues(figure, more = {}) {
+  const values = { ...figure.changed(), ...more };
+  delete values.stage;
+  const implied = impliedStage(figure.setup, values).stage ?? "0";
+  return implied === String(figure.stage) ? values : { ...values, stage: figure.stage };
 }
 
 function readPageParameter(key, value, controls) {
@@ -63,7 +75,7 @@ export function addressWith(address, more = {}) {
 export const prefixed = (name, values) =>
   Object.fromEntries(Object.entries(values).map(([key, value]) => [`${name}.${key}`, value]));
 
-export function pageAddress(figures, valuesOf = (figure) => figure.changed()) {
+export function pageAddress(figures, valuesOf = linkValues) {
   const more = {};
   for (const key of SERVER_ROUTES) if (arrivedWith.has(key)) more[key] = arrivedWith.get(key);
   if (html.dataset.prose) more.prose = "0";
@@ -92,7 +104,7 @@ export function keepAddress(figures) {
 export function carryToLinks(figures = []) {
   for (const link of all(document, "a[data-carries]")) {
     link.dataset.carries ||= link.getAttribute("href");
-    const whole = "whole" in link.dataset ? prefixed(figures[0].name, figures[0].changed()) : {};
+    const whole = "whole" in link.dataset ? prefixed(figures[0].name, linkValues(figures[0])) : {};
     link.href = addressWith(link.dataset.carries, whole);
   }
 }

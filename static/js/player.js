@@ -1,13 +1,16 @@
 // Plays back what Python computed. sim/pictures/board.py describes the attributes that it reads.
-import { all, setText } from "./dom.js";
+import { all, isAtStage, setText } from "./dom.js";
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Player {
-  constructor(root, onCue) {
-    Object.assign(this, { root, onCue, frame: 0, until: null, speed: 1, visible: true });
+  // Of `figure` it needs `root`. It heeds `visible` and `stage`, and tells `status` and listeners of each frame.
+  constructor(figure) {
+    const { root } = figure;
+    Object.assign(this, { figure, root, frame: 0, until: null, speed: 1 });
     root.addEventListener("click", ({ target }) => {
       const { act, play } = target.closest("button")?.dataset ?? {};
+      if (act && this.isWaiting) this.start();
       // With reduced motion only Play and Replay animate, and tile by tile.
       if (play && reducedMotion.matches) this.seek(JSON.parse(play)[1]);
       else if (play) this.play(...JSON.parse(play));
@@ -17,57 +20,82 @@ export class Player {
       else if (act === "play") this.play(this.frame >= this.length ? 0 : this.frame);
     });
     root.addEventListener("input", ({ target }) => {
-      if (target.dataset.act === "seek") this.seek(Number(target.value));
-      if (target.dataset.act === "speed") this.speed = Number(target.value);
+      const value = Number(target.value);
+      if (target.dataset.act === "speed") this.speed = value;
+      if (target.dataset.act !== "seek") return;
+      if (this.isWaiting) this.start();
+      this.seek(value);
     });
   }
 
   // Reads the freshly drawn figure. The same film carries on; a new one plays if `autoplay`.
   load(autoplay) {
-    this.bar = this.root.querySelector(".player");
+    this.bar = all(this.root, ".player").find((bar) => isAtStage(bar, this.figure.stage));
     const before = this.film;
     this.length = Number(this.bar?.dataset.length ?? 0);
     const find = (selector) => (this.bar ? all(this.root, selector) : []);
     this.timed = find("[data-in]");
     this.tracks = find("[data-frames]").map((node) => [node, JSON.parse(node.dataset.frames)]);
     this.runners = find("[data-route]").map((node) => [node, node.dataset.route.split(" ")]);
-    this.film = `${this.length} ${this.rest} ${this.runners.map(([, route]) => route).join(" ")}`;
+    this.film = `${this.length} ${this.rest} ${this.isWaiting} ${this.runners.map(([, route]) => route).join(" ")}`;
     this.drawn = null;
     if (!this.bar) return this.seek(0);
     this.bar.querySelector("select").value = this.speed;
     if (this.film === before) return this.draw();
-    if (!autoplay || !("autoplay" in this.bar.dataset)) this.seek(this.rest);
+    if (!autoplay || this.isWaiting || !("autoplay" in this.bar.dataset)) this.seek(this.rest);
     else if (reducedMotion.matches) this.seek(this.length);
     else this.play(0);
   }
 
+  get isWaiting() {
+    return this.figure.stage < Number(this.bar?.dataset.waits);
+  }
+
   get rest() {
-    return Number(this.bar?.dataset.rest ?? this.length);
+    return this.isWaiting ? 0 : Number(this.bar?.dataset.rest ?? this.length);
+  }
+
+  // The player's own controls end the wait at the start line, too.
+  start() {
+    this.figure.reach(Number(this.bar.dataset.waits), { autoplay: false });
+    this.seek(0);
+  }
+
+  // Paper shows how it ends.
+  print(isPrinting) {
+    if (isPrinting) this.beforePrint = this.frame;
+    this.load(false);
+    this.seek(isPrinting ? this.length : this.beforePrint);
   }
 
   seek(frame) {
     this.until = null;
     this.frame = Math.min(frame, this.length);
     this.draw();
-    this.onCue();
+    this.cue();
   }
 
   play(from, until = this.length) {
     Object.assign(this, { frame: from, until });
     this.draw();
     this.resume();
-    this.onCue();
+    this.cue();
   }
 
-  // A sentence that stands in for the result until the film is played far enough to show it.
+  cue() {
+    this.root.classList.toggle("playing", this.until !== null);
+    this.figure.status?.say();
+    this.figure.emit?.("cue");
+  }
+
+  // A sentence that stands in for the result until the film has been played far enough to show it.
   get earlySentence() {
-    const target = this.until ?? Math.floor(this.frame);
-    return JSON.parse(this.bar?.dataset.early ?? "[]").find(([last]) => target <= last)?.[1];
+    return JSON.parse(this.bar?.dataset.early ?? "[]").find(([last]) => Math.floor(this.frame) <= last)?.[1];
   }
 
   // No frame is asked for unless something is moving on screen.
   resume() {
-    if (this.request || this.until === null || !this.visible) return;
+    if (this.request || this.until === null || this.figure.visible === false) return;
     const started = performance.now();
     this.request = requestAnimationFrame(() => {
       this.request = null;
@@ -88,6 +116,7 @@ export class Player {
     setText(this.bar.querySelector("[data-act=play]"), this.until === null ? "Play" : "Pause");
     if (whole === this.drawn) return;
     this.drawn = whole;
+    this.figure.status?.say();
     const slider = this.bar.querySelector("input");
     slider.value = whole;
     slider.style.setProperty("--fill", whole / (this.length || 1));

@@ -14,11 +14,7 @@ export function superviseRuntime(figures, onReady) {
     setText(runtimeWords, words);
     runtimeBar.hidden = state !== "loading" || !config.site;
     runtimeWords.setAttribute("aria-live", state === "failed" ? "assertive" : "off");
-    for (const figure of figures) {
-      if (state === "failed") figure.showFailure(`${words} The pictures and your settings are kept.`);
-      else if (!figure.broken) figure.showFailure(null);
-      figure.refresh();
-    }
+    for (const figure of figures) figure.showFailure(state === "failed" ? `${words} The pictures and your settings are kept.` : null);
   }
 
   async function start() {
@@ -65,7 +61,7 @@ function watchForSilence(figure, lost, signal) {
   let timer;
   const check = (seconds) => {
     clearTimeout(timer);
-    if (!figure.asked) return;
+    if (!figure.turn) return;
     // Counted in ticks, so that a laptop's sleep is not mistaken for silence.
     if (seconds >= SILENCE_SECONDS) lost("Python's worker stopped answering.");
     else timer = setTimeout(check, 1000, seconds + 1);

@@ -1,4 +1,4 @@
-// The browser half of Panel's Stage component: it hands its model to the figure of that name.
+// In one of our pages the figure is already there, so the component hands it its model.
 export function render({ model }) {
   window.dispatchEvent(new CustomEvent("mazegap:stage", { detail: model }));
 }

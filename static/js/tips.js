@@ -1,5 +1,5 @@
 // A chart's exact values, under the pointer or a finger. The figure's table has them for the keyboard.
-export function showTips() {
+export function showTips({ root }) {
   const tip = Object.assign(document.createElement("div"), { className: "tip", hidden: true });
   tip.setAttribute("aria-hidden", "true");
 
@@ -7,14 +7,15 @@ export function showTips() {
     const words = target.dataset?.tip;
     tip.hidden = !words;
     if (!words) return;
-    target.closest(".figure").append(tip);
+    root.append(tip);
     tip.textContent = words;
     const { width, height } = tip.getBoundingClientRect();
     tip.style.left = `${Math.max(4, Math.min(clientX + 14, innerWidth - width - 4))}px`;
     tip.style.top = `${clientY - height - 14 > 0 ? clientY - height - 14 : clientY + 20}px`;
   }
 
-  for (const type of ["pointermove", "pointerdown"]) addEventListener(type, follow, { passive: true });
+  for (const type of ["pointermove", "pointerdown"]) root.addEventListener(type, follow, { passive: true });
+  root.addEventListener("mouseleave", () => (tip.hidden = true));
   addEventListener("scroll", () => (tip.hidden = true), { passive: true, capture: true });
-  addEventListener("keydown", ({ key }) => key === "Escape" && (tip.hidden = true));
+  addEventListener("keydown", ({ key }) => key === "Escape" && (tip.hidden = true), true);
 }

@@ -8,6 +8,19 @@ from playwright.sync_api import expect
 EPISODES = ("home-field", "maze-swap", "diversity-dial", "gap-chart", "race")
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 
+_HURRY = """async (root) => {
+  if (!root.classList.contains("playing")) return;
+  const speed = root.querySelector("[data-act=speed]");
+  const set = (value) => {
+    speed.value = value;
+    speed.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  const before = speed.value;
+  set(16);
+  while (root.classList.contains("playing")) await new Promise(requestAnimationFrame);
+  set(before);
+}"""
+
 expect.set_options(timeout=20_000)
 
 
@@ -36,13 +49,18 @@ class Figure:
     def __init__(self, page, name):
         self.section = page.locator(f"section#{name}")
         self.root = self.section.locator(".figure")
-        self.status = self.section.get_by_role("status").first
+        self.status = self.section.locator("[data-status]")
 
-    def settled(self):
-        """Waits until the picture is of the current settings, and returns its sentence."""
+    def settled(self, finish=True):
+        """Waits until the picture is of the current settings, and returns its sentence.
+
+        An animation is played to its end first, quickly, unless `finish` is false.
+        """
         self.root.scroll_into_view_if_needed()
         expect(self.section.locator(".figure:not(.outdated):not([data-stale])")).to_be_visible()
         expect(self.root.locator(".work")).to_be_hidden(timeout=120_000)
+        if finish:
+            self.root.evaluate(_HURRY)
         return self.status.inner_text()
 
     def button(self, name):

@@ -4,7 +4,6 @@ Later versions may add rows, columns and settings. Never record these files agai
 """
 
 import json
-import math
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -48,10 +47,10 @@ def test_an_experiment_gives_its_released_numbers(record):
 @recorded("links")
 def test_a_link_gives_its_released_settings_and_numbers(record):
     figure = CATALOGUE.figure(record["figure"])
-    reply = figure.work_on(dict(parse_qsl(record["query"])), math.inf)
-    assert record["values"].items() <= reply["values"].items()
-    assert len(reply["notes"]) == record["notes"]
-    assert_holds(sim.Table(figure.name, figure.settings.values(), figure.result.rows()), record)
+    notes = figure.take(dict(parse_qsl(record["query"])))
+    assert record["values"].items() <= figure.values.items()
+    assert len(notes) == record["notes"]
+    assert_holds(figure.run(), record)
 
 
 @recorded("defaults")

@@ -1,0 +1,156 @@
+"""The Panel component that shows a figure. Its other half is static/js/figure.js.
+
+Long work is done in slices, and the page says when there is time for the next. So work stops by
+itself when the reader presses Stop or leaves, and Python needs no timers.
+"""
+
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import ClassVar, Protocol
+
+import param
+from panel.custom import JSComponent
+from panel.pane import Bokeh
+from panel.viewable import Child
+
+from app import assets
+from app.ui import editor, frame
+from app.ui.explorer import Explorer
+from app.ui.scene import Picture
+from sim.errors import MazegapError
+from sim.pictures.chart import LineChart
+
+SLICE = 0.04  # seconds of work before the page hears from us
+REDRAW = 0.2  # seconds between two pictures of an unfinished result
+FIRST_WORK = 0.3  # seconds spent before a figure is first sent, which most need no more than
+
+
+class Shown(frame.Framed, Protocol):
+    """What the component needs of its Viewer."""
+
+    @property
+    def outcome(self) -> object: ...
+    @property
+    def progress(self) -> float: ...
+    @property
+    def finished(self) -> bool: ...
+    def take(self, edits: Mapping[str, str]) -> list[str]: ...
+    def work(self, seconds: float) -> None: ...
+    def picture(self) -> Picture: ...
+    def charts(self) -> Sequence[LineChart]: ...
+    def image(self, title: str) -> str: ...
+
+
+class FigureComponent(JSComponent):
+    """Draws a Viewer wherever Panel can show it, inside a shadow root of its own."""
+
+    figure = param.String(doc="The figure's name.")
+    markup = param.String(doc="Its frame and styles.")
+
+    # Set by Python.
+    picture = param.Dict({}, doc="HTML for each region, and the settings that it is of.")
+    state = param.Dict({}, doc="The Viewer's parameters and progress, and the last turn it took.")
+    plot = Child(doc="The explored chart, as a Bokeh plot.")
+    slide = param.String(doc="The figure as an SVG file, while `slide_title` is set.")
+    imported = param.Dict({}, doc="What `upload` was read as.")
+
+    # Set by the page.
+    turn = param.Dict({}, doc="A count, the reader's latest edits, and whether to work a slice.")
+    explored = param.Dict({}, doc="Which chart is explored, how many pins it has, and the theme.")
+    slide_title = param.String(doc="Set while the Image drawer is open.")
+    upload = param.Dict({}, doc="A pasted or uploaded maze file.")
+
+    _render_policy = "manual"
+    _debounce = 0  # the page itself waits for one turn's end before it takes the next
+    _priority_changes: ClassVar[list[str]] = ["turn"]
+    _busy__ignore: ClassVar[list[str]] = ["turn"]
+
+    def __init__(self, viewer: Shown) -> None:
+        super().__init__(figure=viewer.key, sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
+        self._viewer, self._explorer = viewer, Explorer(viewer.declared)
+        self._drawn: tuple[object, object] = None, None  # the values and the outcome
+        self._drawn_at, self._is_busy = 0.0, False
+        self._begin()
+
+    @classmethod
+    @cache
+    def _render_esm(cls, compiled: object = True, server: bool = False) -> str:
+        return f"export const {{ render }} = {assets.script('standalone.js')}"
+
+    def _begin(self) -> None:
+        self.markup = frame.standalone(self._viewer)
+        self._update(seconds=FIRST_WORK)
+
+    def follow(self) -> None:
+        """The Viewer's parameters or result have changed."""
+        if not self._is_busy:
+            self._update()
+
+    @param.depends("turn", watch=True)
+    def _take_turn(self) -> None:
+        is_needed = self.turn.get("work") or self.explored or self.slide_title
+        self._update(self.turn.get("edits", {}), SLICE if is_needed else None)
+
+    @param.depends("explored", "slide_title", watch=True)
+    def _add_to_picture(self) -> None:
+        self._drawn = None, None
+        self._update()
+
+    @param.depends("upload", watch=True)
+    def _read_upload(self) -> None:
+        self.imported = editor.import_maze(self.upload) | {"number": self.upload["number"]}
+
+    def _update(self, edits: Mapping[str, str] = {}, seconds: float | None = SLICE) -> None:
+        """A failure becomes part of `state`, so that it reaches this figure's reader alone."""
+        viewer, notes, error = self._viewer, [], None
+        self._is_busy = True
+        try:
+            notes = viewer.take(edits)
+            if seconds is not None:
+                viewer.work(seconds)
+                self._draw()
+        except Exception as failure:
+            if not isinstance(failure, MazegapError):
+                logging.getLogger(__name__).exception("%s failed", viewer.key)
+            error, self._drawn = f"{type(failure).__name__}: {failure}", (None, None)
+        finally:
+            self._is_busy = False
+        self.state = {
+            "turn": self.turn.get("number", 0),
+            "values": viewer.values,
+            "working": seconds is not None and not error and not viewer.finished,
+            "progress": viewer.progress,
+            "notes": notes,
+            "error": error,
+        }
+
+    def _draw(self) -> None:
+        viewer = self._viewer
+        drawn = {name: text for name, text in viewer.values.items() if viewer.declared[name].drawn}
+        is_due = viewer.finished or time.perf_counter() > self._drawn_at + REDRAW
+        is_further = viewer.outcome is not self._drawn[1] and is_due
+        if viewer.outcome is None or not (drawn != self._drawn[0] or is_further):
+            return
+        self.picture = viewer.picture()
+        self.slide = viewer.image(self.slide_title) if self.slide_title and viewer.finished else ""
+        self._explore(drawn)
+        self._drawn, self._drawn_at = (drawn, viewer.outcome), time.perf_counter()
+
+    def _explore(self, values: Mapping[str, str]) -> None:
+        charts = self._viewer.charts() if self.explored else ()
+        plot = self._explorer.show(charts, values, **self.explored)
+        if plot is not (self.plot and self.plot.object):
+            self.plot = plot and Bokeh(plot, sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
+
+
+class InPage(FigureComponent):
+    """The same, taking over the frame and picture that one of our pages has in its HTML."""
+
+    @classmethod
+    def _render_esm(cls, compiled: object = True, server: bool = False) -> str:  # type: ignore[override]
+        return (assets.STATIC / "js" / "stage.js").read_text("utf-8")
+
+    def _begin(self) -> None:
+        self._update(seconds=None)
