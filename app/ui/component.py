@@ -68,7 +68,7 @@ class FigureComponent(JSComponent):
     _busy__ignore: ClassVar[list[str]] = ["turn"]
 
     def __init__(self, viewer: Shown) -> None:
-        super().__init__(figure=viewer.key, sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
+        super().__init__(figure=viewer.key, sizing_mode="stretch_width", margin=5)  # type: ignore[no-untyped-call]
         self._viewer, self._explorer = viewer, Explorer(viewer.declared)
         self._drawn: tuple[object, object] = None, None  # the values and the outcome
         self._drawn_at, self._is_busy = 0.0, False

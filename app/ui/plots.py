@@ -134,7 +134,7 @@ class LinePlot:
             layers = [(means, band), (runs, each_run)]
         drawn = [self.plot.add_glyph(*layer) for layer in (*layers, (means, stroke), (means, dot))]
         self._hovered += [each for each in drawn if isinstance(each.glyph, models.Scatter)]
-        self._legend.append(models.LegendItem(label=models.value(label), renderers=drawn))
+        self._legend.append(models.LegendItem(label=label, renderers=drawn))
 
     def _colour(self, name: str) -> str:
         return COLOURS[name][self._dark]
@@ -215,7 +215,7 @@ def _bars(chart: BarChart, plot: models.Plot) -> models.Plot:
         )
         whisker = plot.add_glyph(source, models.Segment(x0="low", x1="high", y0="y", y1="y"))
         hovered.append(bar)
-        legend.append(models.LegendItem(label=models.value(series.label), renderers=[bar, whisker]))
+        legend.append(models.LegendItem(label=series.label, renderers=[bar, whisker]))
     _finish(plot, legend, hovered, dark=False)
     return plot
 
@@ -236,16 +236,18 @@ def _finish(
     legend.update(background_fill_alpha=0, border_line_color=None, inactive_fill_color=card)
     legend.update(margin=0, padding=4, spacing=2, click_policy="hide")
     plot.add_layout(legend, "below")
-    plot.axis.update(
-        axis_line_color=rule,
-        major_tick_line_color=rule,
-        minor_tick_line_color=None,
-        major_label_text_color=muted,
-        major_label_text_font=_FONT,
-        axis_label_text_color=muted,
-        axis_label_text_font=_FONT,
-        axis_label_text_font_style="normal",
-    )
+    style = {
+        "axis_line_color": rule,
+        "major_tick_line_color": rule,
+        "minor_tick_line_color": None,
+        "major_label_text_color": muted,
+        "major_label_text_font": _FONT,
+        "axis_label_text_color": muted,
+        "axis_label_text_font": _FONT,
+        "axis_label_text_font_style": "normal",
+    }
+    for axis in plot.axis:
+        axis.update(**style)
     hover = models.HoverTool(renderers=list(hovered), tooltips="@what: <b>@text</b>", limit=6)
     zooms = models.ZoomInTool(), models.ZoomOutTool(), models.BoxZoomTool(), models.PanTool()
     plot.add_tools(hover, *zooms, models.ResetTool())

@@ -48,6 +48,49 @@ def watched(
     return outcomes.index(outcome), why
 
 
+def telling(pick: int, outcomes: Sequence[Hashable], effect: Hashable) -> tuple[int, str]:
+    """Which attempt to show, counting from 0, and a sentence that says how typical it is.
+
+    Unless the reader picked one, it is the first whose outcome is the `effect` that the lab is
+    about, or the first of all if there is none.
+    """
+    if not outcomes:
+        return max(pick - 1, 0), ""
+    first = outcomes.index(effect) if effect in outcomes else 0
+    shown = first if pick == TYPICAL else (pick - 1) % len(outcomes)
+    alike, total = outcomes.count(outcomes[shown]), len(outcomes)
+    if total == 1:
+        return shown, ""
+    if alike == total:
+        return shown, f"All {total} end this way."
+    return shown, f"{alike} of the {total} {'ends' if alike == 1 else 'end'} this way."
+
+
+def question(
+    controls: Controls,
+    words: str,
+    button: str,
+    sets: dict[str, Value] | None = None,
+    control: str = "answer",
+) -> Content:
+    """Stage 0 of a lab: a guess, which may be left alone, and the one button that answers it."""
+    return parts.before_stage(
+        1,
+        parts.row(
+            controls.guess(words, locked_from=1),
+            controls.button(button, control, sets=sets, primary=True, stage=1),
+        ),
+    )
+
+
+def onward(
+    controls: Controls, stage: int, label: str, sets: dict[str, Value] | None = None
+) -> Html:
+    """The button that leads to `stage`, shown only at the stage before."""
+    button = controls.button(label, "next", sets=sets, primary=True, stage=stage)
+    return parts.between_stages(stage - 1, stage, button)
+
+
 def opening(
     controls: Controls, question: str, button: str, sets: dict[str, Value], answer: Content
 ) -> Content:
