@@ -1,0 +1,72 @@
+"""The article's opening: an agent runs its maze, and the reader drops a wall on its route.
+
+Every outcome is worked out here and is in the page. static/js/opening.js plays the chosen one.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from app.ui import parts
+from sim.agents.specialist import value_iteration
+from sim.experiments.home_field import maze_a, trained_at_home
+from sim.experiments.maze_swap import with_one_wall
+from sim.mazes.maze import Maze, Mazes
+from sim.pictures import board as pictures
+from sim.pictures.marks import mark
+from sim.pictures.markup import Content, Html, el
+from sim.settings import DEFAULT_SEED
+from sim.work import complete
+from sim.world.rollout import rollout
+from sim.world.rules import Rule
+
+
+def draw(seed: int = DEFAULT_SEED) -> Html:
+    maze, agent, blocked = maze_a(seed), trained_at_home(seed), with_one_wall(seed)
+    home = rollout(agent, Mazes.of([maze]), seed, Rule.BARE)
+    # It is given its steps from home, so that it sets off even where no way round is left.
+    allowed = replace(blocked, distance=home.mazes.distance.repeat(len(blocked), axis=0))
+    attempts = rollout(agent, allowed, seed, Rule.BARE)
+    perfect = f"It {parts.outcome(home)}, as few as can be. Has it learned to solve mazes?"
+    outcomes = [el("g", pictures.runner(home, 0, "specialist"), data_says=perfect)]
+    for index, walled in enumerate(blocked):
+        row, col = np.argwhere(walled.walls & ~maze.walls)[0].tolist()
+        ending = "though the dotted way round is open."
+        if not walled.shortest:
+            ending = "but here there is no way round. Try a wall nearer the middle."
+        outcome = el(
+            "g",
+            _way_round(walled, seed),
+            mark("added", col, row, 1.1),
+            pictures.runner(attempts, index, "specialist"),
+            data_blocks=f"{col},{row}",
+            data_says=f"It {parts.outcome(attempts, index)}, {ending}",
+            data_way_round=bool(walled.shortest),
+            display="none",
+        )
+        outcomes.append(outcome)
+    route = el("g", pictures.trail(home.route(0), home.mazes.cols, "specialist", 0.22), opacity=0.2)
+    picture = pictures.board(maze, route, outcomes, label=pictures.describe(maze))
+    buttons = (
+        el("button", "Drop a wall", type="button", class_="primary", data_drop=True),
+        el("button", "Take it away", type="button", data_lift=True),
+    )
+    invitation = el("b", " Tap its route to drop a wall.", class_="scripted")
+    return el(
+        "div",
+        el("p", "This agent trained in this maze.", invitation),
+        picture,
+        el("p", perfect, aria_live="polite", class_="says"),
+        el("p", buttons, class_="row scripted"),
+        id="opening",
+        role="group",
+        aria_label="An agent in its maze",
+    )
+
+
+def _way_round(maze: Maze, seed: int) -> Content:
+    if not maze.shortest:
+        return None
+    route = rollout(complete(value_iteration(maze))[0], Mazes.of([maze]), seed, Rule.BARE).route(0)
+    line = pictures.trail(route, maze.walls.shape[1], "muted", 0.16)
+    return el("g", line, stroke_dasharray="0 .334", class_="way-round")
