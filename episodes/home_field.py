@@ -6,10 +6,11 @@ from itertools import batched
 
 import numpy as np
 
+from app.alone import serve_alone
 from app.ui import editor, parts
 from app.ui.controls import Controls
-from app.ui.figure import Figure, Scene, serve_alone
-from episodes import CATALOGUE
+from app.ui.figure import Figure
+from app.ui.scene import Scene
 from episodes.tallies import from_frame
 from sim.experiments import home_field
 from sim.experiments.home_field import MOST_STEPS, Planning, Practice, Result
@@ -17,6 +18,7 @@ from sim.formats.rounding import percent
 from sim.pictures import board as pictures
 from sim.pictures.chart import Drawing, LineChart, Series
 from sim.pictures.markup import Content
+from sim.settings import Value
 
 MAX_SWEEP_FRAMES = 48  # a large maze shows several sweeps in each frame
 MAX_POINTS = 120  # a long practice shows the average of several attempts at each point
@@ -43,7 +45,13 @@ class TrainingFilm:
 
 
 class HomeField(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def has_result(self, settings: Settings) -> bool:
+        return not editor.is_asking(settings)
+
+    def default_path(self) -> list[list[dict[str, Value]]]:
+        return [[{"learner": learner} for learner in self.declared["learner"].options]]
+
+    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         training, maze = result.training, result.maze
         film = (
             _planning(result, training) if isinstance(training, Planning) else _practice(training)
@@ -51,7 +59,7 @@ class HomeField(Figure[Settings, Result]):
         trained, steps = len(film.commentary), int(result.attempt.steps[0])
         last = trained + steps
         over = film.arrows, pictures.runner(result.attempt, 0, "specialist", begin=trained)
-        label = f"{pictures.describe(maze)} The Specialist {parts.outcome(result.attempt)}."
+        label = pictures.describe(maze)
         if settings.maze:
             svg = editor.own_board(settings, over, label=label, under=film.shades)
             drawing = Drawing(svg, "Your maze")
@@ -66,7 +74,7 @@ class HomeField(Figure[Settings, Result]):
                 "Train", "train", plays=(0, trained), data_frames={"class": ["primary", ""]}
             ),
             controls.button(
-                "Run", "run", plays=(trained, last), data_frames={"class": ["", "primary"]}
+                "Run", "run", plays=(trained, last), stage=1, data_frames={"class": ["", "primary"]}
             ),
             None if settings.maze else controls.button("New start", "draw", next_="draw"),
             editor.open_button(controls, settings, maze),
@@ -88,7 +96,7 @@ class HomeField(Figure[Settings, Result]):
                 and parts.stat(score, "training score", "seen", ["–"] * trained + [score]),
             ),
             maze.shortest and from_frame(trained, parts.control_scores(result.scores, where)),
-            curve and parts.chart_panel(curve, height=7),
+            curve and controls.chart_panel(curve, height=7),
         )
         early = [
             (0, "The Specialist is not trained yet."),
@@ -196,4 +204,4 @@ def _learning_curve(training: Practice, shortest: int | None) -> Drawing:
     ).draw()
 
 
-serve_alone(CATALOGUE, __name__, __file__)
+serve_alone(__name__, __file__)

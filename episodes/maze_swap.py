@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from app.alone import serve_alone
 from app.ui import editor, parts
 from app.ui.controls import Controls, guess_setting
-from app.ui.figure import Figure, Scene, serve_alone
-from episodes import CATALOGUE
-from episodes.tallies import changing, from_frame, hundred_box, numbered, which_hundred
+from app.ui.figure import Figure
+from app.ui.scene import Scene
+from episodes import tallies
+from episodes.tallies import ANSWERED, STARTED, changing, from_frame, lane, numbered, which_hundred
 from sim.experiments import maze_swap
 from sim.experiments.maze_swap import BATCH, Result, Trials
 from sim.pictures import board as pictures
 from sim.pictures.chart import Drawing
 from sim.pictures.marks import mark
 from sim.pictures.markup import Html, el
+from sim.settings import Value
 from sim.world.rollout import Ending, Rollouts
 
 LEGEND = (
@@ -34,10 +38,19 @@ class Settings(maze_swap.Settings, editor.EditorSettings):
 
 
 class MazeSwap(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def has_result(self, settings: Settings) -> bool:
+        return not editor.is_asking(settings)
+
+    def default_path(self) -> list[list[dict[str, Value]]]:
+        """For each of the first ten mazes, all that its buttons lead to."""
+        moves: list[dict[str, Value]] = [{}, {"walls": "home"}, {"batch": 1}, {"batch": 2}]
+        moves += [{"walls": "one-wall", "wall": wall} for wall in range(1, 11)]
+        return [[{"draw": draw} | move for draw in range(1, 11) for move in moves]]
+
+    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         at_home, shown = _attempts(result.tests["home"]), _attempts(result.tests["shown"])
         hundred = None if settings.maze else result.tests.get("hundred")
-        home = parts.watch(at_home, 0, "specialist", "Maze A, its home", _arrows(result, at_home))
+        home = lane(at_home, "specialist", "Maze A, its home", _arrows(result, at_home))
         added = _added_wall(settings, at_home, shown)
         over = _arrows(result, shown), added
         if settings.maze:
@@ -47,47 +60,54 @@ class MazeSwap(Figure[Settings, Result]):
             away = Drawing(svg, "Your maze, same arrows")
             mazes = parts.columns(editor.canvas(self.name, settings, away), parts.maze_panel(home))
         else:
-            away = parts.watch(shown, 0, "specialist", _caption(settings, bool(added)), over)
+            away = lane(shown, "specialist", _caption(settings, bool(added)), over)
             mazes = parts.columns(parts.maze_panel(home), parts.maze_panel(away), widths="pair")
 
+        waits = settings.walls == "new" and not (settings.maze or settings.batch)
         ends_at = int(shown.steps[0])
         early = [(ends_at - 1, "It is following the arrows that it learned at home.")]
         return Scene(
             status=_status(settings, result, bool(added)),
             body=[
-                _buttons(settings, controls, shown),
+                _buttons(settings, controls, shown, waits),
                 editor.tools(self.name, settings),
-                mazes,
+                el("div", mazes, data_reveals="draw wall walls"),
                 parts.player(
                     max(int(at_home.steps[0]), ends_at),
                     early=[] if hundred or editor.is_asking(settings) else early,
+                    waits=waits,
                 ),
-                _tally(result.tests["tally"], ends_at)
+                parts.from_stage(STARTED, _tally(result.tests["tally"], ends_at))
                 if settings.walls == "new" and not settings.maze
                 else None,
-                None if settings.maze else _question(controls),
+                None if settings.maze else _question(settings, controls),
                 _hundred(settings, hundred, controls) if hundred else None,
             ],
             slide=_small_drawings(_attempts(hundred)) if hundred else [home, away],
             legend=(*LEGEND, ("added", "added wall")) if added else LEGEND,
+            asks=["Same arrows, new walls. Will it still reach the goal?"] * waits,
         )
 
 
-def _buttons(settings: Settings, controls: Controls, shown: Rollouts) -> Html:
+def _buttons(settings: Settings, controls: Controls, shown: Rollouts, waits: bool) -> Html:
+    button = partial(controls.button, stage=tallies.stage_after(settings.batch))
     fresh = editor.CLOSED | {"batch": 0}
     new, home = ({"walls": walls, "wall": 0, **fresh} for walls in ("new", "home"))
+    onward = partial(button, "New maze", "draw", sets=new, next_="draw")
     return parts.row(
-        controls.button("New maze", "draw", sets=new, next_="draw", primary=True),
-        controls.button("Add one wall", "wall", sets={"walls": "one-wall", **fresh}, next_="wall"),
-        controls.button("Back home", "home", sets=home),
+        tallies.start_line(button("Run it", "start", sets=new, primary=True), onward, waits),
+        button("Add one wall", "wall", sets={"walls": "one-wall", **fresh}, next_="wall"),
+        button("Back home", "home", sets=home),
         editor.open_button(controls, settings, shown.mazes[0]),
     )
 
 
-def _question(controls: Controls) -> Html:
+def _question(settings: Settings, controls: Controls) -> Html:
+    question = "Your guess: how many of 100 new mazes will it solve?"
+    new: dict[str, Value] = {"walls": "new", "wall": 0}
     return parts.row(
-        controls.guess("Your guess: how many of 100 new mazes will it solve?"),
-        controls.button("Run 100 mazes", "batch", sets={"walls": "new", "wall": 0}, next_="batch"),
+        tallies.guess(controls, question, settings.batch),
+        controls.button("Run 100 mazes", "batch", sets=new, next_="batch", stage=ANSWERED),
     )
 
 
@@ -165,13 +185,13 @@ def _hundred(settings: Settings, trials: Trials, controls: Controls) -> Html:
     solved = trials.count(Ending.SOLVED)
     thumbnails = (parts.outcome_thumbnail(_attempts(trials), i, "specialist") for i in range(BATCH))
     label = f"{BATCH} new mazes, of which it solves {solved}."
-    return hundred_box(
+    return tallies.hundred_box(
         controls,
         settings.batch,
         parts.heading(which_hundred("maze", settings.batch)),
         parts.stats(
             parts.stat(solved, f"of {BATCH} solved", "unseen"),
-            parts.guess_stat(settings.guess),
+            parts.guess_stat(),
             parts.stat(trials.count(Ending.HIT_WALL), "hit a wall"),
         ),
         parts.control_scores(trials.controls),
@@ -189,4 +209,4 @@ def _small_drawings(attempts: Rollouts) -> Iterator[Drawing]:
             yield Drawing(el("g", pictures.board(maze, trail, label=None), opacity=0.45))
 
 
-serve_alone(CATALOGUE, __name__, __file__)
+serve_alone(__name__, __file__)

@@ -16,7 +16,6 @@ from sim.pictures import board as pictures
 from sim.pictures.marks import mark
 from sim.pictures.markup import Content, Html, el
 from sim.settings import DEFAULT_SEED
-from sim.work import complete
 from sim.world.rollout import rollout
 from sim.world.rules import Rule
 
@@ -67,6 +66,6 @@ def draw(seed: int = DEFAULT_SEED) -> Html:
 def _way_round(maze: Maze, seed: int) -> Content:
     if not maze.shortest:
         return None
-    route = rollout(complete(value_iteration(maze))[0], Mazes.of([maze]), seed, Rule.BARE).route(0)
+    route = rollout(value_iteration(maze)[0], Mazes.of([maze]), seed, Rule.BARE).route(0)
     line = pictures.trail(route, maze.walls.shape[1], "muted", 0.16)
     return el("g", line, stroke_dasharray="0 .334", class_="way-round")

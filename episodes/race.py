@@ -1,15 +1,18 @@
 """Episode 5: Specialist against Generalist, then the final, and a race for the reader."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from app.alone import serve_alone
 from app.ui import editor, parts
 from app.ui.controls import Controls, guess_setting
-from app.ui.figure import Figure, Scene, serve_alone
-from episodes import CATALOGUE
+from app.ui.figure import Figure
+from app.ui.scene import Scene
+from episodes import tallies
 from episodes.fog import fog
-from episodes.tallies import changing, from_frame, hundred_box, numbered, which_hundred
+from episodes.tallies import ANSWERED, STARTED, changing, from_frame, numbered, which_hundred
 from sim.agents.wide import REACH
 from sim.experiments import race
 from sim.experiments.race import BATCH, FINAL, FIRST_ROUND, TRAINING_MAZES, Races, Result
@@ -20,7 +23,7 @@ from sim.pictures.chart import Drawing
 from sim.pictures.marks import icon, mark
 from sim.pictures.markup import Content, Html, el
 from sim.pictures.window import window
-from sim.settings import switch
+from sim.settings import Value, switch
 from sim.world.rollout import Ending, Rollouts
 
 NAMES = {
@@ -30,6 +33,10 @@ NAMES = {
     "wide": "Wide view",
     "compass": "Compass follower",
 }
+FINALISTS = (
+    "The Wide view is a small network that sees only the square around it. "
+    "The Compass follower never trained, and just heads for the goal."
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,18 @@ class Settings(race.Settings, editor.EditorSettings):
 
 
 class Race(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def has_result(self, settings: Settings) -> bool:
+        return not editor.is_asking(settings)
+
+    def default_path(self) -> list[list[dict[str, Value]]]:
+        """For each round, the first ten races and all that their buttons lead to."""
+        moves: list[dict[str, Value]] = [{}, {"you": True}, {"batch": 1}, {"batch": 2}]
+        return [
+            [{"final": final, "draw": draw} | move for draw in range(1, 11) for move in moves]
+            for final in (False, True)
+        ]
+
+    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         shown = result.tests["shown"]
         attempts = {who: attempt for who in settings.runners if (attempt := shown[who].attempt)}
         legend = [*parts.ENDS, *((who, NAMES[who]) for who in attempts)]
@@ -61,22 +79,23 @@ class Race(Figure[Settings, Result]):
         decided = int(min(stops, *(shown[who].times[0] for who in settings.pair)))
         last = max(int(each.steps[0]) for each in attempts.values())
         early = [] if hundred or editor.is_asking(settings) else [(decided - 1, "They are off.")]
+        waits = not (settings.maze or settings.batch or settings.final)
+        switches = parts.row(controls.switch("bare"), controls.switch("third"))
         tally = _tally(settings, result.tests["tally"], decided, last)
         return Scene(
             status=_status(settings, result),
             body=[
-                _buttons(settings, controls, attempts[settings.pair[0]]),
+                _buttons(settings, controls, attempts[settings.pair[0]], waits),
                 editor.tools(self.name, settings),
-                lanes,
-                parts.player(last, rate=6, early=early),
-                None
-                if settings.final
-                else parts.row(controls.switch("bare"), controls.switch("third")),
-                None if settings.maze else tally,
+                el("div", lanes, data_reveals="draw you final bare third"),
+                parts.player(last, rate=6, early=early, waits=waits),
+                parts.aside(FINALISTS) if settings.final else parts.from_stage(waits, switches),
+                None if settings.maze else parts.from_stage(waits, tally),
                 None if settings.maze else _question(settings, controls),
                 _hundred(settings, hundred, controls) if hundred else None,
             ],
             slide=[_waffle_drawing(hundred, settings.pair)] if hundred else drawings,
+            asks=["Neither has seen this maze. Which will reach the goal first?"] * waits,
             legend=[
                 *legend,
                 ("solved", "solved"),
@@ -108,19 +127,23 @@ class Race(Figure[Settings, Result]):
 
 def _lane(who: str, attempt: Rollouts) -> Drawing:
     sees = window(attempt, 0, who, REACH) if who == "wide" else None
-    return parts.watch(attempt, 0, who, NAMES[who], under=sees)
+    return tallies.lane(attempt, who, NAMES[who], sees)
 
 
-def _buttons(settings: Settings, controls: Controls, shown: Rollouts) -> Html:
+def _buttons(settings: Settings, controls: Controls, shown: Rollouts, waits: bool) -> Html:
+    button = partial(controls.button, stage=tallies.stage_after(settings.batch))
     fresh = editor.CLOSED | {"batch": 0, "you": False}
+    start = button("Start the race", "start", sets=fresh, primary=True)
+    onward = partial(button, "New race", "draw", sets=fresh, next_="draw")
     other_round = "Back to the first round" if settings.final else "On to the final"
-    return parts.row(
-        controls.button("New race", "draw", sets=fresh, next_="draw", primary=True),
+    more = (
+        button(other_round, "final", sets={"final": not settings.final, "draw": 1, "batch": 0}),
         # The reader gets the next maze, having seen this one.
-        controls.button("Race them yourself", "you", sets=fresh | {"you": True}, next_="draw"),
-        controls.button(
-            other_round, "final", sets={"final": not settings.final, "draw": 1, "batch": 0}
-        ),
+        button("Race them yourself", "you", sets=fresh | {"you": True}, next_="draw"),
+    )
+    return parts.row(
+        tallies.start_line(start, onward, waits),
+        parts.from_stage(waits, more),
         editor.open_button(controls, settings, shown.mazes[0]),
     )
 
@@ -133,7 +156,7 @@ def _reader_runs(
 ) -> Scene:
     buttons = parts.row(
         controls.button("New race", "draw", next_="draw"),
-        controls.button("Back to watching", "you", sets={"you": False}),
+        controls.button("Back to watching", "you", sets={"you": False}, stage=STARTED),
     )
     return Scene(
         status=f"Race {settings.draw}: you sense only what the Generalist senses.",
@@ -151,8 +174,9 @@ def _training_score(who: str, seen: float | None) -> Html:
 
 
 def _question(settings: Settings, controls: Controls) -> Html:
-    guess = controls.guess("Your guess: how many of 100 races will the Generalist win?")
-    run = controls.button("Run 100 races", "batch", next_="batch")
+    question = "Your guess: how many of 100 races will the Generalist win?"
+    guess = tallies.guess(controls, question, settings.batch)
+    run = controls.button("Run 100 races", "batch", next_="batch", stage=ANSWERED)
     return parts.row(None if settings.final else guess, run)
 
 
@@ -196,8 +220,8 @@ def _hundred(settings: Settings, races: Races, controls: Controls) -> Html:
     marks = (
         icon(_marks(settings.pair)[outcome]) for outcome in race.outcomes(races, settings.pair)
     )
-    guess = None if settings.final else parts.guess_stat(settings.guess)
-    return hundred_box(
+    guess = None if settings.final else parts.guess_stat()
+    return tallies.hundred_box(
         controls,
         settings.batch,
         _scoreboard(which_hundred("race", settings.batch), races, guess=guess),
@@ -246,4 +270,4 @@ def _status(settings: Settings, result: Result) -> str:
     return f"In your maze {_verdict(shown, pair)}{'' if fits else resized}."
 
 
-serve_alone(CATALOGUE, __name__, __file__)
+serve_alone(__name__, __file__)

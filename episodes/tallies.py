@@ -1,8 +1,40 @@
-"""Counts that keep pace with the animation, and the runs of a hundred."""
+"""What maze swap and the race share: a start line, counts that keep pace, and hundreds."""
+
+from collections.abc import Callable
 
 from app.ui import parts
 from app.ui.controls import Controls
+from sim.pictures.board import board, describe, runner
+from sim.pictures.chart import Drawing
 from sim.pictures.markup import Content, Html, el
+from sim.world.rollout import Rollouts
+
+STARTED, ANSWERED = 1, 2  # the stages: one maze has been run, and a hundred have
+
+
+def stage_after(batch: int) -> int:
+    """Where a button leads. A hundred that came with a link has been seen all the same."""
+    return ANSWERED if batch else STARTED
+
+
+def start_line(start: Html, onward: Callable[..., Html], waits: bool) -> Content:
+    """`start` is the obvious button while the figure waits, and `onward` from then on."""
+    if not waits:
+        return onward(primary=True)
+    return (
+        parts.before_stage(STARTED, start, onward()),
+        parts.from_stage(STARTED, onward(primary=True)),
+    )
+
+
+def guess(controls: Controls, question: str, batch: int) -> Html:
+    return controls.guess(question, locked_from=0 if batch else ANSWERED)
+
+
+def lane(attempt: Rollouts, who: str, caption: str, *under: Content) -> Drawing:
+    """A runner in its maze, described without telling a screen reader how it will end."""
+    maze = attempt.mazes[0]
+    return Drawing(board(maze, under, runner(attempt, 0, who), label=describe(maze)), caption)
 
 
 def from_frame(frame: int, *content: Content) -> Html:

@@ -14,7 +14,7 @@ from sim.mazes.generate import cached, with_random_starts
 from sim.mazes.maze import Maze, Mazes
 from sim.measure.scoring import SEEN_EPISODES, control_rates, seen_episodes
 from sim.settings import BaseSettings, choice, own_maze, whole
-from sim.work import Work, complete
+from sim.work import Work
 from sim.world.rollout import Ending, Rollouts, rollout
 from sim.world.rules import Rule
 
@@ -76,7 +76,7 @@ def maze_a(seed: int) -> Maze:
 
 @lru_cache(maxsize=64)
 def trained_at_home(seed: int) -> Specialist:
-    return complete(value_iteration(maze_a(seed)))[0]
+    return value_iteration(maze_a(seed))[0]
 
 
 def cases(settings: Settings) -> list[Settings]:
@@ -94,7 +94,7 @@ def measure(case: Settings) -> Work[Result]:
         agent = training.snapshots[training.rounds][0]
         starts = home.take(np.zeros(SEEN_EPISODES, int))
     else:
-        agent, reached = complete(value_iteration(home[0]))
+        agent, reached = value_iteration(home[0])
         training, starts = Planning(int(reached.max()), reached), seen_episodes(home, seed)
     scores = {"seen": rollout(agent, starts, seed, Rule.BARE).success} | control_rates(starts, seed)
     attempt = rollout(agent, home, seed, Rule.BARE)
