@@ -1,59 +1,26 @@
-"""What only the shift test draws: disturbances on a maze, a training's range, the report card."""
+"""What only the shift test draws: an attempt with its disturbances, and the report card."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from app.ui import parts
 from episodes.labs.shared import PENDING
-from sim.formats.rounding import percent
+from episodes.labs.shift_words import NAMES, amount
+from sim.formats.rounding import percent, points, rounded
+from sim.mazes.solver import move_offsets
 from sim.measure.card import Line
-from sim.measure.grades import Grade
-from sim.measure.shifts import SHIFTS, Regimen
-from sim.pictures.board import shade_layer, tile_path
-from sim.pictures.chart import LineChart, with_interval
+from sim.measure.shifts import SHIFTS
+from sim.pictures.board import board, describe, runner, shade_layer, tile_path
+from sim.pictures.chart import with_interval
 from sim.pictures.marks import mark
-from sim.pictures.markup import Content, Html, el, join
+from sim.pictures.markup import Content, Html, el
 from sim.pictures.palette import colour
 from sim.world.disturbances import SHOVE_STEP, Patchy, SensorNoise, Shove, Slip
 from sim.world.rollout import Rollouts, World
 from sim.world.senses import AROUND
 
-NAMES = {
-    "sensor-noise": "Sensor noise",
-    "floor-colour": "Floor colour",
-    "unseen-colour": "Unseen colour",
-    "obstacles": "Open field",
-    "density": "Crowding",
-    "slip": "Slip",
-    "shove": "Shove",
-    "swapped-controls": "Swapped controls",
-}
-CHANGES = {
-    "sensor-noise": "On each step, each wall sensor may report the opposite of what is there.",
-    "floor-colour": "Floor tiles get another colour, one that randomized training includes.",
-    "unseen-colour": "Floor tiles get a colour that no training includes, randomized or not.",
-    "obstacles": "The corridors are gone: it must cross an open field of scattered obstacles.",
-    "density": "Another agent, trained on nearly empty fields, meets more crowded ones.",
-    "slip": "Now and then its move is replaced by a random one.",
-    "shove": "Once, early on, it is pushed away from the goal.",
-    "swapped-controls": "On tiles that look like any other, left means right and right means left.",
-}
-_MEASURES = {  # what follows a severity
-    "sensor-noise": "of readings wrong",
-    "floor-colour": "of the floor",
-    "unseen-colour": "of the floor",
-    "obstacles": "obstacles",
-    "density": "obstacles",
-    "slip": "of moves",
-    "shove": "back",
-    "swapped-controls": "of the floor",
-}
-REGIMES = {
-    "interpolation": "within what training met",
-    "extrapolation": "outside what training met",
-}
 LEGENDS = {
     "sensor-noise": [("overruled", "sensed wrongly")],
     "floor-colour": [("value", "repainted")],
@@ -63,83 +30,82 @@ LEGENDS = {
     "swapped-controls": [("value", "swapped here")],
 }
 _HEADER = (
-    *("Shift", "Solved", "Severity", "Regime", "Gap"),
+    *("Shift", "Solved", "Severity", "Met in training?", "Gap"),
     *("Steps", "Main failures", "Wall hits", "Recovery"),
 )
+_REGIMES = {"interpolation": "yes", "extrapolation": "no"}
 
 
-def amount(shift: str, level: float) -> str:
-    return parts.count(int(level), "move") if shift == "shove" else percent(level)
-
-
-def severity(shift: str, level: float) -> str:
-    return f"{amount(shift, level)} {_MEASURES[shift]}"
-
-
-def disturbances(world: World, episodes: Rollouts, episode: int) -> tuple[Content, Content]:
-    """What to draw under an episode's runner, and what over it."""
-    one = episodes.take(slice(episode, episode + 1))
-    mazes, steps = one.mazes, np.arange(one.steps[0])
-    places = [(tile % mazes.cols, tile // mazes.cols) for tile in one.route(0)]
-    guesses = steps[~one.known[0, steps]].tolist()
-    under, over = None, [mark("guess", *places[step], data_in=step + 1) for step in guesses]
+def attempt(one: Rollouts, world: World, who: str) -> tuple[Html, list[str]]:
+    """The picture of one attempt, and what to say at each frame but the last."""
+    mazes, route, steps = one.mazes, one.route(0), np.arange(one.steps[0])
+    notes: list[list[str]] = [[] for _ in steps]
+    marks: list[tuple[str, int]] = []  # each stands where the agent is at that frame
+    under = over = None
     if isinstance(world, Patchy):
         under = shade_layer(tile_path(world.patches(mazes).reshape(mazes.walls[0].shape)), 0.55)
     elif isinstance(world, SensorNoise):
-        frames = np.arange(len(places))
-        over.append(_wrong_sensors(world.errors(mazes, 0 * frames, frames).tolist(), places))
+        errors = world.errors(mazes, 0 * steps, steps).tolist()
+        over = _wrong_sensors([*errors, 0], route, mazes.cols)
+        for note, wrong in zip(notes, errors, strict=True):
+            note += [f"it misreads {parts.count(wrong.bit_count(), 'tile')}"] * bool(wrong)
     elif isinstance(world, Slip):
-        slips = steps[world.slips(mazes, 0 * steps, steps)].tolist()
-        over += [mark("overruled", *places[step], data_in=step + 1) for step in slips]
-    elif isinstance(world, Shove) and world.level and len(steps) > SHOVE_STEP:
-        over.append(mark("overruled", *places[SHOVE_STEP + 1], data_in=SHOVE_STEP + 1))
-    return under, over
+        for step in steps[world.slips(mazes, 0 * steps, steps)].tolist():
+            notes[step].append("it slips")
+            marks.append(("overruled", step))
+    for step in steps[~one.known[0, steps]].tolist():
+        notes[step].insert(len(notes[step]) * isinstance(world, SensorNoise), "it has to guess")
+        marks.append(("guess", step))
+    lines = [
+        f"Step {step}{': ' * bool(note)}{', and '.join(note)}."
+        for step, note in enumerate(notes, 1)
+    ]
+    if isinstance(world, Shove) and (pushed := _pushed_over(one, world)):
+        # Each tile that it is pushed from gets a frame, so that its trail follows the corridor.
+        at = SHOVE_STEP + 1
+        route[at:at], lines[at:at] = pushed, ["It is shoved away from the goal."] * len(pushed)
+        marks = [(name, frame + len(pushed) * (frame >= at)) for name, frame in marks]
+        marks.append(("overruled", at + len(pushed)))
+    frames = replace(one, tiles=np.array([route]), steps=np.array([len(lines)]))
+    drawn = [
+        mark(name, route[frame] % mazes.cols, route[frame] // mazes.cols, data_in=frame + 1)
+        for name, frame in marks
+    ]
+    label = f"{describe(mazes[0])} The agent {parts.outcome(one)}."
+    return board(mazes[0], under, runner(frames, 0, who), drawn, over, label=label), lines
 
 
-def _wrong_sensors(errors: Sequence[int], places: Sequence[tuple[int, int]]) -> Html:
-    """A diamond on each tile that is misread, step by step."""
+def _pushed_over(one: Rollouts, world: Shove) -> list[int]:
+    """The tiles that a shove passes, without the one where it ends."""
+    shoved_from = one.tiles[:, SHOVE_STEP] + move_offsets(one.mazes.cols)[one.moves[:, SHOVE_STEP]]
+    path = world.path(one.mazes, np.zeros(1, np.intp), shoved_from)
+    return list(dict.fromkeys(int(tiles[0]) for tiles in path))[:-1]
+
+
+def _wrong_sensors(errors: Sequence[int], route: Sequence[int], cols: int) -> Html:
+    """A diamond on each tile that is misread, frame by frame."""
     frames = [
         "".join(
-            f"M{x + right} {y + down}m0-.27.27.27-.27.27-.27-.27z"
+            f"M{tile % cols + right} {tile // cols + down}m0-.27.27.27-.27.27-.27-.27z"
             for bit, (down, right) in enumerate(AROUND)
             if wrong >> bit & 1
         )
-        for wrong, (x, y) in zip(errors, places, strict=True)
+        for wrong, tile in zip(errors, route, strict=True)
     ]
     style = {"fill": colour("unseen"), "stroke": colour("floor"), "stroke_width": 0.08}
     return el("path", d=frames[-1], data_frames={"d": frames}, **style)
 
 
-@dataclass(frozen=True)
-class RangeChart(LineChart):
-    """A line chart with a strip behind the xs that training met."""
-
-    trained_on: tuple[float, float] | None = None
-
-    def _axes(self) -> Html:
-        if self.trained_on is None:
-            return super()._axes()
-        left, right = (self._x(level) for level in self.trained_on)
-        place = {"x": f"{left - 1.5:.1f}%", "width": f"{right - left + 3:.1f}%", "height": "100%"}
-        return join(el("rect", fill=colour("seen"), opacity=0.14, **place), super()._axes())
-
-
 def report_card(
-    lines: Sequence[tuple[str, float, Regimen, Line | None]], chosen: str, randomized: bool
+    lines: Sequence[tuple[str, float, Line | None]], chosen: str, randomized: bool
 ) -> Content:
-    """A row for each (shift, level, training, result). The `chosen` shift's is marked."""
+    """A row for each (shift, level, result). The `chosen` shift's is marked."""
     rows = []
-    for name, level, regimen, line in lines:
-        shift = el(
-            "th", NAMES[name], " ", el("small", SHIFTS[name].kind, class_="muted"), scope="row"
-        )
-        solved, gap, *rest = _grades(line.grade) if line else [PENDING] * (len(_HEADER) - 3)
-        if line and name == "density":
-            gap += "*"
-        cells = (
-            el("td", cell)
-            for cell in (solved, amount(name, level), regimen.regime(level), gap, *rest)
-        )
+    for name, level, line in lines:
+        kind = el("small", SHIFTS[name].kind, class_="muted")
+        solved, *rest = _grades(line) if line else [PENDING] * (len(_HEADER) - 2)
+        cells = (el("td", cell) for cell in (solved, amount(name, level), *rest))
+        shift = el("th", NAMES[name], " ", kind, scope="row")
         rows.append(el("tr", shift, cells, aria_current="true" if name == chosen else None))
     header = el("tr", (el("th", words, scope="col") for words in _HEADER))
     title = f"Report card, {'with' if randomized else 'without'} randomization"
@@ -151,24 +117,30 @@ def report_card(
             "div", table, class_="scrolls report result", tabindex=0, role="group", aria_label=title
         ),
         parts.aside(
-            "Regime: within what training met (interpolation) or outside it (extrapolation). "
-            "Gap: points below its score at home. *Crowding tests another agent, trained on "
-            "fields, against that agent's own home score. Steps: median / 90th percentile when "
-            "solved, as a multiple of the shortest route. Failures are shares of all episodes, "
-            "and wall hits are per episode. Recovery: median steps to make up a shove. CSV, "
-            "below, exports every severity."
+            "Gap: how many points it falls below its score in its own training mazes (*Crowding "
+            "tests another agent, trained on fields). Steps: the median and the 90th percentile "
+            "of solved attempts, as a multiple of the shortest route. Failures are shares of all "
+            "attempts, and wall hits are per attempt. Recovery: the median steps to make up for a "
+            "shove."
         ),
     )
 
 
-def _grades(grade: Grade) -> list[str]:
+def _grades(line: Line) -> list[str]:
+    grade = line.grade
     worst = sorted(grade.failures.items(), key=lambda failure: -failure[1])[:2]
-    steps = grade.median_steps and f"{grade.median_steps:.1f} / {grade.p90_steps:.1f}"
+    gap = str(points(grade.seen - grade.success.value)).replace("-", "−")
+    steps = [_tenths(value) for value in (grade.median_steps, grade.p90_steps) if value]
     return [
         with_interval(grade.success).replace("%–", "–"),
-        str(round(100 * grade.seen) - round(100 * grade.success.value)),
-        steps or "–",
-        ", ".join(f"{name} {share:.0%}" for name, share in worst if share > 0.005) or "–",
-        f"{grade.wall_hits:.1f}",
+        _REGIMES[line.regime],
+        gap + "*" * (line.shift.name == "density"),
+        " / ".join(steps) or "–",
+        ", ".join(f"{name} {percent(share)}" for name, share in worst if points(share)) or "–",
+        _tenths(grade.wall_hits),
         "–" if grade.recovery_steps is None else parts.steps(int(grade.recovery_steps)),
     ]
+
+
+def _tenths(value: float) -> str:
+    return str(rounded(value, 1) / 10)

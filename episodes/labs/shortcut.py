@@ -1,31 +1,37 @@
-"""Lab 1: cover an agent's senses to find the one it leans on."""
+"""Lab 1: tamper with an agent's senses to find the one it leans on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls, guess_setting
-from app.ui.figure import Figure, Scene, serve_alone
-from episodes import CATALOGUE
+from app.ui.figure import Figure, Scene
+from app.ui.wall import wall
 from episodes.labs import shared
-from sim.agents.tree import SENSES
-from sim.chance import run_seed
+from sim.agents.tree import SENSES, solver_routes
 from sim.experiments import shortcut
-from sim.experiments.shortcut import FAMILY, Result
+from sim.experiments.shortcut import Attempts, Result
 from sim.formats.rounding import percent
-from sim.mazes.generate import cached
-from sim.mazes.maze import Mazes
-from sim.mazes.solver import move_offsets
+from sim.measure.scoring import SEEN_EPISODES
 from sim.pictures.board import shade_layer, tile_path
 from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
-from sim.pictures.markup import Html, el
+from sim.pictures.markup import Content, Html, el
 from sim.settings import Value, whole
-from sim.world.rollout import Rollouts
 
 STOPS = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 RUNS = (1, 3, 6, 12, 24, 40)
-GUESSED: dict[str, Value] = {"n": 1, "clock": 3} | {f"cover_{sense}": False for sense in SENSES}
+CLOCK, COVERS, CURE = 1, 2, 3  # the stages, each named for what it adds
+
+_UNTOUCHED: dict[str, Value] = {"n": 1, "clock": 0} | {f"cover_{sense}": False for sense in SENSES}
+STEPS = {  # what the button that opens each stage sets
+    CLOCK: _UNTOUCHED | {"clock": 3},
+    COVERS: _UNTOUCHED | {"cover_timer": True},
+    CURE: _UNTOUCHED | {"cover_timer": True, "n": 256},
+}
+_CHOSEN: dict[str, Value] = {"pick": shared.TYPICAL}
 LEGEND = (
     *parts.ENDS,
     ("generalist", "agent and its trail"),
@@ -36,149 +42,200 @@ LEGEND = (
 
 @dataclass(frozen=True)
 class Settings(shortcut.Settings):
-    pick: int = whole(0, 0, RUNS[-1], "Watched agent", "Which run's agent; 0 for a typical one.")
+    pick: int = whole(0, 0, RUNS[-1], "Watched agent", "Which run's agent; 0 to have one chosen.")
     guess: int = guess_setting("The percent you expect it to solve with its clock 3 steps ahead.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         shared.snap(self, "pick", range(self.runs + 1))
 
+    @property
+    def changes(self) -> str:
+        """What was done to the agent, in words; empty if nothing was."""
+        changes = []
+        if self.covered:
+            *others, last = self.covered
+            changes.append(f"the {', '.join(others)}{' and ' * bool(others)}{last} covered")
+        if self.clock and not self.cover_timer:
+            direction = "ahead" if self.clock > 0 else "behind"
+            changes.append(f"the clock {parts.steps(abs(self.clock))} {direction}")
+        return " and ".join(changes)
+
 
 class Shortcut(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        finished = result.every_run
-        outcomes = [bool(each.solved[0]) for each in finished] if result.tampered else []
-        run, why = shared.watched(settings.pick, outcomes)
-        is_ready = bool(outcomes) if settings.pick == shared.TYPICAL else run < len(finished)
-        episodes = finished[run] if is_ready else None
-        maze, bars, curves = _maze(settings, episodes, run, why), _bars(result), _curves(result)
-        rates = result.current.rates if result.current else {}
-        watched = (
-            el("div", parts.maze_panel(maze), class_="maze", data_reveals="pick"),
-            shared.playback(episodes, 0, _timer_readings(settings, episodes)),
-        )
-        everyone = (
-            controls.slider("clock"),
-            controls.slider("n", STOPS),
-            parts.stats(
-                shared.score(result.tampered, "solved at home", "seen"),
-                shared.score(rates.get("unseen"), "in new mazes, intact", "unseen"),
+    LAST_STAGE = CURE
+
+    def default_path(self) -> list[list[dict[str, Value]]]:
+        return [list(STEPS.values())]
+
+    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        run = settings.pick - 1 if settings.pick else _worth_watching(result.agents)
+        maze, playback = _attempt(settings, result.agents, run)
+        bars, curves = _bars(result), _curves(result)
+        watched = el("div", parts.maze_panel(maze), data_reveals="pick", class_="maze"), playback
+        tampering = (
+            _scores(settings, result),
+            parts.before_stage(
+                CLOCK,
+                parts.aside(
+                    "It learned by copying a solver. It can sense the walls beside it, the compass "
+                    "that points to the goal, and a timer that counts its steps."
+                ),
             ),
-            parts.heading(
-                f"{shared.count(result.runs, 'agent')}, each trained alone. Pick one to watch."
+            parts.from_stage(CLOCK, controls.slider("clock", show=_clock_error)),
+            parts.from_stage(COVERS, parts.row(controls.switch(f"cover_{s}") for s in SENSES)),
+            parts.from_stage(CURE, controls.slider("n", STOPS)),
+            shared.onward(controls, COVERS, "Next: cover its timer", STEPS[COVERS] | _CHOSEN),
+            shared.onward(controls, CURE, "Next: train it on 256 mazes", STEPS[CURE] | _CHOSEN),
+            parts.from_stage(
+                CLOCK,
+                _agents(settings, result, controls, run),
+                parts.row(shared.new_mazes(controls), controls.start_over()),
             ),
-            _agents(result, run + 1),
-            parts.row(shared.new_mazes(controls)),
         )
         charts = parts.columns(
-            (
-                parts.chart_panel(bars, 16),
+            parts.from_stage(
+                COVERS,
+                parts.chart_panel(bars, 13),
                 parts.aside(
-                    "The shorter the bar, the more it relies on that sense. "
-                    "Whiskers and bands are 95% intervals."
+                    "The shorter the bar, the more the agent relies on that sense. "
+                    "Thin lines show 95% intervals."
                 ),
             ),
-            (
-                parts.chart_panel(curves, 15),
+            parts.from_stage(
+                CURE,
+                controls.chart_panel(curves, 12),
                 parts.aside(
-                    "No timer: seen mazes with the timer covered. The upright line is your setting."
+                    "Seen: in its training mazes. No timer: the same, with the timer covered. "
+                    "Unseen: in new mazes. The vertical line marks your Training mazes setting."
                 ),
             ),
         )
-        question = "with its clock 3 steps ahead, what % will it score?"
-        answer = shared.answer(shared.matches(settings, GUESSED), result.tampered, settings.guess)
+        question = "Your guess: with its clock 3 steps ahead, what % of its attempts will succeed?"
         return Scene(
             status=_status(settings, result),
+            asks=["Its score can't tell you which sense it uses. Set its clock wrong to find out."],
             body=[
-                shared.opening(controls, question, "Set the clock wrong", GUESSED, answer),
-                parts.row(controls.switch(f"cover_{sense}") for sense in SENSES),
-                shared.panels(parts.columns(watched, everyone), charts, kind="one-maze"),
+                shared.question(controls, question, "Set the clock wrong", STEPS[CLOCK] | _CHOSEN),
+                el("div", parts.columns(watched, tampering), charts, class_="shortcut"),
             ],
-            slide=[maze._replace(caption=f"Agent {run + 1}, at home"), bars, curves],
+            slide=[maze, bars, curves],
             legend=LEGEND,
             options=controls.slider("runs", RUNS),
         )
 
 
-def _status(settings: Settings, result: Result) -> str:
-    if not (result.tampered and result.current):
-        return shared.WORKING
-    changes = []
-    if covered := [sense for sense in SENSES if getattr(settings, f"cover_{sense}")]:
-        changes.append(f"the {' and '.join(covered)} covered")
-    if settings.clock and not settings.cover_timer:
-        direction = "ahead" if settings.clock > 0 else "behind"
-        changes.append(f"the clock {parts.steps(abs(settings.clock))} {direction}")
-    seen, unseen = (percent(result.current.rates[name].value) for name in ("seen", "unseen"))
-    trained = f"Trained on {shared.count(settings.n, 'maze')}, it scores"
-    if not changes:
-        return f"{trained} {seen} at home and {unseen} in new mazes."
-    tampered = percent(result.tampered.value)
-    return f"{trained} {seen} at home, and {tampered} with {' and '.join(changes)}."
-
-
-def _maze(settings: Settings, episodes: Rollouts | None, run: int, why: str) -> Drawing:
-    caption = f"Agent {run + 1}, at home{why}"
-    if episodes is None:
-        seed = run_seed(settings.seed, run)
-        return shared.waiting(cached(seed, "train", 1, FAMILY)[0], caption)
-    return parts.watch(episodes, 0, "generalist", caption, _taught_route(episodes.mazes.first(1)))
-
-
-def _taught_route(maze: Mazes) -> Html:
-    """The solver's route as the lessons take it: always the first of the optimal moves."""
-    next_tile = (
-        np.arange(maze.rows * maze.cols) + move_offsets(maze.cols)[maze.optimal[0].argmax(1)]
+def _clock_error(steps: float) -> str:
+    return (
+        f"{parts.steps(int(abs(steps)))} {'ahead' if steps > 0 else 'behind'}" if steps else "none"
     )
-    route = [maze.starts[0]]
-    while route[-1] != maze.goals[0]:
-        route.append(next_tile[route[-1]])
-    on_route = np.zeros(maze.walls[0].shape, bool)
-    on_route.flat[route] = True
-    return shade_layer(tile_path(on_route), 0.5)
 
 
-def _timer_readings(settings: Settings, episodes: Rollouts | None) -> list[str]:
-    steps = range(1, 1 + int(episodes.steps[0]) if episodes else 0)
-    if settings.cover_timer:
-        return ["its timer is covered" for _ in steps]
-    return [f"its timer reads {step + settings.clock}" for step in steps]
+def _status(settings: Settings, result: Result) -> str:
+    runs = len(result.agents)
+    if settings.changes:
+        ending = f", and {percent(result.tampered.value)} with {settings.changes}"
+    elif result.n in result.curve:
+        ending = f", and {percent(result.rate('unseen', result.n).value)} in new mazes"
+        runs = len(result.curve[result.n])
+    else:
+        ending = ""
+    so_far = f" That is after {runs} of {settings.runs} runs." if runs < settings.runs else ""
+    return (
+        f"Trained on {shared.count(result.n, 'maze')}, it solves {percent(_untouched(result))} "
+        f"of its attempts there{ending}.{so_far}"
+    )
 
 
-def _agents(result: Result, pick: int) -> Html:
-    cells = [
-        el(
-            "button",
-            parts.outcome_thumbnail(episodes, 0, "generalist"),
-            type="button",
-            aria_label=f"Agent {number}: {'solved' if episodes.solved[0] else 'not solved'}",
-            aria_pressed=str(number == pick).lower(),
-            data_pick=number,
+def _untouched(result: Result) -> float:
+    return float(np.mean([agent.before / SEEN_EPISODES for agent in result.agents]))
+
+
+def _scores(settings: Settings, result: Result) -> Html:
+    tampered = percent(result.tampered.value) if settings.changes else "–"
+    unseen = result.rate("unseen", result.n) if result.n in result.curve else None
+    return parts.stats(
+        parts.stat(percent(_untouched(result)), f"solved in {_its_mazes(result.n)}", "seen"),
+        parts.from_stage(CLOCK, parts.stat(tampered, "solved there with your changes", "third")),
+        parts.from_stage(CLOCK, parts.guess_stat("%"))
+        if shared.matches(settings, STEPS[CLOCK])
+        else None,
+        parts.from_stage(CURE, shared.score(unseen, "in new mazes, without changes", "unseen")),
+    )
+
+
+def _its_mazes(n: int) -> str:
+    return "its training maze" if n == 1 else "its training mazes"
+
+
+def _worth_watching(agents: Sequence[Attempts]) -> int:
+    """The first agent that the changes cost half its attempts, or else any; or else the first."""
+    return max(
+        range(len(agents)),
+        key=lambda run: (agents[run].lost >= SEEN_EPISODES / 2, agents[run].lost > 0),
+    )
+
+
+def _attempt(settings: Settings, agents: Sequence[Attempts], run: int) -> tuple[Drawing, Content]:
+    """One attempt of one agent: its picture, then the player and a line that follows it."""
+    caption = f"Agent {run + 1} in {'one of ' * (settings.n > 1)}{_its_mazes(settings.n)}"
+    if run >= len(agents):
+        return Drawing(el("span", class_="vacant"), caption), shared.playback(None, 0)
+    agent, attempt = agents[run], agents[run].example
+    taught = np.zeros(attempt.mazes.walls[0].shape, bool)
+    taught.flat[solver_routes(attempt.mazes)[0]] = True
+    picture = parts.watch(attempt, 0, "generalist", caption, shade_layer(tile_path(taught), 0.5))
+    lines = [f"Step {step + 1}: {_timer(settings, step + 1)}." for step in range(attempt.steps[0])]
+    if agent.lost:
+        how_typical = f"Your changes spoil {agent.lost} of this agent's {SEEN_EPISODES} attempts."
+    else:
+        how_typical = f"This agent solves {agent.after} of its {SEEN_EPISODES} attempts."
+    lines.append(f"It {parts.outcome(attempt)}. {how_typical}")
+    return picture, (parts.player(len(lines) - 1), parts.aside(frames=lines))
+
+
+def _timer(settings: Settings, step: int) -> str:
+    reading = str(step + settings.clock).replace("-", "−")
+    return "its timer is covered" if settings.cover_timer else f"its timer reads {reading}"
+
+
+def _agents(settings: Settings, result: Result, controls: Controls, run: int) -> Content:
+    pictures = []
+    for number, agent in enumerate(result.agents, start=1):
+        attempt, rate = agent.example, agent.after / SEEN_EPISODES
+        picture = parts.thumbnail(attempt.mazes, 0, attempt.route(0), "generalist")
+        kind = "thumbnail scored" if rate >= 0.5 else "thumbnail scored failed"
+        score = percent(rate)
+        pictures.append(
+            (el("span", picture, el("b", score), class_=kind), f"Agent {number}: {score}")
         )
-        for number, episodes in enumerate(result.every_run, start=1)
-    ]
-    cells += [el("span", class_="vacant")] * (result.runs - len(cells))
-    return el("div", cells, class_="gallery held-out result", data_control="pick")
+    vacant = [el("span", class_="vacant")] * (settings.runs - len(pictures))
+    heading = "The scores above are from this one agent."
+    if settings.runs > 1:
+        heading = f"The scores above average {settings.runs} agents. Pick one to watch."
+    return parts.heading(heading), wall(
+        controls, "pick", run + 1, pictures, "Agents", vacant, "pick"
+    )
 
 
 def _bars(result: Result) -> Drawing:
     columns = {"Nothing": "seen"} | {sense.title(): f"{sense}_masked" for sense in SENSES}
-    rates = [result.current.rates[name] for name in columns.values()] if result.current else []
-    title = "Solved at home, by sense covered"
+    rates = [result.rate(name, result.n) for name in columns.values() if result.n in result.curve]
+    title = f"Solved in {_its_mazes(result.n)}, by what is covered"
     return BarChart(title, list(columns), [Series("Solved", rates, "seen")]).draw()
 
 
 def _curves(result: Result) -> Drawing:
-    by_size = {point.n: point for point in result.points}
-    points = shared.so_far(by_size.get(size) for size in result.sizes)
+    sizes = sorted({result.n, *shortcut.SIZES})
+    drawn = shared.so_far(n if n in result.curve else None for n in sizes)
     seen, no_timer, unseen, untrained, compass = (
-        [point.rates[name] for point in points]
+        [result.rate(name, n) for n in drawn]
         for name in ("seen", "timer_masked", "unseen", "untrained", "compass")
     )
     return LineChart(
-        "The cure: share solved",
+        "Share solved, as training mazes are added",
         "Training mazes",
-        result.sizes,
+        sizes,
         [
             Series("Seen", seen, "seen"),
             Series("No timer", no_timer, "third"),
@@ -187,7 +244,8 @@ def _curves(result: Result) -> Drawing:
         ],
         ticks=shortcut.SIZES,
         cursor=result.n,
+        label_spacing=10,
     ).draw()
 
 
-serve_alone(CATALOGUE, __name__, __file__)
+serve_alone(__name__, __file__)

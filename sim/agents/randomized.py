@@ -4,23 +4,20 @@ It is the Generalist with one more sense, the colour of the floor. Each randomiz
 one thing from maze to maze, and uses as many mazes as the plain one.
 """
 
-from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sim import chance
-from sim.agents import Training
-from sim.arrays import Bools, Floats, Ints
-from sim.mazes.generate import cached
-from sim.mazes.layouts import Family
+from sim.agents.votes import tally
+from sim.arrays import Floats
 from sim.mazes.maze import Mazes
 from sim.world.disturbances import COLOURS, SWAPPED_MOVES, sensor_errors
-from sim.world.senses import SITUATIONS, Senses, compass_readings, situation, walls_around
+from sim.world.senses import SITUATIONS, Senses, situations
 
 MOST_NOISE = 0.2
 TRAINED_COLOURS = len(COLOURS) - 1  # the last colour is kept for the test
-_BLOCK = 64  # mazes made between two reports of progress
+_STATES = len(COLOURS) * SITUATIONS
 
 
 @dataclass(frozen=True)
@@ -28,58 +25,35 @@ class ColourVotes:
     votes: Floats  # (colours × situations, moves)
 
     def preferences(self, senses: Senses) -> Floats:
-        colour = getattr(senses, "colour", 0)
+        colour = getattr(senses, "colour", 0)  # only a painted world has one
         return self.votes.take(colour * SITUATIONS + senses.situation, axis=0)
 
 
-def draw(families: Sequence[Family], n: int, seed: int) -> Generator[float, None, Mazes]:
-    """`n` training mazes, shared evenly among the families."""
-    parts = []
-    for index, family in enumerate(families[:n]):
-        count = len(range(index, n, len(families)))
-        for made in range(0, count, _BLOCK):
-            cached(seed, "train", made + 1, family)
-            yield (index + made / count) / len(families)
-        parts.append(cached(seed, "train", count, family))
-    return Mazes.join(parts)
+def plain(mazes: Mazes, seed: int) -> ColourVotes:
+    return ColourVotes(tally(situations(mazes), mazes.optimal, _STATES))
 
 
-def plain(mazes: Mazes, seed: int) -> Training:
-    yield 0.0
-    return ColourVotes(_count(_situations(mazes), mazes.optimal))
-
-
-def with_colours(mazes: Mazes, seed: int) -> Training:
+def with_colours(mazes: Mazes, seed: int) -> ColourVotes:
     """The mazes take turns through every floor colour but the last."""
-    yield 0.0
     colours = np.arange(len(mazes))[:, None] % TRAINED_COLOURS
-    return ColourVotes(_count(colours * SITUATIONS + _situations(mazes), mazes.optimal))
+    return ColourVotes(tally(colours * SITUATIONS + situations(mazes), mazes.optimal, _STATES))
 
 
-def with_noise(mazes: Mazes, seed: int) -> Training:
-    """Each maze has its own sensor noise, from none to MOST_NOISE; each tile is read once."""
-    yield 0.0
-    levels = MOST_NOISE * chance.uniform(seed, "training noise", np.arange(len(mazes)))
+def noise_levels(count: int, seed: int) -> Floats:
+    return MOST_NOISE * chance.uniform(seed, "training noise", np.arange(count))
+
+
+def with_noise(mazes: Mazes, seed: int) -> ColourVotes:
+    """Each maze has its own level of sensor noise, and each of its tiles is read once."""
     maze, tile = np.nonzero(mazes.distance > 0)
-    errors = sensor_errors(levels[maze], chance.bits(seed, "training errors", maze, tile))
-    sensed = _situations(mazes)[maze, tile] ^ errors  # the walls are a situation's low eight bits
-    return ColourVotes(_count(sensed, mazes.optimal[maze, tile]))
+    luck = chance.bits(seed, "training errors", maze, tile)
+    errors = sensor_errors(noise_levels(len(mazes), seed)[maze], luck)
+    sensed = situations(mazes)[maze, tile] ^ errors  # the walls are a situation's low eight bits
+    return ColourVotes(tally(sensed, mazes.optimal[maze, tile], _STATES))
 
 
-def with_swaps(mazes: Mazes, seed: int) -> Training:
+def with_swaps(mazes: Mazes, seed: int) -> ColourVotes:
     """Left and right are swapped in every other maze, and the solver's advice with them."""
-    yield 0.0
-    optimal = mazes.optimal
+    optimal = mazes.optimal.copy()
     optimal[1::2] = optimal[1::2][..., SWAPPED_MOVES]
-    return ColourVotes(_count(_situations(mazes), optimal))
-
-
-def _situations(mazes: Mazes) -> Ints:
-    return situation(walls_around(mazes), compass_readings(mazes))
-
-
-def _count(sensed: Ints, optimal: Bools) -> Floats:
-    """Votes from what was sensed in some places, and the (..., moves) that are optimal there."""
-    place, move = np.nonzero(optimal.reshape(-1, 4))
-    votes = np.bincount(sensed.ravel()[place] * 4 + move, minlength=len(COLOURS) * SITUATIONS * 4)
-    return votes.reshape(-1, 4).astype(np.float32)
+    return ColourVotes(tally(situations(mazes), optimal, _STATES))

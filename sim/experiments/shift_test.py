@@ -1,100 +1,88 @@
-"""Lab: a well-trained agent meets a fixed suite of shifts, with and without randomized training.
+"""Lab: a well-trained agent meets a fixed suite of shifts, with and without randomized training."""
 
-Every shift, severity and training is computed once, so choosing among them costs nothing.
-"""
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
-from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, field
-
-from sim.agents import Learner
-from sim.agents.committee import side_by_side
 from sim.chance import run_seed
-from sim.experiments import Progress, Row, within
-from sim.mazes.layouts import Family
-from sim.measure.card import CONTROLS, TRAINING_MAZES, Line, Trained, control_estimates, train
-from sim.measure.grades import Grade
-from sim.measure.shifts import SHIFTS, Shift
+from sim.formats.table import Row
+from sim.measure import card
+from sim.measure.card import CONTROLS, Line, Trial
+from sim.measure.grades import Outcomes
+from sim.measure.shifts import SHIFTS
 from sim.settings import BaseSettings, whole
-from sim.work import part
-from sim.world.rollout import Rollouts, World
+from sim.world.rivals import side_by_side
 
 
 @dataclass(frozen=True)
 class Settings(BaseSettings):
-    n: int = whole(TRAINING_MAZES, 1, 512, "Training mazes", "How many each agent learns from.")
+    n: int = whole(card.TRAINING_MAZES, 1, 512, "Training mazes", "How many it learns from.")
     runs: int = whole(5, 1, 20, "Runs", "How many times to repeat it all with other mazes.")
 
 
 @dataclass(frozen=True)
-class Point:
-    """One shift at one severity."""
+class Case:
+    seed: int  # the run's
+    n: int
+    shift: str
+    level: float
 
-    plain: Line
-    randomized: Line
-    world: World  # of the first run: it can say which sensors erred, or which tiles differ
 
-    def row(self) -> Row:
-        line = self.randomized
-        return {
-            **self.plain.row(),
-            "randomized_regime": line.shift.randomized.regime(line.level),
-            **line.grade.success.columns("randomized"),
-            **{f"randomized_{column}": value for column, value in line.grade.details().items()},
-        }
+_train_once = lru_cache(maxsize=16)(card.trained)  # the levels of a shift share their agents
+
+type Trials = Mapping[str, Trial]  # of the "plain" and of the "randomized" agent
 
 
 @dataclass(frozen=True)
 class Result:
-    points: Sequence[Point]  # those finished so far, in the suite's order
-    # A page may list (shift, level) pairs here, and they are computed next.
-    wanted: list[tuple[str, float]] = field(default_factory=list)
+    runs: Mapping[tuple[str, float], Sequence[Trials]]  # those so far, by shift and level
 
-    def curve(self, shift: str) -> list[Point]:
-        return [point for point in self.points if point.plain.shift.name == shift]
-
-    def point(self, shift: str, level: float) -> Point | None:
-        return next((point for point in self.curve(shift) if point.plain.level == level), None)
+    def line(self, shift: str, level: float, training: str) -> Line | None:
+        runs = self.runs.get((shift, level))
+        return Line.of([run[training] for run in runs]) if runs else None
 
     def rows(self) -> list[Row]:
-        return [point.row() for point in self.points]
+        return [_row(runs) for runs in self.runs.values()]
 
 
-type _Trainings = dict[tuple[Learner, Sequence[Family]], Trained]
+def cases(settings: Settings) -> list[Case]:
+    return [
+        Case(run_seed(settings.seed, run), settings.n, name, level)
+        for run in range(settings.runs)
+        for name, shift in SHIFTS.items()
+        for level in shift.levels
+    ]
 
 
-def run(settings: Settings) -> Iterator[Progress[Result]]:
-    seeds = [run_seed(settings.seed, run) for run in range(settings.runs)]
-    suite = [(name, level) for name, shift in SHIFTS.items() for level in shift.levels]
-    trainings: _Trainings = {}
-    points: dict[tuple[str, float], Point] = {}
-    result, share = Result(()), 1 / len(suite)
-    yield Progress(0, result)
-    while todo := [pair for pair in (*result.wanted, *suite) if pair not in points]:
-        name, level = todo[0]
-        work = _point(SHIFTS[name], level, settings.n, seeds, trainings)
-        points[name, level] = yield from within(work, len(points) / len(suite), share)
-        result = Result([points[pair] for pair in suite if pair in points], result.wanted)
-        yield Progress(len(points) / len(suite), result)
+def measure(case: Case) -> Trials:
+    """Both agents and both controls meet the same mazes and the same disturbances."""
+    shift, level, n, seed = SHIFTS[case.shift], case.level, case.n, case.seed
+    agents, seen = dict(CONTROLS), {}
+    for name, regimen in shift.regimens.items():
+        agents[name], seen[name] = _train_once(regimen.train, regimen.families, n, seed)
+    world = shift.world(level, seed)
+    episodes = side_by_side(agents, shift.mazes(level, seed), seed, world=world)
+    controls = {name: episodes[name].success for name in CONTROLS}
+    trials = {}
+    for name, regimen in shift.regimens.items():
+        covered, outcomes = regimen.covers(level, n, seed), Outcomes.of(episodes[name], world)
+        trials[name] = Trial(case.shift, level, covered, seen[name], outcomes, controls)
+    return trials
 
 
-def _point(
-    shift: Shift, level: float, n: int, seeds: Sequence[int], trainings: _Trainings
-) -> Generator[float, None, Point]:
-    """Adds to `trainings` whichever of its two are not there yet."""
-    trained: dict[str, Trained] = {}
-    for name, regimen in (("plain", shift.plain), ("randomized", shift.randomized)):
-        key = (regimen.learner, regimen.families)
-        if key not in trainings:
-            trainings[key] = yield from part(train(*key, n, seeds), 0, 0)
-        trained[name] = trainings[key]
-    runs: list[dict[str, Rollouts]] = []
-    for run, seed in enumerate(seeds):
-        yield run / len(seeds)
-        agents = {name: each.agents[run] for name, each in trained.items()} | CONTROLS
-        mazes, world = shift.mazes(level, seed), shift.world(level, seed)
-        runs.append(side_by_side(agents, mazes, seed, world=world))
-    controls, lines = control_estimates(runs), {}
-    for name, each in trained.items():
-        grade = Grade.of([run[name] for run in runs], each.seen, shift.name == "shove")
-        lines[name] = Line(shift, level, grade, controls, runs[0][name])
-    return Point(lines["plain"], lines["randomized"], shift.world(level, seeds[0]))
+def summarize(settings: Settings, measured: Mapping[Case, Trials]) -> Result:
+    runs: dict[tuple[str, float], list[Trials]] = {}
+    for case, trials in measured.items():
+        runs.setdefault((case.shift, case.level), []).append(trials)
+    return Result(runs)
+
+
+def _row(runs: Sequence[Trials]) -> Row:
+    plain, randomized = (Line.of([run[name] for run in runs]) for name in ("plain", "randomized"))
+    return {
+        **plain.row(),
+        "randomized_regime": randomized.regime,
+        **randomized.grade.success.columns("randomized"),
+        **{f"randomized_{column}": value for column, value in randomized.grade.details().items()},
+        "runs": len(runs),
+    }

@@ -4,15 +4,14 @@ import random
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
 
+from sim.chance import run_seed
 from sim.errors import MazegapError
 from sim.experiments import gap_chart, shift_test
 from sim.homework import gap, student
 from sim.homework.blame import AgentError
 from sim.homework.progress import with_bar
 from sim.homework.report import Report, card_report, gap_report
-from sim.mazes.maze import Mazes
 from sim.measure import card
 from sim.measure.shifts import SHIFTS
 from sim.settings import DEFAULT_SEED, Setting, Value
@@ -53,23 +52,17 @@ def report_card(
 ) -> Report:
     """The shift test's report card for your class (see `evaluate`), trained on `n` mazes."""
     name, chosen = student.name_of(agent), shift_test.Settings(seed, n=n, runs=runs)
-    learner = partial(_learner, agent)
-    steps = card.report_card(learner, chosen.seed, chosen.runs, chosen.n, student.play)
-    so_far = card.Card(())
+    trials: list[card.Trial] = []
+    seeds = [run_seed(chosen.seed, run) for run in range(chosen.runs)]
+    train = partial(student.train, agent)
+    steps = (each for seed in seeds for each in card.trials(train, chosen.n, seed, student.play))
     try:
         with _random_restored():
-            cards = (step.result for step in steps if step.result)
-            for latest in with_bar(cards, len(SHIFTS), name):
-                so_far = latest
+            trials.extend(with_bar(steps, len(seeds) * len(SHIFTS), name))
     except AgentError as error:
-        shift = list(SHIFTS)[len(so_far.lines)]
+        shift = list(SHIFTS)[len(trials) % len(SHIFTS)]
         raise AgentError(f"{str(error)[:-1]} (at the {shift} shift).") from error.__cause__
-    return card_report(so_far, {"agent": name} | chosen.values())
-
-
-def _learner(make: student.Maker, mazes: Mazes, seed: int) -> Any:
-    yield 0.0
-    return student.train(make, mazes, seed)
+    return card_report(card.Card.of(trials), {"agent": name} | chosen.values())
 
 
 def _sizes(n: int | Iterable[int]) -> list[int]:

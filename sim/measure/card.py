@@ -1,128 +1,108 @@
 """The report card: any learner, trained plainly, then put through every shift of the suite."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
 
-from sim.agents import Agent, Learner
-from sim.agents.committee import side_by_side
+from sim.agents import Agent
 from sim.agents.controls import Compass, Untrained
-from sim.agents.randomized import draw
-from sim.chance import run_seed
-from sim.experiments import Progress, Row, within
+from sim.formats.table import Row
 from sim.mazes.layouts import Family
-from sim.measure.grades import Grade
+from sim.measure.grades import Grade, Outcomes
 from sim.measure.intervals import Estimate, over_runs
 from sim.measure.scoring import HELD_OUT, SEEN_NUMBERS, seen_episodes
-from sim.measure.shifts import SHIFTS, Shift
-from sim.settings import BaseSettings, whole
-from sim.work import part
-from sim.world.rollout import BUDGET, Rollouts, rollout
-from sim.world.rules import Rule
+from sim.measure.shifts import SHIFTS, Shift, Train, training_mazes
+from sim.world.rivals import side_by_side
+from sim.world.rollout import Rollouts, rollout
 
-type Play = Callable[..., Rollouts]  # called like sim.world.rollout.rollout
+type Play = Callable[..., Rollouts]  # called like `rollout`
 
 TRAINING_MAZES = 256
 CONTROLS: dict[str, Agent] = {"untrained": Untrained(), "compass": Compass()}
 
 
 @dataclass(frozen=True)
-class _Limits(BaseSettings):
-    runs: int = whole(1, 1, 100, "Runs", "How many times to repeat it all with other mazes.")
-    n: int = whole(TRAINING_MAZES, 1, 4096, "Training mazes", "How many the agent learns from.")
+class Trial:
+    """One agent under one shift at one severity, in one run."""
+
+    shift: str
+    level: float
+    covered: bool  # whether its training met that level
+    seen: float  # its success in its own training mazes, undisturbed
+    outcomes: Outcomes
+    controls: dict[str, float]  # their success in the same mazes, under the same shift
 
 
 @dataclass(frozen=True)
 class Line:
-    """One shift at one severity."""
+    """The same over all runs."""
 
     shift: Shift
     level: float
+    regime: str
     grade: Grade
     controls: dict[str, Estimate]
-    episodes: Rollouts  # of the first run
+
+    @classmethod
+    def of(cls, runs: Sequence[Trial]) -> Self:
+        return cls(
+            SHIFTS[runs[0].shift],
+            runs[0].level,
+            "interpolation" if all(run.covered for run in runs) else "extrapolation",
+            Grade.of([run.outcomes for run in runs], [run.seen for run in runs]),
+            {name: over_runs([run.controls[name] for run in runs], HELD_OUT) for name in CONTROLS},
+        )
 
     def row(self) -> Row:
-        controls = (rate.columns(name) for name, rate in self.controls.items())
         return {
             "shift": self.shift.name,
             "kind": self.shift.kind,
             "level": self.level,
-            "regime": self.shift.plain.regime(self.level),
+            "regime": self.regime,
             **self.grade.success.columns("success"),
             **self.grade.details(),
-            **{column: value for control in controls for column, value in control.items()},
+            **self.controls["untrained"].columns("untrained"),
+            **self.controls["compass"].columns("compass"),
         }
 
 
 @dataclass(frozen=True)
 class Card:
-    lines: Sequence[Line]  # those finished so far
+    lines: Sequence[Line]
+
+    @classmethod
+    def of(cls, trials: Iterable[Trial]) -> Self:
+        by_shift: dict[str, list[Trial]] = {}
+        for trial in trials:
+            by_shift.setdefault(trial.shift, []).append(trial)
+        return cls([Line.of(runs) for runs in by_shift.values()])
 
     def rows(self) -> list[Row]:
         return [line.row() for line in self.lines]
 
 
-@dataclass(frozen=True)
-class Trained:
-    """One agent for each run, and its success in its own training mazes."""
+def trials(train: Train, n: int, seed: int, play: Play = rollout) -> Iterator[Trial]:
+    """One run: each shift in turn, at its usual severity. Only the agent goes through `play`.
 
-    agents: Sequence[Agent]
-    seen: Sequence[float]
-
-
-def report_card(
-    learner: Learner,
-    seed: int,
-    runs: int = 1,
-    n: int = TRAINING_MAZES,
-    play: Play = rollout,
-    rule: Rule = Rule.MEMORY,
-) -> Generator[Progress[Card], None, None]:
-    """One line for each shift, at its usual severity. The last Progress holds the whole card.
-
-    The learner is trained twice a run: on ordinary mazes, and on sparse fields for the density
-    shift. Only its agents go through `play`; the controls take the built-in rollout.
+    It is trained twice: on ordinary mazes, and on sparse fields for the density shift.
     """
-    checked = _Limits(seed, runs, n)
-    seed, runs, n = checked.seed, checked.runs, checked.n
-    seeds = [run_seed(seed, run) for run in range(runs)]
-    trained: dict[Sequence[Family], Trained] = {}
-    lines: list[Line] = []
+    agents: dict[Sequence[Family], tuple[Agent, float]] = {}
     for shift in SHIFTS.values():
-        done, level, families = len(lines) / len(SHIFTS), shift.usual, shift.plain.families
-        if families not in trained:
-            work = train(learner, families, n, seeds, play, rule)
-            trained[families] = yield from within(work, done, 0.5 / len(SHIFTS))
-        own: list[Rollouts] = []
-        controls = []
-        for each, agent in zip(seeds, trained[families].agents, strict=True):
-            yield Progress(done + (1 + len(own) / runs) / 2 / len(SHIFTS))
-            mazes, world = shift.mazes(level, each), shift.world(level, each)
-            own.append(play(agent, mazes, each, rule, BUDGET, world))
-            controls.append(side_by_side(CONTROLS, mazes, each, rule, BUDGET, world))
-        grade = Grade.of(own, trained[families].seen, shoved=shift.name == "shove")
-        lines.append(Line(shift, level, grade, control_estimates(controls), own[0]))
-        yield Progress(len(lines) / len(SHIFTS), Card(tuple(lines)))
+        level, families = shift.usual, shift.plain.families
+        if families not in agents:
+            agents[families] = trained(train, families, n, seed, play)
+        agent, seen = agents[families]
+        mazes, world = shift.mazes(level, seed), shift.world(level, seed)
+        outcomes = Outcomes.of(play(agent, mazes, seed, world=world), world)
+        controls = side_by_side(CONTROLS, mazes, seed, world=world)
+        rates = {name: episodes.success for name, episodes in controls.items()}
+        yield Trial(shift.name, level, shift.plain.covers(level, n, seed), seen, outcomes, rates)
 
 
-def train(
-    learner: Learner,
-    families: Sequence[Family],
-    n: int,
-    seeds: Sequence[int],
-    play: Play = rollout,
-    rule: Rule = Rule.MEMORY,
-) -> Generator[float, None, Trained]:
-    agents, seen = [], []
-    share = 0.5 / len(seeds)
-    for run, seed in enumerate(seeds):
-        mazes = yield from part(draw(families, n, seed), 2 * run * share, share)
-        agent = yield from part(learner(mazes, seed), (2 * run + 1) * share, share)
-        at_home = play(agent, seen_episodes(mazes, seed), seed, rule, BUDGET, None, SEEN_NUMBERS)
-        agents.append(agent)
-        seen.append(at_home.success)
-    return Trained(agents, seen)
-
-
-def control_estimates(runs: Sequence[dict[str, Rollouts]]) -> dict[str, Estimate]:
-    return {name: over_runs([run[name].success for run in runs], HELD_OUT) for name in CONTROLS}
+def trained(
+    train: Train, families: Sequence[Family], n: int, seed: int, play: Play = rollout
+) -> tuple[Agent, float]:
+    """An agent, and its success in its own training mazes."""
+    mazes = training_mazes(families, n, seed)
+    agent = train(mazes, seed)
+    return agent, play(agent, seen_episodes(mazes, seed), seed, numbers=SEEN_NUMBERS).success

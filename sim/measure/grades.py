@@ -7,67 +7,35 @@ from typing import Self
 
 import numpy as np
 
-from sim.arrays import Bools, Floats, Ints
-from sim.experiments import Row
+from sim.arrays import Bools, Ints
+from sim.formats.table import Row
 from sim.mazes.solver import move_offsets
 from sim.measure.intervals import Estimate, over_runs
-from sim.world.disturbances import SHOVE_STEP
-from sim.world.rollout import Ending, Rollouts
+from sim.world.disturbances import SHOVE_STEP, Shove
+from sim.world.rollout import Ending, Rollouts, World
 
-# An unsolved episode counts under the first of these that fits.
-FAILURES = {
-    "blocked": "Ended on a wall, or spent most steps pushing at one",
-    "guessing": "Had no preference on most steps, or stopped for lack of one",
-    "circling": "Spent most steps on tiles it had already visited",
-    "detour": "Ran out of steps on a long way round",
-}
-NO_FAILURE = -1
-NEVER = -1
+FAILURES = ("blocked", "guessing", "circling", "detour")
 
 
-def wall_hits(episodes: Rollouts) -> Ints:
-    """(episodes,) moves that met a wall."""
-    hits: Ints = _blocked(episodes).sum(axis=1) + (episodes.endings == Ending.HIT_WALL)
-    return hits
+@dataclass(frozen=True)
+class Outcomes:
+    """The episodes of one run, without their routes."""
 
+    failures: list[str | None]  # for each episode, one of FAILURES, or None if it was solved
+    stretches: list[float]  # for each solved one, its steps as a multiple of the shortest route
+    recoveries: list[int | None]  # for each shoved one, the steps to make up for it, if it did
+    wall_hits: int
 
-def failures(episodes: Rollouts) -> Ints:
-    """(episodes,) how each failed, as an index into FAILURES, or NO_FAILURE."""
-    steps, endings, tiles = episodes.steps, episodes.endings, episodes.tiles
-    visited = np.zeros(episodes.mazes.distance.shape, bool)
-    reached = np.where(episodes.taken, tiles[:, 1:], tiles[:, :1])
-    visited[np.arange(len(steps))[:, None], np.hstack([tiles[:, :1], reached])] = True
-    new_tiles = visited.sum(axis=1) - 1
-    fits = [
-        (endings == Ending.HIT_WALL) | (2 * wall_hits(episodes) > steps),
-        (endings == Ending.NO_ARROW) | (2 * episodes.known.sum(axis=1) < steps),
-        2 * new_tiles < steps,
-        np.ones(len(steps), bool),
-    ]
-    return np.where(episodes.solved, NO_FAILURE, np.argmax(fits, axis=0))
+    @classmethod
+    def of(cls, episodes: Rollouts, world: World | None = None) -> Self:
+        hits = _blocked(episodes).sum(axis=1) + (episodes.endings == Ending.HIT_WALL)
+        stretches = (episodes.steps / episodes.mazes.shortest)[episodes.solved]
+        shoved = _recoveries(episodes) if isinstance(world, Shove) else []
+        return cls(_failures(episodes, hits), stretches.tolist(), shoved, int(hits.sum()))
 
-
-def recoveries(episodes: Rollouts) -> Ints:
-    """For each episode that a shove moved: steps until it was as near the goal again, or NEVER."""
-    episodes = episodes.take(episodes.steps > SHOVE_STEP)
-    if not len(episodes.steps):
-        return np.zeros(0, np.intp)
-    each, distance = np.arange(len(episodes.steps)), episodes.mazes.distance
-    move = move_offsets(episodes.mazes.cols)[episodes.moves[:, SHOVE_STEP]]
-    shoved_from = episodes.tiles[:, SHOVE_STEP] + move * ~_blocked(episodes)[:, SHOVE_STEP]
-    after = distance[each[:, None], episodes.tiles[:, SHOVE_STEP + 1 :]]
-    back = (after <= distance[each, shoved_from][:, None]) & episodes.taken[:, SHOVE_STEP:]
-    steps: Ints = np.where(back.any(axis=1), back.argmax(axis=1), NEVER)[~back[:, 0]]
-    return steps
-
-
-def percentile(values: Floats | Ints, share: float) -> float | None:
-    """The least value that `share` of the values do not exceed; None if there are none.
-
-    >>> percentile(np.arange(1, 11), 0.9)
-    9.0
-    """
-    return float(np.sort(values)[ceil(share * len(values)) - 1]) if len(values) else None
+    @property
+    def solved(self) -> list[bool]:
+        return [failure is None for failure in self.failures]
 
 
 @dataclass(frozen=True)
@@ -75,8 +43,8 @@ class Grade:
     """One agent under one shift, over all runs."""
 
     success: Estimate
-    seen: float  # its success in its own training mazes, undisturbed
-    median_steps: float | None  # in solved episodes, as a multiple of the shortest route
+    seen: float
+    median_steps: float | None
     p90_steps: float | None
     failures: dict[str, float]  # shares of all episodes, which add up to 1 − success
     wall_hits: float  # per episode
@@ -84,38 +52,32 @@ class Grade:
     recovery_steps: float | None  # the median steps that took
 
     @classmethod
-    def of(cls, runs: Sequence[Rollouts], seen: Sequence[float], shoved: bool = False) -> Self:
-        stretch = np.concatenate([(run.steps / run.mazes.shortest)[run.solved] for run in runs])
-        failed = np.concatenate([failures(run) for run in runs])
-        back = np.concatenate([recoveries(run) for run in runs]) if shoved else np.zeros(0)
+    def of(cls, runs: Sequence[Outcomes], seen: Sequence[float]) -> Self:
+        episodes = len(runs[0].failures)
+        failures = [failure for run in runs for failure in run.failures]
+        stretches = [stretch for run in runs for stretch in run.stretches]
+        shoved = [steps for run in runs for steps in run.recoveries]
+        recovered = [steps for steps in shoved if steps is not None]
         return cls(
-            success=over_runs([run.success for run in runs], len(runs[0].steps)),
+            success=over_runs([len(run.stretches) / episodes for run in runs], episodes),
             seen=sum(seen) / len(seen),
-            median_steps=percentile(stretch, 0.5),
-            p90_steps=percentile(stretch, 0.9),
-            failures={name: float((failed == index).mean()) for index, name in enumerate(FAILURES)},
-            wall_hits=float(np.concatenate([wall_hits(run) for run in runs]).mean()),
-            recovered=float((back != NEVER).mean()) if back.size else None,
-            recovery_steps=percentile(back[back != NEVER], 0.5),
+            median_steps=percentile(stretches, 0.5),
+            p90_steps=percentile(stretches, 0.9),
+            failures={name: failures.count(name) / len(failures) for name in FAILURES},
+            wall_hits=sum(run.wall_hits for run in runs) / len(failures),
+            recovered=len(recovered) / len(shoved) if shoved else None,
+            recovery_steps=percentile(recovered, 0.5),
         )
-
-    @property
-    def gap(self) -> float:
-        return self.seen - self.success.value
-
-    @property
-    def main_failure(self) -> str | None:
-        name = max(self.failures, key=self.failures.__getitem__)
-        return name if self.failures[name] else None
 
     def details(self) -> Row:
         """Every column but success."""
+        commonest = max(FAILURES, key=self.failures.__getitem__)
         return {
             "seen": self.seen,
-            "gap": self.gap,
+            "gap": self.seen - self.success.value,
             "median_steps": self.median_steps,
             "p90_steps": self.p90_steps,
-            "main_failure": self.main_failure,
+            "main_failure": commonest if self.failures[commonest] else None,
             **self.failures,
             "wall_hits": self.wall_hits,
             "recovered": self.recovered,
@@ -123,10 +85,46 @@ class Grade:
         }
 
 
+def percentile(values: Sequence[float], share: float) -> float | None:
+    """The least value that `share` of the values do not exceed; None if there are none.
+
+    >>> percentile(range(1, 11), 0.9)
+    9.0
+    """
+    return float(sorted(values)[ceil(share * len(values)) - 1]) if values else None
+
+
+def _failures(episodes: Rollouts, wall_hits: Ints) -> list[str | None]:
+    """An unsolved episode counts under the first kind that fits."""
+    steps, endings = episodes.steps, episodes.endings
+    new_tiles = np.array([len(set(episodes.route(each))) - 1 for each in range(len(steps))])
+    fits = {
+        None: episodes.solved,
+        "blocked": (endings == Ending.HIT_WALL) | (wall_hits > steps / 2),
+        "guessing": (endings == Ending.NO_ARROW) | (episodes.known.sum(axis=1) < steps / 2),
+        "circling": new_tiles < steps / 2,
+        "detour": ~episodes.solved,
+    }
+    kinds = list(fits)
+    return [kinds[first] for first in np.argmax(list(fits.values()), axis=0)]
+
+
+def _recoveries(episodes: Rollouts) -> list[int | None]:
+    """For each episode that a shove moved: the steps until it was as near the goal again."""
+    recoveries = []
+    moved = move_offsets(episodes.mazes.cols)[episodes.moves] * ~_blocked(episodes)
+    for each in np.flatnonzero(episodes.steps > SHOVE_STEP).tolist():
+        distance, route = episodes.mazes.distance[each], episodes.route(each)
+        before = distance[route[SHOVE_STEP] + moved[each, SHOVE_STEP]]
+        is_back = distance[route[SHOVE_STEP + 1 :]] <= before
+        if not is_back[0]:
+            recoveries.append(int(is_back.argmax()) if is_back.any() else None)
+    return recoveries
+
+
 def _blocked(episodes: Rollouts) -> Bools:
     """(episodes, longest): steps whose move led into a wall. The mazes must have a border."""
-    mazes = episodes.mazes
+    mazes, each = episodes.mazes, np.arange(len(episodes.steps))[:, None]
     targets = episodes.tiles[:, :-1] + move_offsets(mazes.cols)[episodes.moves]
-    first_tiles = np.arange(len(mazes))[:, None] * mazes.distance.shape[1]
-    blocked: Bools = mazes.walls.take(first_tiles + targets, mode="clip") & episodes.taken
+    blocked: Bools = mazes.walls.reshape(len(mazes), -1)[each, targets] & episodes.taken
     return blocked

@@ -1,11 +1,10 @@
 """The fixed suite: each shift, its severities, and what randomized training does about it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from sim.agents import Learner
-from sim.agents import randomized as training
+from sim.agents import Agent, randomized
 from sim.mazes.generate import cached
 from sim.mazes.layouts import STANDARD, Family, Scattered
 from sim.mazes.maze import Mazes
@@ -13,23 +12,26 @@ from sim.measure.scoring import HELD_OUT
 from sim.world.disturbances import Painted, SensorNoise, Shove, Slip, Swapped
 from sim.world.rollout import World
 
+type Train = Callable[[Mazes, int], Agent]  # from training mazes and a seed
+
 
 @dataclass(frozen=True)
 class Regimen:
-    """One way to train, and the severities of a shift that it covers."""
+    """One way to train. Its mazes take turns through `families`, and through a shift's `levels`."""
 
-    description: str
-    covers: tuple[float, float] | None = (0, 0)  # None: it has met nothing of the kind
+    levels: tuple[float | None, ...] = (0,)  # None: a maze of another kind altogether
     families: tuple[Family, ...] = (STANDARD,)
-    learner: Learner = training.plain
+    train: Train = randomized.plain
 
-    def regime(self, level: float) -> str:
-        """Whether a severity lies within what this training met, or beyond it."""
-        within = self.covers is not None and self.covers[0] <= level <= self.covers[1]
-        return "interpolation" if within else "extrapolation"
+    def levels_met(self, n: int, seed: int) -> Sequence[float]:
+        if self.train is randomized.with_noise:  # drawn by chance; to the nearest 5%, like the test
+            return [round(20 * level) / 20 for level in randomized.noise_levels(n, seed).tolist()]
+        return [level for level in self.levels[:n] if level is not None]
 
-
-ORDINARY = Regimen("ordinary mazes")
+    def covers(self, level: float, n: int, seed: int) -> bool:
+        """Whether `level` is within the range that `n` training mazes met: interpolation."""
+        met = self.levels_met(n, seed)
+        return bool(met) and min(met) <= level <= max(met)
 
 
 @dataclass(frozen=True)
@@ -37,16 +39,15 @@ class Shift:
     name: str
     kind: str  # visual, layout, sensor, dynamics or rule
     label: str
-    severity: str  # what a level measures
     levels: tuple[float, ...]
     usual: float  # the level on a report card
     disturbance: Callable[[float, int], World] | None  # from a level and a seed; None: new walls
-    randomized: Regimen
-    plain: Regimen = ORDINARY
+    randomized: Regimen = Regimen()
+    plain: Regimen = Regimen()
 
     @property
-    def can_be_randomized(self) -> bool:
-        return self.randomized is not _NOTHING_TO_ADD
+    def regimens(self) -> dict[str, Regimen]:
+        return {"plain": self.plain, "randomized": self.randomized}
 
     def world(self, level: float, seed: int) -> World:
         return self.disturbance(level, seed) if self.disturbance else World()
@@ -56,104 +57,77 @@ class Shift:
         return cached(seed, "test", HELD_OUT, family)
 
 
-_SHARES = (0, 0.1, 0.25, 0.5, 0.75, 1)
-_CHANCES = (0, 0.05, 0.1, 0.15, 0.2, 0.3)
-_DENSITIES = (0.05, 0.15, 0.2, 0.25, 0.35, 0.4)
-_SPARSE, _DENSE = Scattered(density=0.05), Scattered(density=0.35)
-_FOUR_COLOURS = "mazes in four floor colours"
-# Being moved about changes where an agent stands, but not the solver's advice there.
-_NOTHING_TO_ADD = Regimen("ordinary mazes, as every tile already votes")
+def training_mazes(families: Sequence[Family], n: int, seed: int) -> Mazes:
+    """`n` mazes, shared evenly among the families."""
+    turns = [len(range(first, n, len(families))) for first in range(len(families))]
+    shares = zip(families, turns, strict=True)
+    return Mazes.join([cached(seed, "train", count, family) for family, count in shares if count])
+
+
+_SHARES = (0, 0.1, 0.25, 0.5, 0.75, 1)  # of the floor
+_CHANCES = (0, 0.05, 0.1, 0.15, 0.2, 0.3)  # on each step
+_DENSITIES = (0.05, 0.15, 0.2, 0.25, 0.35, 0.4)  # the share of tiles that are obstacles
+_SPARSE, _MIDDLING, _DENSE = (Scattered(density=density) for density in (0.05, 0.25, 0.35))
 
 _SUITE = (
     Shift(
         "sensor-noise",
         "sensor",
         "Noisy wall sensors",
-        "Chance that a sensor is wrong",
         _CHANCES,
         0.15,
         SensorNoise,
-        Regimen(
-            f"mazes with 0 to {training.MOST_NOISE:.0%} noise",
-            (0, training.MOST_NOISE),
-            learner=training.with_noise,
-        ),
+        randomized=Regimen(train=randomized.with_noise),
     ),
     Shift(
         "floor-colour",
         "visual",
         "Another floor colour",
-        "Share of the floor repainted",
         _SHARES,
         1,
-        partial(Painted, colour=1),
-        Regimen(f"{_FOUR_COLOURS}, this among them", (0, 1), learner=training.with_colours),
+        disturbance=partial(Painted, colour=1),
+        randomized=Regimen((0, 1), train=randomized.with_colours),
     ),
     Shift(
         "unseen-colour",
         "visual",
         "A colour no training had",
-        "Share of the floor repainted",
         _SHARES,
         1,
-        partial(Painted, colour=training.TRAINED_COLOURS),
-        Regimen(f"{_FOUR_COLOURS}, but not this", learner=training.with_colours),
+        disturbance=partial(Painted, colour=randomized.TRAINED_COLOURS),
+        randomized=Regimen(train=randomized.with_colours),
     ),
     Shift(
         "obstacles",
         "layout",
         "From corridors to an open field",
-        "Share of tiles that are obstacles",
         _DENSITIES,
         0.25,
         None,
-        Regimen(
-            "half ordinary mazes, half fields with 25% obstacles",
-            (0.25, 0.25),
-            (STANDARD, Scattered(density=0.25)),
-        ),
-        plain=Regimen(ORDINARY.description, covers=None),
+        randomized=Regimen((None, 0.25), (STANDARD, _MIDDLING)),
+        plain=Regimen((None,)),
     ),
     Shift(
         "density",
         "layout",
         "From a sparse field to a crowded one",
-        "Share of tiles that are obstacles",
         _DENSITIES,
         0.2,
         None,
-        Regimen("fields with 5% or 35% obstacles", (0.05, 0.35), (_SPARSE, _DENSE)),
-        plain=Regimen("fields with 5% obstacles", (0.05, 0.05), (_SPARSE,)),
+        randomized=Regimen((0.05, 0.35), (_SPARSE, _DENSE)),
+        plain=Regimen((0.05,), (_SPARSE,)),
     ),
-    Shift(
-        "slip",
-        "dynamics",
-        "A slippery floor",
-        "Chance of a random move",
-        _CHANCES,
-        0.15,
-        Slip,
-        _NOTHING_TO_ADD,
-    ),
-    Shift(
-        "shove",
-        "dynamics",
-        "One shove",
-        "Moves pushed away from the goal",
-        (0, 1, 2, 4, 6),
-        4,
-        Shove,
-        _NOTHING_TO_ADD,
-    ),
+    # These two have nothing to randomize: they move the agent, and every tile already votes.
+    Shift("slip", "dynamics", "A slippery floor", _CHANCES, 0.15, Slip),
+    Shift("shove", "dynamics", "One shove", (0, 1, 2, 4, 6), 4, Shove),
     Shift(
         "swapped-controls",
         "rule",
         "Left and right swapped",
-        "Share of tiles where they are swapped",
         _SHARES,
         1,
         Swapped,
-        Regimen("mazes of which half have them swapped", (0, 1), learner=training.with_swaps),
+        randomized=Regimen((0, 1), train=randomized.with_swaps),
     ),
 )
 SHIFTS = {shift.name: shift for shift in _SUITE}

@@ -113,14 +113,17 @@ class Shove(Disturbed):
     """Once, the agent is pushed `level` moves farther from the goal, or as far as that leads."""
 
     def land(self, senses: Senses, tiles: Ints) -> Ints:
-        if senses.step != SHOVE_STEP:
-            return tiles
-        mazes, episodes = senses.mazes, senses.episodes
-        luck = self._luck("shove", mazes, episodes)[:, None]
+        is_now = senses.step == SHOVE_STEP
+        return self.path(senses.mazes, senses.episodes, tiles)[-1] if is_now else tiles
+
+    def path(self, mazes: Mazes, episodes: Ints, tiles: Ints) -> list[Ints]:
+        """Where the agents on `tiles` are before the shove, and after each of its moves."""
+        luck, path = self._luck("shove", mazes, episodes)[:, None], [tiles]
         for push in range(int(self.level)):
             neighbours = tiles[:, None] + move_offsets(mazes.cols)  # (running, moves)
             distance = mazes.distance[episodes, tiles]
             farther = mazes.distance[episodes[:, None], neighbours] > distance[:, None]
             moves = (farther * (1 + chance.uniform(luck, push, np.arange(4)))).argmax(axis=1)
             tiles = np.where(farther.any(axis=1), neighbours[np.arange(len(tiles)), moves], tiles)
-        return tiles
+            path.append(tiles)
+        return path

@@ -76,3 +76,10 @@ def test_a_shove_costs_a_solver_the_distance_pushed():
     assert lost.min() >= 1 and lost.max() == 4
     landed = MAZES.distance[np.arange(60), played.tiles[:, SHOVE_STEP + 1]]
     assert np.array_equal(landed, MAZES.shortest - (SHOVE_STEP + 1) + lost)
+
+
+def test_a_shove_follows_the_corridors():
+    path = np.array(Shove(6, 4).path(MAZES, np.arange(60), MAZES.starts))
+    assert len(path) == 7
+    assert set(np.abs(np.diff(path, axis=0)).ravel()) == {0, 1, MAZES.cols}
+    assert not MAZES.walls.reshape(60, -1)[np.arange(60), path].any()
