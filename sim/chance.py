@@ -18,6 +18,12 @@ type Key = int | str | Ints
 
 MAX_SEED = 2**32 - 1
 
+# MurmurHash3's constants, and an odd number near 2**32 over the golden ratio. They are arrays
+# because numpy would otherwise convert them on every call, which doubles its cost.
+_FIRST, _SECOND, _HALF, _THIRTEEN, _GOLDEN = (
+    np.array(number, np.uint32) for number in (0x85EBCA6B, 0xC2B2AE35, 16, 13, 0x9E3779B9)
+)
+
 
 def bits(*keys: Key) -> NDArray[np.uint32]:
     """32 random bits for each combination of keys; always at least one-dimensional."""
@@ -25,7 +31,7 @@ def bits(*keys: Key) -> NDArray[np.uint32]:
     for key in keys:
         number = zlib.crc32(key.encode()) if isinstance(key, str) else key
         # The odd constant keeps an all-zero key from mapping to zero.
-        state = _scramble((state + np.uint32(0x9E3779B9)) ^ np.asarray(number, np.uint32))
+        state = _scramble((state + _GOLDEN) ^ np.asarray(number, np.uint32))
     return state
 
 
@@ -46,7 +52,7 @@ def shuffled(count: int, *keys: Key) -> Ints:
 
 def step_bits(stream: Ints, step: int | Ints) -> NDArray[np.uint32]:
     """Fresh bits for each step from an earlier `bits(...)`: cheaper than hashing all keys again."""
-    stride = np.array(step, np.uint32, ndmin=1) * np.uint32(0x9E3779B9)
+    stride = np.asarray(step, np.uint32) * _GOLDEN
     return _scramble(np.asarray(stream, np.uint32) + stride)
 
 
@@ -57,10 +63,10 @@ def run_seed(seed: int, run: int) -> int:
 
 def _scramble(state: NDArray[np.uint32]) -> NDArray[np.uint32]:
     # Multiplying spreads low bits upward and shifting folds high bits back down, so each input
-    # bit flips about half of the output bits. The constants are those of MurmurHash3's finalizer.
-    state ^= state >> 16
-    state *= np.uint32(0x85EBCA6B)
-    state ^= state >> 13
-    state *= np.uint32(0xC2B2AE35)
-    state ^= state >> 16
+    # bit flips about half of the output bits.
+    state ^= state >> _HALF
+    state *= _FIRST
+    state ^= state >> _THIRTEEN
+    state *= _SECOND
+    state ^= state >> _HALF
     return state

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sim import chance
 from sim.agents.exact import softmax
 from sim.arrays import Bools, Floats, Ints
+from sim.mazes.generate import pick
 from sim.mazes.maze import Mazes
 from sim.world.senses import OPEN_MOVES, walls_around
 
@@ -42,13 +43,23 @@ class Batch(NamedTuple):
 
 
 def batches(
-    mazes: Mazes, seed: int, count: int, inputs: Callable[[Mazes, Ints, Ints], NDArray[Any]]
+    mazes: Mazes,
+    seed: int,
+    count: int,
+    inputs: Callable[[Mazes, Ints, Ints], NDArray[Any]],
+    size: int = BATCH,
+    per_maze: int = 1,
 ) -> Iterator[Batch]:
-    """Batches of random free tiles. `inputs(mazes, maze, tile)` is what the network is shown."""
-    free, around, optimal = np.argwhere(mazes.distance > 0), walls_around(mazes), mazes.optimal
+    """Batches of `size` random free tiles, `per_maze` in a row from each random maze.
+
+    `inputs(mazes, maze, tile)` is what the network is shown.
+    """
+    drawn = chance.below(len(mazes), seed, "batch", np.arange(count * size // per_maze))
+    drawn = drawn.repeat(per_maze)
+    tiles = pick(mazes.distance > 0, chance.uniform(seed, "tile", np.arange(len(drawn))), drawn)
+    around, optimal = walls_around(mazes), mazes.optimal
     for first in range(0, count, _AT_ONCE):
-        examples = np.arange(first * BATCH, min(first + _AT_ONCE, count) * BATCH)
-        maze, tile = free[chance.below(len(free), seed, "batch", examples)].T
+        maze, tile = (each[first * size : (first + _AT_ONCE) * size] for each in (drawn, tiles))
         advice = optimal[maze, tile]
         columns = (
             inputs(mazes, maze, tile),
@@ -56,8 +67,13 @@ def batches(
             advice / advice.sum(axis=1, keepdims=True),
             mazes.distance[maze, tile],
         )
-        for start in range(0, len(examples), BATCH):
-            yield Batch(first + start // BATCH, *(each[start : start + BATCH] for each in columns))
+        split = (column.reshape(-1, size, *column.shape[1:]) for column in columns)
+        yield from map(Batch, range(first, count), *split)
+
+
+def cooling(done: float) -> float:
+    """The share of the step size to use: all at first, falling to none over the second half."""
+    return min(1, 2 * (1 - done))
 
 
 class Adam:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.exact import matmul
-from sim.agents.layers import BATCH, Adam, Batch, batches, initial_weights
+from sim.agents.layers import Adam, Batch, batches, cooling, initial_weights
 from sim.arrays import Floats, Ints
 from sim.errors import MazegapError
 from sim.mazes.layouts import doors
@@ -20,22 +20,24 @@ from sim.work import Work
 from sim.world.senses import Senses
 
 HIDDEN = 32
-UPDATES = 1500
-STEP_SIZE = 0.005
+UPDATES = 500
+BATCH, PER_MAZE = 128, 4  # tiles of one maze share the costly part, the product with its doors
+STEP_SIZE = 0.02
 
 
 class Weights(NamedTuple):
     doors: Floats  # (doors + 1, HIDDEN); the last row is the units' biases
-    places: Floats  # (2 × tiles, HIDDEN) for the agent on each tile, then for the goal
+    goal: Floats  # (tiles, HIDDEN)
+    tile: Floats  # (tiles, HIDDEN)
     second: Floats  # (HIDDEN, moves)
 
 
 class Inputs(NamedTuple):
-    """Examples often share a maze, and a one-hot input is known by the place of its 1."""
+    """A one-hot input is given as the place of its 1."""
 
     doors: Floats  # (mazes, doors + 1)
-    maze: Ints  # (examples,) a row of `doors`
-    places: Ints  # (examples, 2) rows of `Weights.places`
+    goals: Ints  # (mazes,)
+    tiles: Ints  # (mazes, examples in each)
 
 
 @dataclass(frozen=True)
@@ -44,32 +46,27 @@ class Network:
     size: int  # of the mazes it reads
 
     def preferences(self, senses: Senses) -> Floats:
-        mazes = senses.mazes
+        mazes, maze = senses.mazes, senses.episodes
         if not mazes.rows == mazes.cols == self.size:
             raise MazegapError(
                 f"This network reads {self.size}×{self.size} mazes, not {mazes.rows}×{mazes.cols}."
             )
-        shut, places = shut_doors(mazes), places_of(mazes, senses.episodes, senses.tiles)
-        inputs = Inputs(shut[senses.episodes], np.arange(len(places)), places)
+        inputs = Inputs(shut_doors(mazes)[maze], mazes.goals[maze], senses.tiles[:, None])
         return forward(self.weights, inputs)[1]
 
 
 def shut_doors(mazes: Mazes) -> Floats:
     """(mazes, doors + 1), the last always 1. Every other tile is the same in all mazes."""
-    shut = mazes.walls.reshape(len(mazes), -1)[:, doors(mazes.rows)[0]]
+    shut = mazes.walls.reshape(len(mazes), -1).take(doors(mazes.rows)[0], axis=1)
     return np.hstack([shut, np.ones((len(mazes), 1))])
 
 
-def places_of(mazes: Mazes, maze: Ints, tile: Ints) -> Ints:
-    return np.stack([tile, mazes.rows * mazes.cols + mazes.goals[maze]], axis=1)
-
-
 def forward(weights: Weights, inputs: Inputs) -> tuple[Floats, Floats]:
-    """The activity of the hidden units, and the logits."""
-    hidden = matmul(inputs.doors, weights.doors).take(inputs.maze, axis=0)
-    for place in inputs.places.T:
-        hidden += weights.places.take(place, axis=0)  # a one-hot input picks one row of weights
-    hidden = np.maximum(hidden, 0)
+    """The (examples, HIDDEN) activity, and the (examples, moves) logits."""
+    # Multiplying by a one-hot input picks one row of the weights.
+    by_maze = matmul(inputs.doors, weights.doors) + weights.goal.take(inputs.goals, axis=0)
+    summed = by_maze[:, None] + weights.tile.take(inputs.tiles, axis=0)
+    hidden = np.maximum(summed, 0).reshape(-1, HIDDEN)
     return hidden, matmul(hidden, weights.second)
 
 
@@ -78,16 +75,18 @@ def gradient(weights: Weights, inputs: Inputs, batch: Batch) -> Weights:
     hidden, logits = forward(weights, inputs)
     error = batch.error(logits)
     hidden_error = matmul(error, weights.second.T) * (hidden > 0)
+    maze_error = hidden_error.reshape(len(inputs.goals), -1, HIDDEN).sum(axis=1)
     return Weights(
-        doors=matmul(inputs.doors.T, _sum_by(inputs.maze, hidden_error, len(inputs.doors))),
-        places=_sum_by(inputs.places.ravel(), hidden_error.repeat(2, axis=0), len(weights.places)),
+        doors=matmul(inputs.doors.T, maze_error),
+        goal=_into_rows(inputs.goals, maze_error, len(weights.goal)),
+        tile=_into_rows(inputs.tiles, hidden_error, len(weights.tile)),
         second=matmul(hidden.T, error),
     )
 
 
-def _sum_by(rows: Ints, errors: Floats, count: int) -> Floats:
-    """(count, HIDDEN): each example's errors, added into its row."""
-    cells = (rows * HIDDEN)[:, None] + np.arange(HIDDEN)
+def _into_rows(rows: Ints, errors: Floats, count: int) -> Floats:
+    """(count, HIDDEN): each error added to the row that its one-hot input picked."""
+    cells = rows.reshape(-1, 1) * HIDDEN + np.arange(HIDDEN)
     return np.bincount(cells.ravel(), errors.ravel(), count * HIDDEN).reshape(count, HIDDEN)
 
 
@@ -95,26 +94,17 @@ def train(mazes: Mazes, seed: int) -> Work[Network]:
     shut, area = shut_doors(mazes), mazes.rows * mazes.cols
     first = initial_weights(shut.shape[1] + 2 * area, HIDDEN, seed, "first layer")
     second = initial_weights(HIDDEN, 4, seed, "second layer")
-    whole = Weights(first[: shut.shape[1]], first[shut.shape[1] :], second)
-
-    # Only the places that occur in training can learn, so only their rows take part.
-    occurs = (
-        np.bincount(places_of(mazes, *np.nonzero(mazes.distance > 0)).ravel(), None, 2 * area) > 0
-    )
-    row_of = np.cumsum(occurs) - 1
-    weights = whole._replace(places=whole.places[occurs])
-
-    def examples(mazes: Mazes, maze: Ints, tile: Ints) -> Ints:
-        return np.column_stack([maze, row_of[places_of(mazes, maze, tile)]])
-
+    weights = Weights._make([*np.split(first, [-2 * area, -area]), second])
     optimizers = [Adam(layer) for layer in weights]
-    for batch in batches(mazes, seed, UPDATES, examples):
-        maze, places = batch.inputs[:, 0], batch.inputs[:, 1:]
-        inputs = Inputs(shut, maze, places)
-        if len(mazes) > BATCH:
-            inputs = Inputs(shut.take(maze, axis=0), np.arange(BATCH), places)
+    for batch in batches(mazes, seed, UPDATES, _numbers, BATCH, PER_MAZE):
+        maze, tiles = batch.inputs[::PER_MAZE, 0], batch.inputs[:, 1].reshape(-1, PER_MAZE)
+        inputs = Inputs(shut.take(maze, axis=0), mazes.goals[maze], tiles)
+        done = batch.number / UPDATES
         for optimizer, layer in zip(optimizers, gradient(weights, inputs, batch), strict=True):
-            optimizer.step(layer, STEP_SIZE)
-        yield batch.number / UPDATES
-    whole.places[occurs] = weights.places
-    return Network(whole, mazes.rows)
+            optimizer.step(layer, STEP_SIZE * cooling(done))
+        yield done
+    return Network(weights, mazes.rows)
+
+
+def _numbers(_: Mazes, maze: Ints, tile: Ints) -> Ints:
+    return np.stack([maze, tile], axis=1)

@@ -6,6 +6,7 @@ likely, and one that fell short less.
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,8 +20,8 @@ from sim.mazes.maze import Mazes
 from sim.mazes.solver import move_offsets
 from sim.work import Work, as_work
 from sim.world.rollout import BUDGET
-from sim.world.rules import Rule, allowed_moves, choose, tie_breaks
-from sim.world.senses import OPEN_MOVES, SITUATIONS, situations, walls_around
+from sim.world.rules import OFTEN, Rule, choose, tie_breaks
+from sim.world.senses import SITUATIONS, situations
 
 STEPS = 160_000
 DISCOUNT = 0.95
@@ -34,6 +35,7 @@ SMALLEST_BATCH, LARGEST_BATCH, BATCH_SHARE = 32, 512, 0.2
 
 # The best of logits plus Gumbel noise is a draw from their softmax. Here are 4,096 quantiles of it.
 _GUMBEL: Floats = -np.log(-np.log((np.arange(4096) + 0.5) / 4096)).astype(np.float32)
+_AHEAD = 8  # steps whose noise is drawn at once
 
 
 class Tables(NamedTuple):
@@ -74,12 +76,13 @@ def checkpoints(
     """The agent, and the episodes it has begun, after each of a rising series of step counts."""
     size = mazes.rows * mazes.cols if by_position else SITUATIONS
     tables = Tables(np.zeros((size, 4), np.float32), np.zeros(size), np.zeros(size))
-    task = Task(mazes, seed, random_starts, by_position, rule)
-    steps, batch = 0, task.play(tables.logits, first=0)
+    states = np.indices(mazes.distance.shape)[1] if by_position else situations(mazes)
+    practice = Practice(mazes, states, seed, random_starts, rule)
+    steps, batch = 0, practice.play(tables.logits, first=0)
     for stop in stops:
         while steps + len(batch.moves) < stop:
             tables, steps = update(tables, batch, step_size), steps + len(batch.moves)
-            batch = task.play(tables.logits, first=int(batch.episodes.max()) + 1)
+            batch = practice.play(tables.logits, first=int(batch.episodes.max()) + 1)
         # A checkpoint learns from part of a batch. Training goes on as if nobody had looked.
         part = batch.first(stop - steps)
         logits = update(tables, part, step_size).logits
@@ -89,7 +92,9 @@ def checkpoints(
 def update(tables: Tables, batch: Experience, step_size: float) -> Tables:
     states, size = batch.states, len(tables.logits)
     advantages = batch.returns - tables.baseline[states]
-    gradient = policy_gradient(tables.logits, states, batch.allowed, batch.moves, advantages)
+    free = np.flatnonzero(batch.allowed.sum(axis=1) > 1)  # a forced move has no gradient
+    choices = (column.take(free, axis=0) for column in (states, batch.allowed, batch.moves, advantages))
+    gradient = policy_gradient(tables.logits, *choices)
     # AdaGrad: a situation that has had many large updates takes smaller ones from then on.
     squared = tables.squared_gradients + (gradient * gradient).sum(axis=1)
     logits = tables.logits + gradient * (step_size / (np.sqrt(squared) + DAMPING))[:, None]
@@ -106,56 +111,57 @@ def policy_gradient(
     return tally(states, (made - policy) * advantages[:, None], len(logits))
 
 
-class Task:
-    """Training episodes, in the mazes by turns: `rollout`, cut down to what an update needs."""
+@dataclass(frozen=True)
+class Practice:
+    """Training episodes: `rollout`, cut down to what an update needs. Mazes must have a border."""
 
-    def __init__(
-        self, mazes: Mazes, seed: int, random_starts: bool, by_position: bool, rule: Rule
-    ) -> None:
-        self.mazes, self.seed, self.random_starts, self.rule = mazes, seed, random_starts, rule
-        self.states = np.indices(mazes.distance.shape)[1] if by_position else situations(mazes)
-        self.open = OPEN_MOVES[walls_around(mazes).ravel()]
+    mazes: Mazes  # taken in turn
+    states: Ints  # (mazes, tiles)
+    seed: int
+    random_starts: bool
+    rule: Rule
 
     def play(self, logits: Floats, first: int) -> Experience:
         """The batch that begins with episode number `first`, with moves drawn from the policy."""
         mazes, seed, area = self.mazes, self.seed, self.states.shape[1]
         count = min(max(int(first * BATCH_SHARE), SMALLEST_BATCH), LARGEST_BATCH)
-        numbers = first + np.arange(count)
-        maze = numbers % len(mazes)
-        tiles = mazes.starts[maze]
+        each = np.arange(count)
+        maze = (first + each) % len(mazes)
+        starts = mazes.starts[maze]
         if self.random_starts:
-            tiles = draw_starts(mazes, maze, seed, "reinforce start", first)
-        budgets = BUDGET * mazes.distance[maze, tiles].astype(np.intp)
-        luck = chance.bits(seed, "reinforce", numbers[:, None], np.arange(4))
-        ties = tie_breaks(seed, np.arange(count), int(budgets.max()))
-        offsets, visits = move_offsets(mazes.cols), np.zeros(count * area, np.int16)
-        states_of, distance = self.states.ravel(), mazes.distance.ravel()
-        running, place, own = (
-            np.arange(count),
-            maze * area + tiles,
-            (np.arange(count) - maze) * area,
-        )
-        solved_at = np.full(count, -1)
-        log = []
-        for step in range(len(ties)):
-            if not running.size:
-                break
-            here = place + own[running]
-            visits[here] += 1
-            is_open, states = self.open.take(place, axis=0), states_of[place]
-            allowed = allowed_moves(self.rule, is_open, visits[here[:, None] + offsets])
-            noise = _GUMBEL.take(chance.step_bits(luck.take(running, axis=0), step) >> 20)
-            moves = choose(logits.take(states, axis=0) + noise, allowed, ties[step][running])
-            place = place + offsets[moves]
-            log.append((running, states, allowed, moves, place))
-            goes_on = (distance[place] > 0) & (budgets[running] > step + 1)
-            running, place = running[goes_on], place[goes_on]
-        episodes, states, allowed, moves, places = map(np.concatenate, zip(*log, strict=True))
-        steps = np.repeat(np.arange(len(log)), [len(each[0]) for each in log])
-        arrived = distance[places] == 0
-        solved_at[episodes[arrived]] = steps[arrived]
-        left = solved_at[episodes] - steps
-        returns = powers(DISCOUNT, len(log) + 1)[left] * (left >= 0)
+            starts = draw_starts(mazes, maze, seed, "reinforce start", first)
+        budgets = BUDGET * mazes.distance[maze, starts]
+        luck = chance.bits(seed, "reinforce", first + each[:, None], np.arange(4))
+        ties, offsets = tie_breaks(seed, each, int(budgets.max())), move_offsets(mazes.cols)
+
+        # Tables of (episodes, tiles), read row by row, in which `here` is each running episode.
+        here, goals = each * area + starts, each * area + mazes.goals[maze]
+        state = self.states[maze].ravel()
+        visits = (mazes.walls * np.int16(OFTEN))[maze].ravel()  # so a wall is never least visited
+        deadline = np.broadcast_to(budgets[:, None], (count, area)).flatten()
+        deadline[goals] = 0
+        noise = np.zeros((_AHEAD, count, 4), np.float32)
+        log: list[tuple[Any, ...]] = []
+        while here.size:
+            running, step = here // area, len(log)
+            if self.rule is Rule.MEMORY:
+                visits[here] += 1
+            nearby = visits[offsets[:, None] + here]
+            allowed, states = (nearby == nearby.min(axis=0)).T, state[here]
+            if step % _AHEAD == 0:
+                ahead = np.arange(step, step + _AHEAD)[:, None, None]
+                noise[:, running] = _GUMBEL.take(chance.step_bits(luck[running], ahead) >> 20)
+            noisy = logits.take(states, axis=0) + noise[step % _AHEAD].take(running, axis=0)
+            moves = choose(noisy, allowed, ties[step][running])
+            here = here + offsets[moves]
+            log.append((running, states, allowed, moves, here))
+            here = here[deadline[here] > step + 1]
+
+        episodes, states, allowed, moves, reached = map(np.concatenate, zip(*log, strict=True))
+        steps = np.arange(len(log)).repeat([len(running) for running, *_ in log])
+        steps_left = np.bincount(episodes)[episodes] - 1 - steps
+        rewards = np.bincount(episodes, reached == goals[episodes])
+        returns = rewards[episodes] * powers(DISCOUNT, len(log))[steps_left]
         return Experience(first + episodes, states, allowed, moves, returns)
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.exact import matmul
-from sim.agents.layers import Adam, Batch, batches, initial_weights
+from sim.agents.layers import Adam, Batch, batches, cooling, initial_weights
 from sim.arrays import Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import fenced
@@ -79,7 +79,7 @@ def train(
     outputs: int = 4,
     updates: int = UPDATES,
 ) -> Work[WideView]:
-    """Adam, with a step size that falls to nothing over the second half."""
+    """Imitation, unless a regularizer brings a `gradient` and `outputs` of its own."""
     weights = Weights(
         initial_weights(INPUTS, HIDDEN, seed, "first layer"),
         initial_weights(HIDDEN, outputs, seed, "second layer"),
@@ -88,6 +88,6 @@ def train(
     for batch in batches(mazes, seed, updates, view):
         done = batch.number / updates
         for optimizer, layer_gradient in zip(optimizers, gradient(weights, batch), strict=True):
-            optimizer.step(layer_gradient, STEP_SIZE * min(1, 2 * (1 - done)))
+            optimizer.step(layer_gradient, STEP_SIZE * cooling(done))
         yield done
     return WideView(weights)

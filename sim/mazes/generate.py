@@ -72,7 +72,7 @@ def with_random_starts(mazes: Mazes, *keys: chance.Key) -> Mazes:
 def random_starts(mazes: Mazes, which: Ints, *keys: chance.Key) -> Ints:
     """A start in each maze that `which` lists: MIN_ROUTE or more moves away, or the farthest."""
     far_enough = np.minimum(mazes.distance.max(axis=1, keepdims=True), MIN_ROUTE)
-    return _pick(mazes.distance >= far_enough, chance.uniform(*keys, np.arange(len(which))), which)
+    return pick(mazes.distance >= far_enough, chance.uniform(*keys, np.arange(len(which))), which)
 
 
 def _draw(seed: int, split: str, numbers: Ints, family: Family) -> Mazes:
@@ -102,13 +102,13 @@ def _draw(seed: int, split: str, numbers: Ints, family: Family) -> Mazes:
 
 def _place_ends(walls: Bools, keys: Ints) -> Mazes:
     count, rows, cols = walls.shape
-    goals = _pick(~walls.reshape(count, rows * cols), chance.uniform(keys, "goal"))
+    goals = pick(~walls.reshape(count, rows * cols), chance.uniform(keys, "goal"))
     distance = solver.distances(walls, goals)
-    starts = _pick(distance >= MIN_ROUTE, chance.uniform(keys, "start"))
+    starts = pick(distance >= MIN_ROUTE, chance.uniform(keys, "start"))
     return Mazes(walls, starts, goals, distance)
 
 
-def _pick(allowed: Bools, luck: Floats, which: Ints | slice = slice(None)) -> Ints:
+def pick(allowed: Bools, luck: Floats, which: Ints | slice = slice(None)) -> Ints:
     """An allowed tile of each of `which` rows of (mazes, tiles), each as likely as the next.
 
     A row with none gets any tile.

@@ -9,7 +9,7 @@ from sim import chance
 from sim.arrays import Bools, Floats, Ints
 
 _ORDERS: Ints = np.array(list(permutations((1, 2, 3, 4))), np.int8)  # (24, moves) ranks
-_OFTEN = 30_000  # more visits than any tile gets
+OFTEN = 30_000  # more visits than any tile gets
 
 
 class Rule(Enum):
@@ -24,7 +24,7 @@ class Rule(Enum):
 def allowed_moves(rule: Rule, is_open: Bools, visits: Ints) -> Bools:
     """What the rule lets an agent choose among. All three arrays are (episodes, moves)."""
     if rule is Rule.MEMORY:
-        visits = np.where(is_open, visits, _OFTEN)
+        visits = np.where(is_open, visits, OFTEN)
         least_visited: Bools = visits == visits.min(axis=1, keepdims=True)
         return least_visited
     return is_open if rule is Rule.NO_MEMORY else np.ones_like(is_open)

@@ -12,22 +12,24 @@ from sim.work import complete
 from sim.world.rollout import rollout
 from tests.sim.agents.calculus import advice, assert_is_the_gradient, cross_entropy
 
-DOORS, PLACES, EXAMPLES = 4, 6, 12  # more examples than mazes or places, so some share an input
+DOORS, TILES, MAZES, EACH = 4, 3, 4, 3  # more mazes than tiles, so some share an input
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_every_gradient_matches_a_finite_difference(seed):
     rng = np.random.default_rng(seed)
-    shapes = (DOORS, HIDDEN), (PLACES, HIDDEN), (HIDDEN, 4)
+    shapes = (DOORS, HIDDEN), (TILES, HIDDEN), (TILES, HIDDEN), (HIDDEN, 4)
     weights = Weights(*(rng.integers(-2048, 2048, shape) / 4096 for shape in shapes))
-    places = rng.integers(3, size=(EXAMPLES, 2)) + np.array([0, 3])
-    inputs = Inputs(rng.random((3, DOORS)).round(), rng.integers(3, size=EXAMPLES), places)
-    batch = Batch(0, None, *advice(rng, EXAMPLES), None)
+    doors, goals = rng.random((MAZES, DOORS)).round(), rng.integers(TILES, size=MAZES)
+    inputs = Inputs(doors, goals, rng.integers(TILES, size=(MAZES, EACH)))
+    batch = Batch(0, None, *advice(rng, MAZES * EACH), None)
+
+    # The same network written the slow way, with every input spelled out.
+    by_maze = np.hstack([doors, np.eye(TILES)[goals]]).repeat(EACH, axis=0)
+    spelled = np.hstack([by_maze, np.eye(TILES)[inputs.tiles.ravel()]])
 
     def loss():
-        """The same network written the slow way, with every input spelled out."""
-        spelled = np.hstack([inputs.doors[inputs.maze], np.eye(PLACES)[places].sum(axis=1)])
-        hidden = np.maximum(spelled @ np.vstack(weights[:2]), 0)
+        hidden = np.maximum(spelled @ np.vstack(weights[:3]), 0)
         return cross_entropy(hidden @ weights.second, batch)
 
     assert_is_the_gradient(network.gradient(weights, inputs, batch), loss, weights)
