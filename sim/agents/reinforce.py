@@ -53,10 +53,8 @@ class Experience(NamedTuple):
     moves: Ints  # (steps,)
     returns: Floats  # (steps,) the discounted reward that followed
 
-    def first(self, count: int) -> "Experience":
-        """The first steps, had the episodes been played one after another."""
-        kept = np.argsort(self.episodes, kind="stable")[:count]
-        return Experience._make(column[kept] for column in self)
+    def take(self, steps: Ints) -> "Experience":
+        return Experience._make(column.take(steps, axis=0) for column in self)
 
 
 def train(mazes: Mazes, seed: int) -> VoteTable:
@@ -83,8 +81,8 @@ def checkpoints(
         while steps + len(batch.moves) < stop:
             tables, steps = update(tables, batch, step_size), steps + len(batch.moves)
             batch = practice.play(tables.logits, first=int(batch.episodes.max()) + 1)
-        # A checkpoint learns from part of a batch. Training goes on as if nobody had looked.
-        part = batch.first(stop - steps)
+        # A checkpoint learns from a batch's first episodes. Training goes on as if nobody looked.
+        part = batch.take(np.argsort(batch.episodes, kind="stable")[: stop - steps])
         logits = update(tables, part, step_size).logits
         yield VoteTable(logits, by_position), int(part.episodes[-1]) + 1
 
@@ -93,8 +91,10 @@ def update(tables: Tables, batch: Experience, step_size: float) -> Tables:
     states, size = batch.states, len(tables.logits)
     advantages = batch.returns - tables.baseline[states]
     free = np.flatnonzero(batch.allowed.sum(axis=1) > 1)  # a forced move has no gradient
-    choices = (column.take(free, axis=0) for column in (states, batch.allowed, batch.moves, advantages))
-    gradient = policy_gradient(tables.logits, *choices)
+    choices = batch.take(free)
+    gradient = policy_gradient(
+        tables.logits, choices.states, choices.allowed, choices.moves, advantages[free]
+    )
     # AdaGrad: a situation that has had many large updates takes smaller ones from then on.
     squared = tables.squared_gradients + (gradient * gradient).sum(axis=1)
     logits = tables.logits + gradient * (step_size / (np.sqrt(squared) + DAMPING))[:, None]

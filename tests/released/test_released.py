@@ -26,6 +26,8 @@ def corrected(table, column):
     """Whether a later release corrected this column on purpose."""
     if table.settings.get("learner") == "network" and column in ("seen", "unseen", "recognized"):
         return True  # its arithmetic gave other numbers in the browser, and is now exact
+    if table.experiment == "shift-test" and column == "randomized_regime":
+        return table.settings["n"] < 256  # a few mazes do not span 0 to 20% noise, but were said to
     # Intervals over runs were a bootstrap, which covered too seldom; now they are Student's t.
     return "runs" in table.settings and column.endswith(("_low", "_high"))
 
