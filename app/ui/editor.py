@@ -1,18 +1,14 @@
-"""The reader's own maze: the editor's controls, and reading a pasted or uploaded maze.
+"""The reader's own maze: the editor's controls.
 
 The maze itself is the setting `maze`. static/js/editor.js changes it; Python draws it.
 """
 
-import base64
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from app.ui.controls import Controls
 from app.ui.parts import heading, row
-from sim.errors import MazegapError
 from sim.formats import code
 from sim.mazes.maze import MAX_SIDE, Maze
 from sim.pictures.board import board
@@ -108,10 +104,17 @@ def tools(figure: str, settings: EditorSettings) -> Html | None:
         class_="aside",
         id=f"{figure}-editor-help",
     )
-    message = el("p", class_="aside", aria_live="polite", data_edit="message")
+    kept = el("label", "Maze", el("select", data_edit="kept"), class_="field")
+    unstored = el(
+        "p",
+        "This page may not store your maze, so a reload can lose it. Save it as text.",
+        class_="aside",
+        data_edit="unstored",
+        hidden=True,
+    )
     return el(
         "div",
-        *(drawing_tools, help_text, _files(figure), message),
+        *(help_text, kept, _files(figure), _report(), unstored, drawing_tools),
         class_="editor",
         data_keep="editor",
         data_reveals="editor",
@@ -120,14 +123,17 @@ def tools(figure: str, settings: EditorSettings) -> Html | None:
 
 
 def _files(figure: str) -> Html:
-    ones = el("input", type="checkbox", data_edit="ones")
+    label = "This maze as text. Paste another over it to import that."
     return el(
         "details",
         el("summary", "Import or save as text"),
         el(
             "label",
-            "This maze as text. Paste another over it to import that.",
+            label,
             for_=f"{figure}-text",
+            data_edit="label",
+            data_maze=label,
+            data_draft="Your text, not imported yet.",
         ),
         el(
             "textarea",
@@ -140,44 +146,45 @@ def _files(figure: str) -> Html:
         row(
             _button("Import this text", "paste"),
             _button("Save as text", "save"),
+            _button("", "swap", data_maze="Back to your text", data_draft="Show this maze"),
             el(
                 "label",
                 "Or a file, up to 1 MB",
                 el("input", type="file", data_edit="file"),
                 class_="field",
             ),
-            el("label", ones, "Read 1 as floor", class_="switch", hidden=True),
         ),
     )
 
 
-def _button(label: str, action: str) -> Html:
-    return el("button", label, type="button", data_edit=action)
+def _report() -> Html:
+    """What became of the last action, and any questions about an imported maze."""
+    switches = (
+        el(
+            "label",
+            el("input", type="checkbox", data_edit=name),
+            label,
+            class_="switch",
+            hidden=True,
+        )
+        for name, label in (("floor", "Read 1 as floor"), ("xy", "Read the ends as x, y"))
+    )
+    return el(
+        "div",
+        el("p", class_="aside", aria_live="polite", data_edit="message"),
+        el("div", class_="notes", role="alert", data_edit="warning"),
+        el("div", class_="row", data_edit="questions"),
+        row(switches),
+        data_edit="report",
+        data_reveals="report",
+    )
+
+
+def _button(label: str, action: str, **more: str) -> Html:
+    return el("button", label, type="button", data_edit=action, **more)
 
 
 def import_maze(request: Mapping[str, Any]) -> dict[str, Any]:
-    """The settings for a pasted or uploaded maze and how it was read, or why it was refused."""
-    from sim.formats.reading import read  # here, so that a page starts without it
+    from app.ui import importing  # here, so that a page starts without the file readers
 
-    try:
-        data = request["text"] if "text" in request else base64.b64decode(request["file"])
-        reading = read(data, ones="floor" if request.get("floor") else "wall")
-        ends = {"start": reading.starts, "goal": reading.goals}
-        unclear = [end for end, found in ends.items() if len(found) != 1]
-        known = {end: found[0] for end, found in ends.items() if end not in unclear}
-        free = [
-            (r, c)
-            for r, c in np.argwhere(~reading.walls)[:3].tolist()
-            if (r, c) not in known.values()
-        ]
-        if len(free) < len(unclear):
-            raise MazegapError("That maze has no room for both a start and a goal.")
-        maze = Maze(reading.walls, **known, **dict(zip(unclear, free, strict=False)))
-    except MazegapError as error:
-        return {"message": f"Not imported. {error}"}
-    ask = "both" if len(unclear) == 2 else "".join(unclear) or "none"
-    return {
-        "values": {"maze": code.encode(maze), "ask": ask},
-        "message": " ".join(filter(None, (reading.how, reading.problem))),
-        "ones_matter": reading.ones_matter,
-    }
+    return importing.answer(request)

@@ -1,23 +1,29 @@
-// Changes the setting `maze` by pointer, keyboard or import. app/ui/editor.py makes the controls.
-import { all, saveFile, setText } from "./dom.js";
-import { decodeMaze, encodeMaze, mazeText, resized } from "./maze-code.js";
+// Changes the setting `maze` by pointer and keyboard. app/ui/editor.py makes the controls.
+import { addNote, all, setText } from "./dom.js";
+import { KeptMazes, sameMaze } from "./kept-mazes.js";
+import { decodeMaze, encodeMaze, isMazeCode, mazeText, resized } from "./maze-code.js";
+import { MazeImport } from "./maze-import.js";
 
-const MAX_FILE_BYTES = 1e6;
 const ARROW_KEYS = { ArrowUp: [-1, 0], ArrowRight: [0, 1], ArrowDown: [1, 0], ArrowLeft: [0, -1] };
 const clamp = (value, size) => Math.max(0, Math.min(size - 1, value));
 
 export class Editor {
   constructor(figure) {
     Object.assign(this, { figure, root: figure.root, tool: "wall", history: [], cursor: [1, 1] });
+    this.kept = new KeptMazes(figure.name);
+    this.files = new MazeImport(this);
     const on = (type, selector, handle) =>
       this.root.addEventListener(type, (event) => {
         const node = event.target.closest(selector);
-        if (node && (this.state.maze || node.dataset.own)) handle(node, event);
+        if (node && (this.isOpen || node.dataset.own)) handle(node, event);
       });
     on("click", "[data-own]", (button) => this.open(button.dataset.own));
-    on("click", "button[data-edit]", (button) => this[button.dataset.edit]());
-    on("change", "input[data-edit]", (input) => this.changeOption(input));
-    on("input", "textarea[data-edit]", () => (this.isTyping = true));
+    on("click", "button[data-edit]", (button) => {
+      const action = button.dataset.edit;
+      (action in this ? this : this.files)[action](button);
+    });
+    on("change", "input[data-edit], select[data-edit]", (input) => this.changeOption(input));
+    on("input", "textarea[data-edit]", () => this.files.typed());
     on("keydown", "[data-canvas]", (_, event) => this.key(event));
     on("pointerdown", "[data-canvas]", (canvas, event) => this.press(canvas, event));
     on("pointermove", "[data-canvas]", (_, event) => this.stroke && this.dragTo(this.tileAt(event)));
@@ -26,7 +32,23 @@ export class Editor {
   }
 
   part = (name) => this.root.querySelector(`[data-edit=${name}]`);
-  say = (words) => this.part("message") && setText(this.part("message"), words);
+
+  say(words, warning) {
+    setText(this.part("message"), words);
+    if (warning === undefined) return;
+    this.part("warning").replaceChildren();
+    if (warning) addNote(this.part("warning"), warning);
+  }
+
+  reveal(name) {
+    this.root.querySelector(`[data-reveals=${name}]`).scrollIntoView({ block: "nearest" });
+  }
+
+  // A link's hide=editor hides the tools, and then the maze is only to be looked at.
+  get isOpen() {
+    const tools = this.root.querySelector(".editor");
+    return Boolean(tools) && isMazeCode(this.state.maze) && getComputedStyle(tools).display !== "none";
+  }
 
   get state() {
     return { maze: this.figure.values.maze, ask: this.figure.values.ask };
@@ -36,37 +58,84 @@ export class Editor {
     return decodeMaze(this.figure.values.maze);
   }
 
-  // A maze that the reader made comes back when the editor opens again.
+  get text() {
+    return mazeText(this.withoutStandIns(this.maze));
+  }
+
+  // A maze that the reader made comes back when they open the editor, and never unasked.
   open(shown) {
-    const isOwn = this.last && this.last.maze !== this.borrowed;
-    if (!isOwn) this.borrowed = shown;
-    this.apply(isOwn ? this.last : { maze: shown, ask: "none" }, "editor");
+    this.offered = { maze: shown, ask: "none" };
+    const { list } = this.kept;
+    const own = list.find((entry) => sameMaze(entry, this.last)) ?? list[0];
+    if (!sameMaze(own, this.last)) this.history = [];
+    this.apply(own ?? this.linked ?? this.offered, "canvas");
   }
 
-  apply(state, reveal) {
-    this.last = state;
-    this.figure.change({ ...state, ...("batch" in this.figure.values && { batch: "0" }) }, { autoplay: false, reveal });
+  apply({ maze, ask }, reveal) {
+    this.last = { maze, ask };
+    this.figure.change({ maze, ask, ...("batch" in this.figure.values && { batch: "0" }) }, { autoplay: false, reveal });
   }
 
-  edit(maze, { ask = this.state.ask, joinsLast = false } = {}) {
-    const next = { maze: encodeMaze(maze), ask };
-    if (next.maze === this.state.maze && ask === this.state.ask) return false;
-    if (!joinsLast) this.history.push(this.state);
+  // Shows and keeps `next`, which takes the place of `replaced` among the kept mazes.
+  adopt(next, replaced, joinsLast = false) {
+    const { state } = this;
+    const step = joinsLast ? this.history.pop() : { state, lost: this.kept.has(replaced) && replaced };
+    this.history.push({ ...step, gained: !this.kept.has(next) && next });
+    this.kept.replace(replaced, next);
     this.apply(next);
+  }
+
+  edit(maze, { ask = this.state.ask, joinsLast = false, keepsOld = false } = {}) {
+    const next = { maze: encodeMaze(maze), ask };
+    if (sameMaze(next, this.state)) return false;
+    this.adopt(next, keepsOld ? null : this.state, joinsLast);
     return true;
+  }
+
+  undo() {
+    if (!this.history.length) return this.say("There is nothing to undo.");
+    const { state, gained, lost } = this.history.pop();
+    if (gained || lost) this.kept.replace(gained, lost);
+    this.apply(state);
+  }
+
+  showKept() {
+    const when = (time) => new Date(time).toLocaleString("en-GB", { dateStyle: "short", timeStyle: "short" });
+    const size = (maze) => maze.split(".").slice(1, 3).join("×");
+    this.choices = [
+      ...this.kept.list.map((entry) => ({ ...entry, label: `Yours, ${size(entry.maze)}, ${when(entry.time)}` })),
+      this.linked && { ...this.linked, label: "The one given" },
+      this.offered && { ...this.offered, label: "The figure’s" },
+    ].filter(Boolean);
+    const menu = this.part("kept");
+    const labels = this.choices.map(({ label }) => label);
+    if (labels.join() !== [...menu.options].map(({ text }) => text).join()) {
+      menu.replaceChildren(...labels.map((label) => new Option(label)));
+    }
+    menu.selectedIndex = this.choices.findIndex((choice) => sameMaze(choice, this.state));
+    this.part("unstored").hidden = this.kept.isStored;
   }
 
   // Runs after each drawing: puts back what only the script knows.
   drawn() {
     const canvas = this.root.querySelector("[data-canvas]");
-    if (!canvas || !this.state.maze) return;
+    if (!canvas || !isMazeCode(this.state.maze)) return;
+    if (!this.isOpen) {
+      for (const name of ["role", "tabindex", "aria-label", "aria-describedby"]) canvas.removeAttribute(name);
+      return Object.assign(canvas.style, { touchAction: "auto", cursor: "auto" });
+    }
     const maze = this.maze;
+    if (!sameMaze(this.last, this.state) && !this.kept.has(this.state)) {
+      this.linked = this.state;
+      if (this.kept.list.length) this.say("This maze was given. Yours are in the Maze menu above.");
+    }
     this.last = this.state;
+    this.showKept();
     for (const radio of all(this.root, "[data-edit=tool]")) radio.checked = radio.value === this.activeTool;
     for (const side of ["rows", "cols"]) {
       if (this.root.getRootNode().activeElement !== this.part(side)) this.part(side).value = maze[side];
     }
-    if (!this.isTyping) this.part("text").value = mazeText(this.withoutStandIns(maze));
+    this.files.show();
     canvas.classList.toggle("zoomed", this.part("zoom").checked);
     canvas.style.setProperty("--cols", maze.cols);
     this.cursor = [clamp(this.cursor[0], maze.rows), clamp(this.cursor[1], maze.cols)];
@@ -159,10 +228,18 @@ export class Editor {
   changeOption(input) {
     const { edit } = input.dataset;
     if (edit === "tool") this.tool = input.value;
-    else if (edit === "file") this.upload(input);
-    else if (edit === "ones") this.import(this.source);
-    else if (edit !== "zoom") this.resize(input);
+    else if (edit === "kept") this.switchTo(this.choices[input.selectedIndex]);
+    else if (edit === "file") this.files.upload(input);
+    else if (input.type === "number") this.resize(input);
+    else if (edit !== "zoom") this.files.answered();
     this.drawn();
+  }
+
+  switchTo(choice) {
+    this.history.push({ state: this.state });
+    this.files.begin();
+    this.say("", "");
+    this.apply(choice, "canvas");
   }
 
   resize(input) {
@@ -173,47 +250,7 @@ export class Editor {
     input.value = this.maze[input.dataset.edit];
   }
 
-  undo() {
-    if (this.history.length) this.apply(this.history.pop());
-    else this.say("There is nothing to undo.");
-  }
-
   clear() {
-    this.edit({ ...this.maze, walls: this.maze.walls.fill(0) });
-  }
-
-  save() {
-    saveFile("maze.txt", new Blob([mazeText(this.withoutStandIns(this.maze))], { type: "text/plain" }));
-  }
-
-  paste() {
-    const text = this.part("text").value;
-    if (new Blob([text]).size > MAX_FILE_BYTES) return this.say("Not imported. The text is over 1 MB.");
-    this.part("ones").checked = false;
-    this.import({ text });
-  }
-
-  upload(input) {
-    const [file] = input.files;
-    input.value = "";
-    if (!file) return;
-    if (file.size > MAX_FILE_BYTES) return this.say("Not imported. The file is over 1 MB.");
-    const reader = new FileReader();
-    reader.onload = () => this.import({ file: reader.result.split(",")[1] ?? "" });
-    reader.onerror = () => this.say("Not imported. The file could not be opened.");
-    this.part("ones").checked = false;
-    reader.readAsDataURL(file);
-  }
-
-  async import(source) {
-    this.source = source;
-    const imported = await this.figure.importMaze({ ...source, floor: this.part("ones").checked });
-    if (!imported || !this.part("ones")) return;
-    this.say(imported.message);
-    if (!imported.values) return;
-    this.part("ones").parentNode.hidden = !imported.ones_matter;
-    this.isTyping = false;
-    this.history.push(this.state);
-    this.apply(imported.values, imported.values.ask === "none" ? null : "canvas");
+    this.edit({ ...this.maze, walls: this.maze.walls.fill(0) }, { keepsOld: true });
   }
 }

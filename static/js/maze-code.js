@@ -1,4 +1,9 @@
 // The maze code of sim/formats/code.py, for the editor: { rows, cols, start, goal, walls }.
+export function isMazeCode(code) {
+  const [, rows, cols, walls] = /^1\.(\d+)\.(\d+)\.\d+\.\d+\.([\w-]+)$/.exec(code) ?? [];
+  return walls?.length === Math.ceil((Math.ceil((rows * cols) / 8) * 4) / 3);
+}
+
 export function decodeMaze(code) {
   const [, rows, cols, start, goal] = code.split(".").map(Number);
   const bytes = atob(code.split(".")[5].replaceAll("-", "+").replaceAll("_", "/"));

@@ -1,6 +1,7 @@
 """Drawing, importing and saving a maze of one's own."""
 
 import io
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +11,10 @@ from playwright.sync_api import expect
 import sim
 from sim.formats.code import encode
 from tests.browser.driving import PHONE, Figure, state
+from tests.browser.hosts import StaticHost
 
-SAMPLES = Path(__file__).parents[1] / "sim" / "mazes" / "samples"
+SAMPLES = Path(__file__).parents[1] / "sim" / "formats" / "samples"
+SYMBOLS = SAMPLES.parent / "symbols"
 OPEN_FIELD = encode(sim.read_maze("S....\n.....\n....G"))
 
 
@@ -47,6 +50,10 @@ class Editor(Figure):
     @property
     def message(self):
         return self.root.locator("[data-edit=message]")
+
+    def paste(self, text):
+        self.box.fill(text)
+        self.button("Import this text").click()
 
     def upload(self, content):
         file = {"name": "maze", "mimeType": "text/plain", "buffer": content}
@@ -88,6 +95,106 @@ def test_drawing_by_touch(server, visit):
     assert editor.maze == ".....\n.#...\nS...G"
 
 
+def test_a_drawn_maze_is_kept_and_a_link_keeps_its_own(server, visit):
+    address = f"{server.url}?episode=maze-swap"
+    page = state(visit(f"{address}&maze={OPEN_FIELD}"))
+    editor = Editor(page, "maze-swap")
+    editor.settled()
+    editor.drag((1, 0), (1, 3))
+    first = "S....\n####.\n....G"
+    editor.press("New maze")
+    editor.press("Your own maze")
+    assert editor.maze == first
+
+    page.goto(f"{address}&maze={OPEN_FIELD}")
+    state(page)
+    assert editor.maze == "S....\n.....\n....G"
+    expect(editor.message).to_contain_text("Yours are in the Maze menu")
+    editor.drag((0, 4), (0, 4))
+    editor.drag((0, 3), (0, 3))
+    editor.drag((0, 2), (0, 2))
+    editor.press("Undo")
+
+    page.goto(address)
+    state(page)
+    expect(editor.root.get_by_role("application")).to_have_count(0)
+    editor.press("Your own maze")
+    assert editor.maze == "S..##\n.....\n....G"
+    menu = editor.root.locator("[data-edit=kept]")
+    expect(menu.locator("option")).to_contain_text(["Yours", "Yours", "The figure’s"])
+    menu.select_option(index=1)
+    assert editor.maze == first
+    expect(editor.root.get_by_text("may not store")).to_be_hidden()
+
+
+def test_a_sandbox_says_what_it_forbids(server, visit, tmp_path):
+    frame = f"{server.url}?episode=home-field&maze={OPEN_FIELD}"
+    forbid = "Storage.prototype.setItem = () => { throw new DOMException('', 'SecurityError') }"
+    html = f'<iframe sandbox="allow-scripts allow-same-origin" width=750 height=850 src="{frame}">'
+    with closing(StaticHost(tmp_path)) as course:
+        page = visit(course.foreign_page(html), script=forbid)
+    editor = Editor(state(page.frame_locator("iframe")), "home-field")
+    editor.settled()
+    expect(editor.root.get_by_text("may not store your maze")).to_be_visible()
+    editor.press("Clear walls")
+    editor.root.get_by_role("application").press(" ")
+    editor.press("Close editor")
+    editor.press("Your own maze")
+    assert editor.maze == "S....\n.#...\n....G"
+    editor.button("Save as text").click()
+    expect(editor.root.get_by_text("blocks downloads")).to_be_in_viewport()
+    page.problems[:] = [each for each in page.problems if "allow-downloads" not in each]
+
+
+def test_a_hidden_editor_edits_nothing(server, visit):
+    page = state(visit(f"{server.url}?episode=home-field&maze={OPEN_FIELD}&hide=editor"))
+    editor = Editor(page, "home-field")
+    editor.settled()
+    editor.root.locator("[data-canvas] svg").click()
+    page.keyboard.press("s")
+    editor.settled()
+    assert OPEN_FIELD in editor.text("Link")
+    expect(editor.root.get_by_role("application")).to_have_count(0)
+
+
+def test_questions_and_warnings_come_with_their_remedies(server, visit):
+    address = f"{server.url}?episode=home-field&maze={OPEN_FIELD}"
+    editor = Editor(state(visit(address, **PHONE)), "home-field")
+    kept = editor.maze
+    pasted = (SYMBOLS / "O_walls_target_T.txt").read_text()
+    editor.paste(pasted)
+    expect(editor.message).to_contain_text("Not imported")
+    assert editor.maze == kept
+    editor.button("Back to your text").click()
+    expect(editor.root.get_by_label("Your text, not imported yet")).to_have_value(pasted)
+    editor.button("Import this text").click()
+    for symbol, meaning in (("T", "Goal"), ("O", "Wall")):
+        question = editor.root.get_by_role("radiogroup", name=f"What is “{symbol}”?")
+        expect(question).to_be_in_viewport()
+        question.get_by_role("radio", name=meaning).check()
+    expect(editor.box).to_have_value(pasted.replace("O", "#").replace("T", "G"))
+
+    warning = editor.root.locator("[data-edit=warning]")
+    for name, flag, switch, shortest in (
+        ("digits_zero_is_wall.txt", "--ones floor", "Read 1 as floor", 6),
+        ("xy_ends.json", "--ends xy", "Read the ends as x, y", 9),
+    ):
+        editor.upload((SYMBOLS / name).read_bytes())
+        expect(warning).to_contain_text(flag)
+        remedy = editor.root.get_by_role("checkbox", name=switch)
+        expect(warning).to_be_in_viewport()
+        expect(remedy).to_be_in_viewport()
+        remedy.check()
+        expect(warning).to_be_empty()
+        assert sim.read_maze(editor.maze).shortest == shortest
+
+    editor.upload(b"S\xdbG\n...")
+    editor.choose("Wall")
+    expect(editor.box).to_have_value("S#G\n...\n")
+    editor.paste("S,<b>,G\n0,0,0")
+    expect(editor.root.get_by_text("What is “<b>”?")).to_be_visible()
+
+
 def test_importing_and_sizes_in_the_browser(host, visit):
     page = state(visit(f"{host.url}embed/home-field.html"))
     editor = Editor(page, "home-field")
@@ -115,8 +222,7 @@ def test_importing_and_sizes_in_the_browser(host, visit):
     assert "in 4 steps" in editor.drag((0, 0), (0, 0))
     assert editor.maze == "G#S\n..."
 
-    editor.box.fill("S1\n1G")
-    editor.button("Import this text").click()
+    editor.paste("S1\n1G")
     expect(editor.status).to_contain_text("no route")
     editor.root.get_by_role("checkbox", name="Read 1 as floor").check()
     expect(editor.status).to_contain_text("in 2 steps")
