@@ -21,7 +21,7 @@ OPEN_FIELD = encode(sim.read_maze("S....\n.....\n....G"))
 class Editor(Figure):
     def place(self, row, col):
         canvas = self.root.get_by_role("application")
-        canvas.scroll_into_view_if_needed()
+        canvas.evaluate("node => node.scrollIntoView({block: 'center'})")
         return canvas.locator("svg").evaluate(
             """(svg, [x, y]) => {
               const at = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM());
@@ -127,12 +127,17 @@ def test_a_drawn_maze_is_kept_and_a_link_keeps_its_own(server, visit):
     expect(editor.root.get_by_text("may not store")).to_be_hidden()
 
 
-def test_a_sandbox_says_what_it_forbids(server, visit, tmp_path):
+@pytest.fixture
+def course(tmp_path):
+    with closing(StaticHost(tmp_path)) as host:
+        yield host
+
+
+def test_a_sandbox_says_what_it_forbids(server, course, visit):
     frame = f"{server.url}?episode=home-field&maze={OPEN_FIELD}"
     forbid = "Storage.prototype.setItem = () => { throw new DOMException('', 'SecurityError') }"
     html = f'<iframe sandbox="allow-scripts allow-same-origin" width=750 height=850 src="{frame}">'
-    with closing(StaticHost(tmp_path)) as course:
-        page = visit(course.foreign_page(html), script=forbid)
+    page = visit(course.foreign_page(html), script=forbid)
     editor = Editor(state(page.frame_locator("iframe")), "home-field")
     editor.settled()
     expect(editor.root.get_by_text("may not store your maze")).to_be_visible()
