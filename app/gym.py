@@ -1,6 +1,7 @@
 """The mazes as a Gymnasium environment: `gymnasium.make("app.gym:Mazegap-v0", split="train")`."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,9 @@ from sim.mazes.maze import Position
 from sim.mazes.solver import MOVES
 from sim.measure.scoring import HELD_OUT
 from sim.pictures.palette import COLOURS
-from sim.settings import DEFAULT_SEED
+from sim.settings import DEFAULT_SEED, Setting
 from sim.world.rollout import BUDGET
+from sim.world.senses import SITUATIONS
 
 try:
     import gymnasium
@@ -30,13 +32,19 @@ type Observation = dict[str, NDArray[Any]]
 
 _PIXELS = 16  # along a tile's side
 _PAINT = {"#": "wall", ".": "floor", "S": "rule", "G": "goal", "A": "generalist"}
+_STEPS = Setting("whole", 1, "", "", 1, 1_000_000)
+_REWARD = Setting("number", 0, "", "", -1000, 1000)
+_SWITCH = Setting("switch", False, "", "")
+_SENSES = Setting("choice", "", "", "", options=dict.fromkeys(("walls-compass", "position"), ""))
 
 
 class MazegapEnv(gymnasium.Env[Any, Any]):
     """Each episode is in one of the first `count` mazes of a split of `maze_seed`.
 
     Actions are 0 up, 1 right, 2 down and 3 left, and one into a wall wastes the step. Reaching the
-    goal pays 1 and terminates. Twice the shortest route without reaching it truncates.
+    goal pays 1 and terminates, and every other step pays `step_reward`. An episode is truncated
+    after `max_steps`, or by default after twice the shortest route. It begins on the maze's own
+    start, or with `random_start` on any tile that has a route to the goal.
     """
 
     metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}  # noqa: RUF012
@@ -47,13 +55,21 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
         count: int = HELD_OUT,
         maze_seed: int = DEFAULT_SEED,
         render_mode: str | None = None,
+        *,
+        max_steps: int | None = None,
+        random_start: bool = False,
+        step_reward: float = 0,
     ) -> None:
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise MazegapError(f"render_mode must be ansi or rgb_array, not {quoted(render_mode)}.")
         self.render_mode = render_mode
+        self._max_steps = 0 if max_steps is None else int(_STEPS.read("max_steps", max_steps))
+        self._random_start = _SWITCH.read("random_start", random_start)
+        self._step_reward = float(_REWARD.read("step_reward", step_reward))
         self._mazes = generate(maze_seed, split, count)
         rows, cols = self._mazes.rows, self._mazes.cols
-        most_steps = BUDGET * rows * cols  # not these mazes' own, so that all splits share a space
+        # Not these mazes' own, so that all splits share a space.
+        most_steps = max(BUDGET * rows * cols, self._max_steps)
         self.action_space = spaces.Discrete(len(MOVES))
         self.observation_space = spaces.Dict(
             walls=spaces.MultiBinary(8),
@@ -62,7 +78,7 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
             step=spaces.Box(0, most_steps, (1,), np.int64),
             visits=spaces.Box(0, most_steps, (len(MOVES),), np.int64),
         )
-        self._begin(0)
+        self._begin(0, anywhere=False)
         self._running = False
 
     def reset(
@@ -78,7 +94,7 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
             raise MazegapError(
                 f"maze must be a whole number from 0 to {count - 1}, not {quoted(number)}."
             )
-        self._begin(int(number))
+        self._begin(int(number), anywhere=bool(self._random_start))
         return self._observe()
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -92,10 +108,10 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
         self._steps += 1
         self._visits[self._position] += 1
         terminated = self._position == self._maze.goal
-        truncated = not terminated and self._steps >= BUDGET * self._shortest
+        truncated = not terminated and self._steps >= (self._max_steps or BUDGET * self._shortest)
         self._running = not (terminated or truncated)
         observation, info = self._observe()
-        return observation, float(terminated), terminated, truncated, info
+        return observation, 1.0 if terminated else self._step_reward, terminated, truncated, info
 
     def render(self) -> Any:
         """`#.SG` text with an A for the agent, or (height, width, 3) bytes."""
@@ -108,9 +124,12 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
         image = np.array([[_rgb(_PAINT[tile]) for tile in row] for row in tiles], np.uint8)
         return image.repeat(_PIXELS, axis=0).repeat(_PIXELS, axis=1)
 
-    def _begin(self, number: int) -> None:
+    def _begin(self, number: int, anywhere: bool) -> None:
         self._number, self._maze = number, self._mazes[number]
         self._distance = self._mazes.distance[number].reshape(self._maze.walls.shape)
+        if anywhere:
+            row, col = self.np_random.choice(np.argwhere(self._distance > 0)).tolist()
+            self._maze = replace(self._maze, start=(row, col))
         self._shortest = int(self._distance[self._maze.start])
         self._position, self._steps, self._running = self._maze.start, 0, True
         self._visits = Counter([self._position])
@@ -135,6 +154,41 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
             "distance": int(self._distance[self._position]),
             "action_mask": 1 - walls[: len(MOVES)],
         }
+
+
+class DiscreteObservation(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """Each observation as one number, a row of a table: its walls and compass, or its position.
+
+    `info["visits"]` keeps the visits, for a learner that explores through the memory rule.
+    """
+
+    def __init__(self, env: gymnasium.Env[Any, Any], senses: str = "walls-compass") -> None:
+        super().__init__(env)
+        self._by_position = _SENSES.read("senses", senses) == "position"
+        space: Any = env.observation_space
+        rows, self._cols = space["position"].nvec.tolist()
+        self.observation_space = spaces.Discrete(
+            rows * self._cols if self._by_position else SITUATIONS
+        )
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[int, dict[str, Any]]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        return self._number(observation), info | {"visits": observation["visits"]}
+
+    def step(self, action: int) -> tuple[int, Any, bool, bool, dict[str, Any]]:
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        info = info | {"visits": observation["visits"]}
+        return self._number(observation), reward, terminated, truncated, info
+
+    def _number(self, observation: Observation) -> int:
+        if self._by_position:
+            row, col = observation["position"].tolist()
+            return int(row * self._cols + col)
+        down, right, farther_vertically = observation["compass"].tolist()
+        reading = (down + 1) * 6 + (right + 1) * 2 + farther_vertically
+        return int(256 * reading + np.packbits(observation["walls"], bitorder="little").item())
 
 
 def _rgb(name: str) -> list[int]:

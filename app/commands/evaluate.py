@@ -12,7 +12,7 @@ import numpy as np
 from app.commands.experiment import FORMATS
 from sim.errors import MazegapError
 from sim.homework.api import evaluate, report_card
-from sim.homework.loading import load_agent
+from sim.homework.loading import AgentFile
 from sim.settings import DEFAULT_SEED, BaseSettings
 
 
@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file",
         type=Path,
-        help="a Python file, which is run, with a class that has train(self, mazes, seed) and "
-        "act(self, view)",
+        help="a .py or .ipynb file, which is run, with a class that has act(self, view) and either "
+        "learn(self, env, seed) or train(self, mazes, seed)",
     )
     parser.add_argument("--agent", metavar="CLASS", help="which class, if the file has several")
     parser.add_argument("--card", action="store_true", help="give the shift test's report card")
@@ -33,10 +33,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, default="table", help="of what is printed")
     parser.add_argument("--csv", type=Path, metavar="FILE.csv", help="also save the table there")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="save the chart there")
+    parser.add_argument(
+        "--replay", type=Path, metavar="FILE.svg", help="save a replay of the test mazes there"
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    csv, chart = _destination(args.csv, ".csv"), _destination(args.chart, ".svg")
+    csv, chart = destination(args.csv, ".csv"), destination(args.chart, ".svg")
+    replay = destination(args.replay, ".svg")
+    if replay and args.card:
+        raise MazegapError("A report card has no replay; leave out --card or --replay.")
     settings = {
         key: value for key in ("seed", "runs", "n") if (value := vars(args)[key]) is not None
     }
@@ -44,17 +50,24 @@ def run(args: argparse.Namespace) -> None:
         settings["n"] = args.n.split(",")
     np.random.seed(BaseSettings(args.seed).seed)  # for an agent that draws from numpy's own
     sys.dont_write_bytecode = True  # leave no __pycache__ among the student's files
-    with _printing_to_stderr():
-        agent = load_agent(args.file, args.agent)
-        report = (report_card if args.card else evaluate)(agent, **settings)
+    try:
+        with _printing_to_stderr():
+            agent = AgentFile(args.file, args.agent)
+            report = (report_card if args.card else evaluate)(agent, **settings)
+    except KeyboardInterrupt as stop:
+        for where in getattr(stop, "__notes__", ()):
+            print(f"mazegap: {where}", file=sys.stderr)
+        raise
     try:
         print(FORMATS[args.format](report).rstrip("\n"))
     finally:  # even if the reader of a pipe has gone
-        _save(csv, report.to_csv())
-        _save(chart, report.to_svg())
+        save(csv, report.to_csv())
+        save(chart, report.to_svg())
+        if replay:
+            save(replay, report.replay().to_svg())
 
 
-def _destination(path: Path | None, suffix: str) -> Path | None:
+def destination(path: Path | None, suffix: str) -> Path | None:
     """Checked before the long run, and absolute in case the agent changes folder."""
     if path is None:
         return None
@@ -67,7 +80,7 @@ def _destination(path: Path | None, suffix: str) -> Path | None:
     return path.absolute()
 
 
-def _save(path: Path | None, text: str) -> None:
+def save(path: Path | None, text: str) -> None:
     try:
         if path:
             path.write_text(text, encoding="utf-8")

@@ -1,59 +1,60 @@
-"""Train on 1, 4 and 64 mazes for the same number of episodes, and measure the gap."""
-
-from collections import defaultdict
+"""Learn from reward in 1, 4 and 64 mazes, for the same number of steps, and measure the gap."""
 
 import gymnasium
 import numpy as np
 
-EPISODES, TESTS = 400, 40
+from app.gym import DiscreteObservation
+
+STEPS, TESTS = 20_000, 40
+DISCOUNT, EPSILON = 0.9, 0.2
 
 
-def make(split, count, seed):
-    return gymnasium.make("app.gym:Mazegap-v0", split=split, count=count, maze_seed=seed)
+def make(split, count, seed, **settings):
+    env = gymnasium.make("Mazegap-v0", split=split, count=count, maze_seed=seed, **settings)
+    return DiscreteObservation(env)
 
 
-def state(observation):
-    return observation["walls"].tobytes(), observation["compass"].tobytes()
-
-
-def choose(values, observation, info, rng):
+def choose(values, info, rng):
     """Of the open moves to the least visited tiles, the one with the highest value."""
-    visits = np.where(info["action_mask"], observation["visits"], np.inf)
-    values = np.where(visits == visits.min(), values, -np.inf)
-    return rng.choice(np.flatnonzero(values == values.max()))
+    moves = np.flatnonzero(info["action_mask"])
+    return max(moves, key=lambda move: (-info["visits"][move], values[move], rng.random()))
 
 
 def train(env, rng):
-    """Learn each move's average progress: +1 if it led nearer the goal, -1 if farther."""
-    values = defaultdict(lambda: np.zeros(4))
-    for _ in range(EPISODES):
-        observation, info = env.reset(seed=int(rng.integers(2**32)))
-        terminated = truncated = False
+    """Monte Carlo control: a move's value is the mean of the returns that followed it."""
+    values, tries = np.zeros((2, env.observation_space.n, env.action_space.n))
+    while tries.sum() < STEPS:
+        state, info = env.reset(seed=int(rng.integers(2**32)))
+        history, terminated, truncated = [], False, False
         while not (terminated or truncated):
-            here, before = values[state(observation)], info["distance"]
-            action = choose(here + rng.normal(0, 0.5, 4), observation, info, rng)  # explore
-            observation, _, terminated, truncated, info = env.step(action)
-            here[action] += 0.1 * (before - info["distance"] - here[action])
+            action = choose(values[state] * (rng.random() > EPSILON), info, rng)
+            following, reward, terminated, truncated, info = env.step(action)
+            history.append((state, action, reward))
+            state = following
+        earned = 0
+        for state, action, reward in reversed(history):
+            earned = reward + DISCOUNT * earned
+            tries[state, action] += 1
+            values[state, action] += (earned - values[state, action]) / tries[state, action]
     return values
 
 
 def success(values, env, count, rng):
     solved = 0
     for episode in range(TESTS):
-        observation, info = env.reset(options={"maze": episode % count})
+        state, info = env.reset(options={"maze": episode % count})
         terminated = truncated = False
         while not (terminated or truncated):
-            action = choose(values[state(observation)], observation, info, rng)
-            observation, _, terminated, truncated, info = env.step(action)
+            state, _, terminated, truncated, info = env.step(choose(values[state], info, rng))
         solved += terminated
     return solved / TESTS
 
 
 def measure(n, seed=1):
     rng = np.random.default_rng(seed)
-    training, test = make("train", n, seed), make("test", TESTS, seed)
-    values = train(training, rng)
-    return success(values, training, n, rng), success(values, test, TESTS, rng)
+    values = train(make("train", n, seed, max_steps=200, random_start=True), rng)
+    seen = success(values, make("train", n, seed), n, rng)
+    return seen, success(values, make("test", TESTS, seed), TESTS, rng)
 
 
 if __name__ == "__main__":

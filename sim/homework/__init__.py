@@ -1,1 +1,1 @@
-"""Measures an agent that a student wrote. Nothing here is shipped to the browser."""
+"""Measures an agent that a student wrote."""

@@ -16,9 +16,10 @@ class AgentError(MazegapError):
 def blamed(error: BaseException, during: str, called: object = None) -> AgentError:
     """`error`, caught around a call to the student's code, with their line that led to it.
 
-    Ctrl-C is no fault of theirs, so it is raised again.
+    Ctrl-C is no fault of theirs, so it is raised again, with a note of where it found them.
     """
     if isinstance(error, KeyboardInterrupt):
+        error.add_note(f"{_raised_at(error)}stopped {during}.")
         raise error
     if isinstance(error, SyntaxError) and error.filename:
         place, message = _place(error.filename, error.lineno), error.msg

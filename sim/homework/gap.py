@@ -1,17 +1,41 @@
 """The gap experiment for a student's agent, and for the baselines that it stands beside."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 from sim.agents.votes import count_votes
 from sim.chance import run_seed
+from sim.errors import MazegapError
 from sim.homework import student
 from sim.mazes.generate import cached
 from sim.measure.intervals import Estimate, over_runs
 from sim.measure.scoring import HELD_OUT, Scores, control_rates, score
+from sim.settings import BaseSettings, Setting, whole
+from sim.world.rollout import Rollouts
 
 SIZES = (1, 2, 4, 8, 16, 64)
-RUNS = 10
+_SIZE = Setting("whole", 1, "Training mazes", "", 1, 1024)
+
+
+@dataclass(frozen=True)
+class Settings(BaseSettings):
+    runs: int = whole(10, 1, 50, "Runs", "How many times to repeat it all with other mazes.")
+
+
+def read_sizes(n: int | Iterable[int | str]) -> list[int]:
+    given = n if isinstance(n, Iterable) and not isinstance(n, str) else [n]
+    sizes = sorted({int(_SIZE.read("n", size)) for size in given})
+    if not sizes:
+        raise MazegapError("n must hold at least one number of training mazes.")
+    return sizes
+
+
+class Trial(NamedTuple):
+    """One training, and its test."""
+
+    scores: Scores
+    steps: int | None = None  # taken in training, by an agent that learns from reward
 
 
 @dataclass(frozen=True)
@@ -21,11 +45,26 @@ class Point:
     n: int
     seen: Estimate
     unseen: Estimate
+    steps: Sequence[int]  # of each training; empty unless it learns from reward
+    attempts: Rollouts  # the first run's, in the test mazes
 
     @classmethod
-    def of(cls, n: int, runs: Sequence[Scores]) -> "Point":
-        seen = over_runs([run.seen.success for run in runs], HELD_OUT)
-        return cls(n, seen, over_runs([run.unseen.success for run in runs], HELD_OUT))
+    def of(cls, n: int, runs: Sequence[Trial]) -> Self:
+        return cls(
+            n,
+            over_runs([run.scores.seen.success for run in runs], HELD_OUT),
+            over_runs([run.scores.unseen.success for run in runs], HELD_OUT),
+            [run.steps for run in runs if run.steps is not None],
+            runs[0].scores.unseen,
+        )
+
+    def row(self) -> dict[str, float]:
+        row = {"n": self.n, **self.seen.columns("seen"), **self.unseen.columns("unseen")}
+        row["gap"] = self.seen.value - self.unseen.value
+        if self.steps:
+            row["steps"] = sum(self.steps) // len(self.steps)
+            row |= {"fewest_steps": min(self.steps), "most_steps": max(self.steps)}
+        return row
 
 
 @dataclass(frozen=True)
@@ -34,20 +73,27 @@ class Baselines:
     controls: dict[str, Estimate]  # in the held-out mazes
 
 
-def trials(make: student.Maker, n: int, seed: int, runs: int) -> Iterator[Scores]:
-    """A new agent for each run, trained on `n` mazes. The first run uses the seed's own mazes."""
-    for each in _seeds(seed, runs):
-        training, held_out = cached(each, "train", n), cached(each, "test", HELD_OUT)
-        yield student.score(student.train(make, training, each), training, held_out, each)
+def curve(
+    make: student.Maker, sizes: Sequence[int], seed: int, runs: int, tick: Callable[[], object]
+) -> Iterator[Point]:
+    """A new agent for each size and run, with a `tick` after each. Run 0 has the seed's mazes."""
+    for n in sizes:
+        trials = []
+        for each in _seeds(seed, runs):
+            training, held_out = cached(each, "train", n), cached(each, "test", HELD_OUT)
+            agent = student.train(make, training, each)
+            trials.append(Trial(student.score(agent, training, held_out, each), agent.steps))
+            tick()
+        yield Point.of(n, trials)
 
 
 def baselines(sizes: Sequence[int], seed: int, runs: int) -> Baselines:
     seeds = _seeds(seed, runs)
 
-    def voted(n: int, each: int, by_position: bool) -> Scores:
+    def voted(n: int, each: int, by_position: bool) -> Trial:
         training = cached(each, "train", n)
         agent = count_votes(training, by_position)
-        return score(agent, training, cached(each, "test", HELD_OUT), each)
+        return Trial(score(agent, training, cached(each, "test", HELD_OUT), each))
 
     # The Specialist's way is a move for each position. Stretched to many mazes, they vote.
     curves = {

@@ -1,53 +1,109 @@
 """Runs a student's file, as Python would import it, and finds the agent in it."""
 
+import ast
+import io
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import ModuleType
 
 from sim.errors import MazegapError, quoted
+from sim.homework import notebook
 from sim.homework.blame import blamed
+from sim.homework.tryouts import drop_tryouts
 
+SUFFIXES = (".py", ".ipynb")
 _MODULE = "mazegap_agent"  # not the file's own name, which might be sim or app
 
 
-def load_agent(path: Path, name: str | None = None) -> type:
-    """The class called `name`, or else the file's only class with an act() method."""
-    module = _run(path)
-    agents = {
-        key: value
-        for key, value in vars(module).items()
-        if isinstance(value, type) and callable(getattr(value, "act", None))
-    }
-    if not agents:
-        raise MazegapError(
-            f"{path.name} has no agent: a class with train(self, mazes, seed) and act(self, view)."
-        )
-    if name is not None:
-        if name not in agents:
-            raise MazegapError(f"{path.name} has no agent {quoted(name)}; try {', '.join(agents)}.")
-        return agents[name]
-    # A base class that it imports is no rival to the one that it defines.
-    agents = {key: value for key, value in agents.items() if value.__module__ == _MODULE} or agents
-    if len(set(agents.values())) > 1:
-        raise MazegapError(
-            f"{path.name} has several agents ({', '.join(agents)}); choose one with --agent."
-        )
-    return next(iter(agents.values()))
+class AgentFile:
+    """A file with an agent in it: the class called `name`, or else the only one with act().
+
+    Each `load` runs the file again, so nothing kept in a class or a module outlives a training.
+    """
+
+    def __init__(self, path: Path, name: str | None = None) -> None:
+        if path.suffix.lower() not in SUFFIXES:
+            raise MazegapError(
+                f"The agent must be in a .py file or a .ipynb notebook, not {quoted(path.name)}."
+            )
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise MazegapError(f"Can't read {path}: {error.strerror}.") from None
+        self.path, self._is_notebook = path.resolve(), path.suffix.lower() == ".ipynb"
+        try:
+            if self._is_notebook:
+                cells = notebook.cells(self.path, content)
+            else:
+                cells = {str(self.path): ast.parse(content, self.path)}
+            drop_tryouts(list(cells.values()), any_use=self._is_notebook)
+            self._code = [
+                compile(tree, at, "exec", dont_inherit=True) for at, tree in cells.items()
+            ]
+        except (SyntaxError, RecursionError, MemoryError) as error:
+            raise blamed(error, f"while loading {path.name}") from error
+        if str(self.path.parent) not in sys.path:
+            sys.path.insert(0, str(self.path.parent))  # for its neighbours
+        self._imported_before = set(sys.modules)  # Mazegap among them
+        module = self._run()
+        self._key = self._choose(module, name)
+        self.name: str = getattr(module, self._key).__name__
+
+    def load(self) -> type:
+        """A new copy of the class. What the file prints as it loads has been seen already."""
+        with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")):
+            agent: type = getattr(self._run(), self._key)
+        return agent
+
+    def _run(self) -> ModuleType:
+        for name in set(sys.modules) - self._imported_before:
+            if self._is_neighbour(name):
+                del sys.modules[name]
+        module = sys.modules[_MODULE] = ModuleType(_MODULE)  # dataclasses and pickle look there
+        module.__file__ = str(self.path)
+        if self._is_notebook:
+            vars(module)["display"] = print
+        try:
+            for code in self._code:
+                exec(code, vars(module))
+        except BaseException as error:  # sys.exit() too
+            raise blamed(error, f"while loading {self.path.name}") from error
+        return module
+
+    def _is_neighbour(self, name: str) -> bool:
+        """Whether a module is the student's own, and not, say, from a .venv in their folder."""
+        top = name.partition(".")[0]
+        file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
+        own = file.startswith(str(self.path.with_name(top))) and file.endswith(".py")
+        return own and top not in self._imported_before
+
+    def _choose(self, module: ModuleType, name: str | None) -> str:
+        file = self.path.name
+        agents = {
+            key: value
+            for key, value in vars(module).items()
+            if isinstance(value, type) and callable(getattr(value, "act", None))
+        }
+        if not agents:
+            raise MazegapError(
+                f"{file} has no agent: a class with act(self, view), and with either "
+                "learn(self, env, seed) or train(self, mazes, seed)."
+            )
+        if name is not None:
+            if name not in agents:
+                raise MazegapError(f"{file} has no agent {quoted(name)}; try {', '.join(agents)}.")
+            return name
+        # A base class that it imports is no rival to the one that it defines.
+        agents = {key: one for key, one in agents.items() if one.__module__ == _MODULE} or agents
+        if len(set(agents.values())) > 1:
+            raise SeveralAgents(file, list(agents))
+        return next(iter(agents))
 
 
-def _run(path: Path) -> ModuleType:
-    if path.suffix.lower() != ".py":
-        raise MazegapError(f"The agent must be in a .py file, not {quoted(path.name)}.")
-    try:
-        source = path.read_bytes()
-    except OSError as error:
-        raise MazegapError(f"Can't read {path}: {error.strerror}.") from None
-    path = path.resolve()
-    module = sys.modules[_MODULE] = ModuleType(_MODULE)  # dataclasses and pickle look for it there
-    module.__file__ = str(path)
-    sys.path.insert(0, str(path.parent))  # for its neighbours; Mazegap is imported already
-    try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    except BaseException as error:  # sys.exit() too
-        raise blamed(error, f"while loading {path.name}") from error
-    return module
+class SeveralAgents(MazegapError):
+    def __init__(self, file: str, names: list[str]) -> None:
+        super().__init__(
+            f"{file} has several agents ({', '.join(names)}); choose one with --agent."
+        )
+        self.names = names

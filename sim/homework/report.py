@@ -1,19 +1,20 @@
-"""What a student gets back: a table that also has a chart."""
+"""What a student gets back: a table that also has a chart and a replay."""
 
-from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from sim.errors import MazegapError, quoted
 from sim.experiments import Row
 from sim.formats.rounding import percent
 from sim.formats.table import Table
 from sim.homework.gap import Baselines, Point
+from sim.homework.replay import Replay, as_image
 from sim.measure.card import CONTROLS, Card
 from sim.measure.scoring import HELD_OUT
 from sim.pictures.chart import BarChart, LineChart, Series, control_lines
 from sim.pictures.markup import Html, el
 from sim.pictures.slide import slide
-from sim.settings import Value
+from sim.settings import Setting, Value
 
 _GAP_COLUMNS = (
     *("agent", "n", "seen", "seen_low", "seen_high"),
@@ -23,6 +24,8 @@ _CARD_COLUMNS = (
     *("shift", "level", "success", "success_low", "success_high", "gap", "median_steps"),
     *("p90_steps", "main_failure", "wall_hits", "recovery_steps", *CONTROLS),
 )
+_MAZE = Setting("whole", 0, "Test maze", "", 0, HELD_OUT - 1)
+CARD_KEY = "Solid bars are this agent. Hollow bars are the better of two that learn nothing."
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,73 +34,103 @@ class Report(Table):
 
     _main_columns: Sequence[str]
     _svg: str
+    _notes: Sequence[str] = ()
+    _points: Sequence[Point] = ()
 
     def to_svg(self) -> str:
         return self._svg
 
+    def replay(self, maze: int | None = None, *, n: int | None = None) -> Replay:
+        """The first run's agent in all the test mazes, or in one, counted from 0.
+
+        `n` picks the agent by its number of training mazes; by default, the largest.
+        """
+        points = {point.n: point for point in self._points}
+        if not points:
+            raise MazegapError("A report card has no replay; the report of evaluate() has.")
+        if (point := points.get(max(points) if n is None else n)) is None:
+            sizes = ", ".join(map(str, points))
+            raise MazegapError(f"n must be one of this report's ({sizes}), not {quoted(n)}.")
+        title = (
+            f"{self.settings['agent']}, trained on {point.n}, solves "
+            f"{point.attempts.solved.sum()} of the {HELD_OUT} test mazes of seed "
+            f"{self.settings['seed']}."
+        )
+        numbers = range(HELD_OUT) if maze is None else [int(_MAZE.read("maze", maze))]
+        return Replay(title, point.attempts, numbers)
+
     def __repr__(self) -> str:
-        return repr(self._summary())
+        return "\n".join((repr(self.summary()), *(f"Warning: {note}" for note in self._notes)))
 
     def _repr_html_(self) -> Html:
-        # As an image, the chart shrinks to a narrow notebook, and survives one that strips SVG.
-        source = "data:image/svg+xml;base64," + b64encode(self._svg.encode()).decode()
-        chart = el("img", src=source, alt="A chart of the table below", style="max-width:100%")
-        return el("div", chart, self._summary()._repr_html_())
+        notes = (el("p", el("b", "Warning: "), note) for note in self._notes)
+        chart = as_image(self._svg, "A chart of the table below")
+        return el("div", notes, chart, self.summary()._repr_html_())
 
-    def _summary(self) -> Table:
+    def summary(self) -> Table:
         rows = [{column: row.get(column) for column in self._main_columns} for row in self.rows]
         return Table(self.experiment, self.settings, rows)
 
 
-def gap_report(own: Sequence[Point], baselines: Baselines, settings: Mapping[str, Value]) -> Report:
-    curves = {"yours": own, **baselines.curves}
-    rows: list[Row] = [
-        {
-            "agent": agent,
-            "n": point.n,
-            **point.seen.columns("seen"),
-            **point.unseen.columns("unseen"),
-            "gap": point.seen.value - point.unseen.value,
-        }
-        for agent, points in curves.items()
-        for point in points
-    ]
+def gap_report(
+    own: Sequence[Point],
+    baselines: Baselines,
+    settings: Mapping[str, Value],
+    notes: Sequence[str] = (),
+) -> Report:
+    rows: list[Row] = [{"agent": "yours"} | point.row() for point in own]
+    blank: Row = dict.fromkeys(rows[0])
+    for agent, points in baselines.curves.items():
+        rows += [{**blank, "agent": agent, **point.row()} for point in points]
     for control, rate in baselines.controls.items():
-        unseen = rate.columns("unseen")
-        rows.append({**dict.fromkeys(_GAP_COLUMNS), "agent": control, "n": 0, **unseen})
+        rows.append({**blank, "agent": control, "n": 0, **rate.columns("unseen")})
+    drawings = [chart.draw() for chart in gap_charts(own, baselines)]
+    title = f"{settings['agent']}: the gap"
+    svg = slide(title, sentence(own[-1]), drawings, credit=_credit(settings))
+    columns = (*_GAP_COLUMNS, "steps") if own[0].steps else _GAP_COLUMNS
+    return Report("evaluate", settings, rows, columns, svg, notes, own)
 
-    sizes, seen = [point.n for point in own], [point.seen for point in own]
+
+def gap_charts(own: Sequence[Point], baselines: Baselines) -> list[LineChart]:
+    """Its own gap, and its unseen score among the others'. `own` may be unfinished."""
+    sizes = [point.n for point in baselines.curves["generalist"]]
+    curves = {"yours": own, **baselines.curves}
     new = {agent: [point.unseen for point in points] for agent, points in curves.items()}
-    controls = control_lines(*([rate] * len(own) for rate in baselines.controls.values()))
-    gap = [Series("Seen", seen, "seen"), Series("Unseen", new["yours"], "unseen", "dashed")]
+    controls = control_lines(*([rate] * len(sizes) for rate in baselines.controls.values()))
+    gap = [
+        Series("Seen", [point.seen for point in own], "seen"),
+        Series("Unseen", new["yours"], "unseen", "dashed"),
+    ]
     rivals = [
         Series("Yours", new["yours"], "third"),
         Series("Generalist", new["generalist"], "generalist", "dashed"),
         Series("Specialist", new["specialist"], "specialist", "dashed"),
     ]
-    charts = [
+    return [
         LineChart("Mazes it solves", "Training mazes", sizes, gap + controls, gap=""),
         LineChart("Unseen mazes solved", "Training mazes", sizes, rivals + controls),
     ]
-    sentence = (
-        f"Trained on {sizes[-1]}, it solves {percent(seen[-1].value)} of the mazes it has seen "
-        f"and {percent(own[-1].unseen.value)} of new ones."
+
+
+def sentence(point: Point) -> str:
+    return (
+        f"Trained on {point.n}, it solves {percent(point.seen.value)} of the mazes it has seen "
+        f"and {percent(point.unseen.value)} of new ones."
     )
-    drawings = [chart.draw() for chart in charts]
-    svg = slide(f"{settings['agent']}: the gap", sentence, drawings, credit=_credit(settings))
-    return Report("evaluate", settings, rows, _GAP_COLUMNS, svg)
 
 
-def card_report(card: Card, settings: Mapping[str, Value]) -> Report:
+def card_report(card: Card, settings: Mapping[str, Value], notes: Sequence[str] = ()) -> Report:
+    title = f"{settings['agent']}: report card"
+    svg = slide(title, CARD_KEY, [card_chart(card).draw()], credit=_credit(settings))
+    return Report("report-card", settings, card.rows(), _CARD_COLUMNS, svg, notes)
+
+
+def card_chart(card: Card) -> BarChart:
     series = [
         Series("Yours", [line.grade.success for line in card.lines], "third"),
         Series("Control", [max(line.controls.values()) for line in card.lines], dash="dotted"),
     ]
-    chart = BarChart("Unseen mazes solved", [line.shift.label for line in card.lines], series)
-    sentence = "Solid bars are this agent. Hollow bars are the better of two that learn nothing."
-    title = f"{settings['agent']}: report card"
-    svg = slide(title, sentence, [chart.draw()], credit=_credit(settings))
-    return Report("report-card", settings, card.rows(), _CARD_COLUMNS, svg)
+    return BarChart("Unseen mazes solved", [line.shift.label for line in card.lines], series)
 
 
 def _credit(settings: Mapping[str, Value]) -> str:

@@ -1,7 +1,6 @@
 """Fits a student's plain class to the learners and the rollout that the experiments use."""
 
 import inspect
-import operator
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -13,6 +12,8 @@ from sim import chance
 from sim.arrays import Floats, Ints
 from sim.errors import MazegapError, quoted
 from sim.homework.blame import AgentError, blamed, defined_at
+from sim.homework.env import TrainingEnv, as_move
+from sim.homework.loading import AgentFile
 from sim.homework.view import view_of
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import MOVE_NAMES, MOVES
@@ -21,9 +22,9 @@ from sim.world.rollout import BUDGET, Rollouts, World, rollout
 from sim.world.rules import Rule
 from sim.world.senses import Senses
 
-type Maker = Callable[[], Any]  # a student's class, or a function that makes their agent
+type Maker = Callable[[], Any] | AgentFile  # a class, a function that makes an agent, or a file
 
-_METHODS = {"train": ("mazes", "seed"), "act": ("view",), "reset": ()}
+_PARAMETERS = {"train": ("mazes", "seed"), "learn": ("env", "seed"), "act": ("view",), "reset": ()}
 
 
 @dataclass
@@ -37,6 +38,7 @@ class Student(World):
     agent: Any
     n: int  # how many mazes it trained on
     world: World
+    steps: int | None = None  # how many it took in training, if it learned from reward
     maze: str = ""  # which it is in, for messages
     named_move: int | None = None
 
@@ -55,7 +57,7 @@ class Student(World):
         view = view_of(senses)
         during = f"on step {view.step} at {view.position} in {self.maze}"
         answer = _call(during, self.agent.act, view)
-        self.named_move = _as_move(answer)
+        self.named_move = as_move(answer)
         if self.named_move is not None:
             return np.eye(len(MOVES))[[self.named_move]]
         if (scores := _as_scores(answer)) is not None:
@@ -81,21 +83,32 @@ class Student(World):
 
 def name_of(make: Maker) -> str:
     """What to call the agent. Refuses anything that cannot make new ones."""
+    if isinstance(make, AgentFile):
+        return make.name
     if not isinstance(make, type) and hasattr(make, "act"):
         name = type(make).__name__
         raise MazegapError(f"Pass the class {name}, not {name}(): each training needs a new agent.")
     if not callable(make):
-        raise MazegapError(f"The agent must be a class with train() and act(), not {quoted(make)}.")
+        raise MazegapError(f"The agent must be a class with an act() method, not {quoted(make)}.")
     make = getattr(make, "func", make)  # see through functools.partial
     return make.__name__ if isinstance(make, type) else "Your agent"
 
 
 def train(make: Maker, mazes: Mazes, seed: int) -> Student:
     """Make a new agent and train it."""
+    if isinstance(make, AgentFile):
+        random.seed(seed)
+        make = make.load()
     random.seed(seed)
     agent = _call("while making the agent", make)
-    _check_methods(agent)
-    _call(f"while training on {_count(len(mazes))} of seed {seed}", agent.train, list(mazes), seed)
+    way = _method(agent, "train", "learn")
+    _method(agent, "act")
+    if getattr(agent, "reset", None) is not None:
+        _method(agent, "reset")
+    training = f"while training on {_count(len(mazes))} of seed {seed}"
+    if way == "learn":
+        return Student(agent, len(mazes), World(), _learn(agent, mazes, seed, training))
+    _call(training, agent.train, list(mazes), seed)
     return Student(agent, len(mazes), World())
 
 
@@ -133,6 +146,15 @@ def score(student: Any, training: Mazes, held_out: Mazes, seed: int) -> Scores:
     return Scores(seen, play(student, held_out, seed))
 
 
+def _learn(agent: Any, mazes: Mazes, seed: int, training: str) -> int:
+    env = TrainingEnv(mazes, seed)
+    try:
+        agent.learn(env, seed)
+    except BaseException as error:
+        raise blamed(error, env.whereabouts() + training, agent.learn) from error
+    return env.steps
+
+
 def _call(during: str, function: Callable[..., Any], *arguments: object) -> Any:
     try:
         return function(*arguments)
@@ -140,29 +162,20 @@ def _call(during: str, function: Callable[..., Any], *arguments: object) -> Any:
         raise blamed(error, during, function) from error
 
 
-def _check_methods(agent: object) -> None:
-    for name, parameters in _METHODS.items():
-        method: Any = getattr(agent, name, None)
-        if method is None and name == "reset":
-            continue
+def _method(agent: object, *names: str) -> str:
+    """The first of these methods that the agent has, with the right parameters."""
+    methods: dict[str, Any] = {name: getattr(agent, name, None) for name in names}
+    for name, method in methods.items():
         try:
-            inspect.signature(method).bind(*parameters)
+            inspect.signature(method).bind(*_PARAMETERS[name])
         except TypeError:
-            wanted = f"{name}({', '.join(('self', *parameters))})"
-            owner = type(agent).__name__
-            raise AgentError(f"{defined_at(method)}{owner} needs a method {wanted}.") from None
+            continue
         except ValueError:
             pass  # a compiled function, which does not say what it takes
-
-
-def _as_move(answer: Any) -> int | None:
-    if isinstance(answer, str):
-        return MOVE_NAMES.index(answer) if answer in MOVE_NAMES else None
-    try:
-        move = operator.index(answer)
-    except TypeError:
-        return None
-    return move if 0 <= move < len(MOVES) and not isinstance(answer, bool) else None
+        return name
+    wanted = " or ".join(f"{name}({', '.join(('self', *_PARAMETERS[name]))})" for name in names)
+    place = "".join(map(defined_at, list(filter(None, methods.values()))[:1]))
+    raise AgentError(f"{place}{type(agent).__name__} needs a method {wanted}.")
 
 
 def _as_scores(answer: Any) -> Floats | None:

@@ -46,14 +46,14 @@ class View:
         )
 
 
-_WALLS = [tuple(bool(bits >> bit & 1) for bit in range(len(AROUND))) for bits in range(256)]
+WALLS = [tuple(bool(bits >> bit & 1) for bit in range(len(AROUND))) for bits in range(256)]
 
 
 def view_of(senses: Senses) -> View:
     """The senses of a batch of one episode, without the maze that they carry."""
     colour = getattr(senses, "colour", None)  # only a painted world has one
     return View(
-        walls=_WALLS[senses.around.item()],
+        walls=WALLS[senses.around.item()],
         compass=read_compass(senses.compass.item()),
         position=divmod(senses.tiles.item(), senses.mazes.cols),
         step=senses.step,

@@ -1,0 +1,1 @@
+"""The parts of `mazegap grade`: a file's own process, its supervisor, and the HTML report."""

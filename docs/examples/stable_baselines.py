@@ -1,0 +1,23 @@
+"""Train Stable-Baselines3's PPO in one maze, and test it there and in new ones."""
+
+import gymnasium
+from stable_baselines3 import PPO
+from stable_baselines3.common.evaluation import evaluate_policy
+from stable_baselines3.common.monitor import Monitor
+
+from app.gym import DiscreteObservation
+
+
+def make(split, count, **settings):
+    env = gymnasium.make("Mazegap-v0", split=split, count=count, **settings)
+    return Monitor(DiscreteObservation(env, "position"))
+
+
+training = make("train", 1, max_steps=200, random_start=True, step_reward=-0.01)
+model = PPO("MlpPolicy", training, learning_rate=0.003, n_steps=512, n_epochs=4, seed=1)
+model.learn(20_000)
+
+# With the default settings only the goal pays, so the mean return is the share solved.
+seen, _ = evaluate_policy(model, make("train", 1), n_eval_episodes=40)
+unseen, _ = evaluate_policy(model, make("test", 40), n_eval_episodes=40)
+print(f"seen {seen:.2f}, unseen {unseen:.2f}")
