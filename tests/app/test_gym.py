@@ -8,10 +8,12 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import sim
+from app.gym import DiscreteObservation
 from sim.agents.controls import Untrained
 from sim.mazes.generate import SPLITS, cached
 from sim.world.rollout import World, rollout
 from sim.world.rules import Rule
+from sim.world.senses import situations
 
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.filterwarnings("error")
@@ -83,6 +85,43 @@ def test_reaching_the_goal_on_the_last_step_is_not_truncation():
     assert observation["step"] == 2 * maze.shortest
 
 
+def test_a_longer_episode_with_a_cost_for_each_step():
+    env = make(count=1, max_steps=400, step_reward=-0.04)
+    check_env(env.unwrapped)
+    _, info = env.reset()
+    steps = [env.step(int(info["action_mask"].argmin())) for _ in range(400)]
+    assert [step[1:4] for step in steps] == [(-0.04, False, False)] * 399 + [(-0.04, False, True)]
+    assert steps[-1][0] in env.observation_space
+
+
+def test_random_starts_cover_the_maze_and_the_goal_still_pays_1():
+    env, maze = make(count=1, random_start=True, step_reward=-1), sim.generate_mazes(1)[0]
+    starts, paid = set(), set()
+    for seed in range(700):
+        observation, info = env.reset(seed=seed)
+        starts.add(start := tuple(observation["position"]))
+        assert info["shortest"] == maze.distance[start]
+        if info["shortest"] == 1:
+            heading = tuple(np.subtract(maze.goal, start))
+            paid.add(env.step([(-1, 0), (0, 1), (1, 0), (0, -1)].index(heading))[1:3])
+    assert starts == set(map(tuple, np.argwhere(maze.distance > 0)))
+    assert paid == {(1.0, True)}
+
+
+@pytest.mark.filterwarnings("ignore:.*different from the unwrapped")
+@pytest.mark.parametrize("senses", ["walls-compass", "position"])
+def test_the_discrete_observation_is_the_vote_tables_row(senses):
+    env, twin = DiscreteObservation(make(max_steps=99), senses), make(max_steps=99)
+    check_env(env, skip_render_check=True)
+    rows = situations(cached(1, "train", 1))[0] if senses != "position" else range(169)
+    for each in (env, twin):
+        each.reset(options={"maze": 0})
+    for move in np.random.default_rng(0).integers(4, size=40):
+        (number, *_, info), (observation, *_) = env.step(move), twin.step(move)
+        assert number == rows[observation["position"] @ (13, 1)]
+        assert (info["visits"] == observation["visits"]).all()
+
+
 def test_the_picture_shows_walls_goal_and_agent():
     env, maze = make(count=1, render_mode="rgb_array"), sim.generate_mazes(1)[0]
     env.reset()
@@ -95,6 +134,11 @@ def test_the_picture_shows_walls_goal_and_agent():
 def test_refusals():
     with pytest.raises(sim.MazegapError, match="split must be"):
         make(split="dev")
+    for name, value in (("max_steps", 0), ("step_reward", np.nan), ("random_start", "maybe")):
+        with pytest.raises(sim.MazegapError, match=f"{name} must be"):
+            make(**{name: value})
+    with pytest.raises(sim.MazegapError, match="senses must be one of walls-compass, position"):
+        DiscreteObservation(make(), "smell")
     env = make(count=2).unwrapped
     for options in ({"maze": 2}, {"maze": -1}, {"maze": "0"}, {"level": 0}):
         with pytest.raises(sim.MazegapError, match="maze"):
@@ -119,3 +163,15 @@ def test_the_homework_prints_what_the_manual_says(capsys):
     manual = (ROOT / "docs/gymnasium.md").read_text()
     assert printed in manual
     assert (ROOT / "docs/examples/homework.py").read_text() in manual
+
+
+def test_the_manual_shows_the_stable_baselines_example():
+    example = (ROOT / "docs/examples/stable_baselines.py").read_text().split("\n\n", 1)[1]
+    assert example in (ROOT / "docs/gymnasium.md").read_text()
+
+
+@pytest.mark.smoke
+@pytest.mark.filterwarnings("default")
+def test_stable_baselines_learns_its_maze_and_no_other():
+    scores = runpy.run_path(ROOT / "docs/examples/stable_baselines.py")
+    assert scores["seen"] == 1 and scores["unseen"] < 0.2

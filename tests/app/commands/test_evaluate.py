@@ -73,9 +73,18 @@ def test_a_noisy_agent_in_a_cluttered_folder(tmp_path):
     assert all(word in done.stderr for word in ("loading", "raw", "direct", "acting"))
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == before
 
-    in_folder(tmp_path, "sim.py", "--csv", "gap.csv", "--chart", "gap.svg")
+    in_folder(tmp_path, "sim.py", "--csv", "gap.csv", "--chart", "gap.svg", "--replay", "r.svg")
+    assert "Noisy, trained on 2, solves" in (tmp_path / "r.svg").read_text(encoding="utf-8")
     assert (tmp_path / "gap.csv").read_text() == done.stdout
     assert "Noisy: the gap" in (tmp_path / "gap.svg").read_text(encoding="utf-8")
+
+
+def test_ctrl_c_names_the_line(mazegap, capsys):
+    with pytest.raises(SystemExit, match="130"):
+        mazegap(AGENT.replace("pass", "import signal; signal.raise_signal(signal.SIGINT)"))
+    assert capsys.readouterr().err == (
+        "mazegap: mine.py, line 3: stopped while training on 2 mazes of seed 1.\n"
+    )
 
 
 def test_the_card_of_a_chosen_class(mazegap, capsys):
@@ -104,6 +113,7 @@ def test_the_card_of_a_chosen_class(mazegap, capsys):
         (AGENT + "    def reset(self): self.x", [], "in reset(), before training maze 0"),
         (AGENT, ["--chart", "mine.py"], "must end in .svg"),
         (AGENT, ["--csv", "missing/gap.csv"], "there is no folder missing"),
+        (AGENT, ["--card", "--replay", "a.svg"], "A report card has no replay"),
         (AGENT, ["--seed", "x"], "seed must be"),
         (AGENT, ["--card", "--n", "1,2"], "n must be a whole number from 1 to 512"),
     ],
@@ -116,9 +126,7 @@ def test_refusals_are_one_line_and_exit_2(mazegap, capsys, source, arguments, ca
     assert [path.name for path in Path().iterdir()] == ["mine.py"]
 
 
-@pytest.mark.parametrize(
-    ("file", "cause"), [("no.py", "Can't read no.py"), ("a.ipynb", ".py file")]
-)
+@pytest.mark.parametrize(("file", "cause"), [("no.py", "Can't read no.py"), ("a.txt", ".py file")])
 def test_a_file_that_cannot_be_run(mazegap, capsys, file, cause):
     with pytest.raises(SystemExit, match="2"):
         mazegap(AGENT, file=file)

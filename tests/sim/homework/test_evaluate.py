@@ -70,7 +70,7 @@ def test_the_specialist_is_perfect_at_home_and_poor_away(report):
 
 
 def test_the_example_gets_the_built_in_report_card():
-    built_in = list(card.report_card(training.plain, seed=7, runs=1, n=8))[-1].result
+    built_in = card.Card.of(card.trials(training.plain, n=8, seed=7))
     own = sim.report_card(Votes, seed=7, runs=1, n=8)
     assert own.rows == built_in.rows()
     assert "Left and right swapped" in "".join(ElementTree.fromstring(own.to_svg()).itertext())
@@ -84,6 +84,27 @@ def test_a_report_is_a_table_a_csv_and_a_chart(report):
     assert {"Seen", "Unseen", "Generalist", "Specialist", "Untrained", "Compass"} <= words
     assert b64encode(report.to_svg().encode()).decode() in report._repr_html_()
     assert "<td>specialist</td>" in report._repr_html_()
+
+
+def test_the_replay_shows_the_attempts_that_were_scored():
+    report = quickly(Votes, n=[1, 16])
+    for row in rows_of(report, "yours"):
+        text = str(report.replay(n=row["n"]))
+        assert text.count("solved in") == round(40 * row["unseen"])
+        assert text.count("out of steps") == 40 - text.count("solved in")
+    assert str(report.replay()) == str(report.replay(n=16))
+
+    one, maze = report.replay(3), sim.generate_mazes(4, seed=7, split="test")[3]
+    assert str(one).splitlines()[3:] != str(maze).splitlines()
+    assert str(one).replace("o", ".").splitlines()[3:] == str(maze).splitlines()
+    (walk,) = ElementTree.fromstring(one.to_svg()).findall(".//{*}animateTransform")
+    places = [tuple(map(int, place.split()))[::-1] for place in walk.get("values").split(";")]
+    assert places[0] == maze.start and not any(maze.walls[place] for place in places)
+    assert (places[-1] == maze.goal) == ("solved in" in str(one))
+    assert b64encode(one.to_svg().encode()).decode() in one._repr_html_()
+    for wrong, cause in (({"maze": 40}, "from 0 to 39"), ({"n": 2}, r"\(1, 16\)")):
+        with pytest.raises(sim.MazegapError, match=cause):
+            report.replay(**wrong)
 
 
 def test_ties_break_as_they_do_in_a_batch():
@@ -127,6 +148,7 @@ def test_there_is_no_view_from_a_wall(position):
         sim.View.at(sim.generate_mazes(1)[0], position)
 
 
+@pytest.mark.filterwarnings("ignore:agents changed")
 def test_each_training_gets_a_new_agent_and_each_episode_a_reset():
     agents = []
 
@@ -189,8 +211,10 @@ def test_ctrl_c_is_not_blamed_on_the_agent():
     def interrupted(view):
         raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt) as stop:
         quickly(answering(interrupted))
+    line = interrupted.__code__.co_firstlineno + 1
+    assert stop.value.__notes__[0].startswith(f"test_evaluate.py, line {line}: stopped on step 0")
 
 
 class Seedless(WallFollower):
