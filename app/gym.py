@@ -21,6 +21,7 @@ from sim.world.senses import SITUATIONS
 try:
     import gymnasium
     from gymnasium import spaces
+    from gymnasium.utils import RecordConstructorArgs
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         "Mazegap's environment needs Gymnasium: install Mazegap with its `gym` extra, "
@@ -156,13 +157,14 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
         }
 
 
-class DiscreteObservation(gymnasium.Wrapper[Any, Any, Any, Any]):
+class DiscreteObservation(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
     """Each observation as one number, a row of a table: its walls and compass, or its position.
 
     `info["visits"]` keeps the visits, for a learner that explores through the memory rule.
     """
 
     def __init__(self, env: gymnasium.Env[Any, Any], senses: str = "walls-compass") -> None:
+        RecordConstructorArgs.__init__(self, senses=senses)  # so that its spec can make it again
         super().__init__(env)
         self._by_position = _SENSES.read("senses", senses) == "position"
         space: Any = env.observation_space

@@ -1,5 +1,6 @@
 import runpy
 import sys
+import warnings
 from pathlib import Path
 
 import gymnasium
@@ -108,11 +109,11 @@ def test_random_starts_cover_the_maze_and_the_goal_still_pays_1():
     assert paid == {(1.0, True)}
 
 
-@pytest.mark.filterwarnings("ignore:.*different from the unwrapped")
 @pytest.mark.parametrize("senses", ["walls-compass", "position"])
 def test_the_discrete_observation_is_the_vote_tables_row(senses):
     env, twin = DiscreteObservation(make(max_steps=99), senses), make(max_steps=99)
-    check_env(env, skip_render_check=True)
+    with pytest.warns(UserWarning, match="different from the unwrapped"):
+        check_env(env)
     rows = situations(cached(1, "train", 1))[0] if senses != "position" else range(169)
     for each in (env, twin):
         each.reset(options={"maze": 0})
@@ -171,7 +172,7 @@ def test_the_manual_shows_the_stable_baselines_example():
 
 
 @pytest.mark.smoke
-@pytest.mark.filterwarnings("default")
 def test_stable_baselines_learns_its_maze_and_no_other():
+    warnings.simplefilter("default")  # those of its libraries are not ours
     scores = runpy.run_path(ROOT / "docs/examples/stable_baselines.py")
     assert scores["seen"] == 1 and scores["unseen"] < 0.2

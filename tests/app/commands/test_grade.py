@@ -19,7 +19,7 @@ import numpy as np
 class Mine:
     def train(self, mazes, seed):
         if len(mazes) == 2:
-            pass
+            ...
 
     def act(self, view):
         return np.random.random(4) + [0, 0, view.compass[0], 0]
@@ -48,9 +48,9 @@ def as_notebook(source):
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     folder, out = tmp_path_factory.mktemp("class"), tmp_path_factory.mktemp("out")
-    files = {name: AGENT.replace("pass", fault) for name, fault in FAULTS.items()}
+    files = {name: AGENT.replace("...", fault) for name, fault in FAULTS.items()}
     files |= {
-        "good.py": AGENT.replace("pass", "import statistics; open('notes', 'w'); print('noise')"),
+        "good.py": AGENT.replace("...", "import statistics; open('notes', 'w'); print('noise')"),
         "statistics.py": "raise SystemExit",
         "sub folder/good.ipynb": as_notebook(AGENT),
         ".ipynb_checkpoints/good.ipynb": "",
@@ -116,9 +116,9 @@ def test_a_timeout_names_its_line_and_leaves_nothing_running(tmp_path):
     sleeper = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(99)'])"
     loop = f"open({str(pid)!r}, 'w').write(str({sleeper}.pid))\n            while True: pass"
     source = AGENT.replace("== 2", "== 1")
-    (tmp_path / "löops.py").write_text(source.replace("pass", loop))
+    (tmp_path / "löops.py").write_text(source.replace("...", loop))
     # This one never lets go of the interpreter.
-    (tmp_path / "sums.ipynb").write_text(as_notebook(source.replace("pass", "sum(range(10**12))")))
+    (tmp_path / "sums.ipynb").write_text(as_notebook(source.replace("...", "sum(range(10**12))")))
     printed, _ = mazegap("grade", tmp_path, *SETTINGS, "--timeout", "2")
     assert printed.count(" timeout ") == 4
     assert "löops.py, line 8: still running after 2 s, at n = 1." in printed

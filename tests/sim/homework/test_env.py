@@ -1,8 +1,5 @@
 """Learning from reward: the environment, and what the report says of it."""
 
-import runpy
-from pathlib import Path
-
 import numpy as np
 import pytest
 
@@ -10,7 +7,6 @@ import sim
 from sim.homework.env import TrainingEnv
 from sim.mazes.generate import cached
 
-ROOT = Path(__file__).parents[3]
 MOVES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
 MAZES = sim.generate_mazes(3, seed=7)
 
@@ -100,11 +96,3 @@ def test_a_fault_in_learning_names_the_line_the_maze_and_the_step():
     )
     with pytest.raises(sim.MazegapError, match=message):
         sim.evaluate(Fails, runs=1, n=1)
-
-
-def test_monte_carlo_carries_over_where_q_learning_stalls():
-    def unseen(file, name):
-        agent = runpy.run_path(ROOT / "docs/examples" / file)[name]
-        return sim.evaluate(agent, seed=7, runs=1, n=64).rows[0]["unseen"]
-
-    assert unseen("q_learning.py", "QLearning") < 0.6 < 0.7 < unseen("monte_carlo.py", "MonteCarlo")

@@ -18,13 +18,11 @@ class Mine:
         {in_train}
         self.kept = {table}
         for maze in mazes:
-            for row in range(1, 12):
-                for col in range(1, 12):
-                    if maze.distance[row, col] > 0:
-                        view = View.at(maze, (row, col))
-                        near = maze.distance[[row - 1, row, row + 1, row], [col, col + 1, col, col - 1]]
-                        key = view.walls, view.compass
-                        self.kept[key] = self.kept.get(key, 0) + (near == maze.distance[row, col] - 1)
+            for row, col in zip(*(maze.distance > 0).nonzero()):
+                view = View.at(maze, (row, col))
+                near = maze.distance[[row - 1, row, row + 1, row], [col, col + 1, col, col - 1]]
+                key = view.walls, view.compass
+                self.kept[key] = self.kept.get(key, 0) + (near == maze.distance[row, col] - 1)
     def act(self, view):
         return self.kept.get((view.walls, view.compass), [0] * 4)
 """
