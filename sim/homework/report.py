@@ -10,6 +10,7 @@ from sim.formats.table import Table
 from sim.homework.gap import Baselines, Point
 from sim.homework.replay import Replay, as_image
 from sim.measure.card import CONTROLS, Card
+from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
 from sim.pictures.chart import BarChart, LineChart, Series, control_lines
 from sim.pictures.markup import Html, el
@@ -92,8 +93,8 @@ def gap_report(
 
 
 def gap_charts(own: Sequence[Point], baselines: Baselines) -> list[LineChart]:
-    """Its own gap, and its unseen score among the others'. `own` may be unfinished."""
-    sizes = [point.n for point in baselines.curves["generalist"]]
+    """Its own gap, and its unseen score among the others'."""
+    sizes = [point.n for point in own]
     curves = {"yours": own, **baselines.curves}
     new = {agent: [point.unseen for point in points] for agent, points in curves.items()}
     controls = control_lines(*([rate] * len(sizes) for rate in baselines.controls.values()))
@@ -110,6 +111,21 @@ def gap_charts(own: Sequence[Point], baselines: Baselines) -> list[LineChart]:
         LineChart("Mazes it solves", "Training mazes", sizes, gap + controls, gap=""),
         LineChart("Unseen mazes solved", "Training mazes", sizes, rivals + controls),
     ]
+
+
+def one_chart(
+    seen: Sequence[Estimate], unseen: Sequence[Estimate], baselines: Baselines
+) -> LineChart:
+    """An agent's gap beside the Generalist's unseen score. Its curves may be unfinished."""
+    generalist = baselines.curves["generalist"]
+    series = [
+        Series("Seen", seen, "seen"),
+        Series("Unseen", unseen, "unseen", "dashed"),
+        Series("Generalist", [point.unseen for point in generalist], "generalist", dots=False),
+        *control_lines(*([rate] * len(generalist) for rate in baselines.controls.values())),
+    ]
+    sizes = [point.n for point in generalist]
+    return LineChart("Mazes solved", "Training mazes", sizes, series, gap="")
 
 
 def sentence(point: Point) -> str:

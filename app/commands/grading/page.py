@@ -9,9 +9,9 @@ from app.ui import parts
 from sim.formats.rounding import fraction
 from sim.formats.table import Table
 from sim.homework.gap import Baselines
+from sim.homework.report import one_chart
 from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
-from sim.pictures.chart import LineChart, Series, control_lines
 from sim.pictures.markup import Html, el
 from sim.pictures.palette import css_variables
 
@@ -25,7 +25,7 @@ def render(outcomes: Mapping[str, Outcome], task: Task, baselines: Baselines) ->
         "the controls' are for unseen mazes."
     )
     numbered = list(enumerate(outcomes.items()))
-    styles = f":root{{{css_variables(dark=False)}}}{assets.styles('page', 'figure', 'grades')}"
+    styles = f":root{{{css_variables(dark=False)}}}{assets.styles('base', 'page', 'figure', 'grades')}"
     head = el(
         "head",
         Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),
@@ -37,7 +37,7 @@ def render(outcomes: Mapping[str, Outcome], task: Task, baselines: Baselines) ->
         el("h1", "Grades"),
         el("p", summary),
         _overview(outcomes, task),
-        el("div", (_card(at, *file, task, baselines) for at, file in numbered), class_="cards"),
+        el("div", (_card(at, *file, baselines) for at, file in numbered), class_="cards"),
     )
     return "<!doctype html>\n" + el("html", head, el("body", main), lang="en")
 
@@ -58,17 +58,11 @@ def _overview(outcomes: Mapping[str, Outcome], task: Task) -> Html:
     return el("div", table, class_="wide", tabindex=0, role="group", aria_label="All files")
 
 
-def _card(at: int, name: str, outcome: Outcome, task: Task, baselines: Baselines) -> Html:
+def _card(at: int, name: str, outcome: Outcome, baselines: Baselines) -> Html:
     content = [el("p", outcome.message, class_="failure")] if outcome.message else []
     if points := outcome.points:
-        generalist = [point.unseen.value for point in baselines.curves["generalist"]]
-        series = [
-            Series("Seen", [_estimate(point, "seen") for point in points], "seen"),
-            Series("Unseen", [_estimate(point, "unseen") for point in points], "unseen", "dashed"),
-            Series("Generalist", generalist, "generalist", "dashed", dots=False),
-            *control_lines(*([rate] * len(task.sizes) for rate in baselines.controls.values())),
-        ]
-        chart = LineChart("Mazes solved", "Training mazes", task.sizes, series, gap="")
+        seen, unseen = ([_estimate(point, key) for point in points] for key in ("seen", "unseen"))
+        chart = one_chart(seen, unseen, baselines)
         rows = [{key: value for key, value in row.items() if "_steps" not in key} for row in points]
         content.append(parts.chart_panel(chart.draw(), 16))
         content.append(el("div", Table("grade", {}, rows)._repr_html_(), class_="wide"))

@@ -1,0 +1,152 @@
+"""Does what the page asks with the student's code, as `mazegap evaluate` would, and reports back.
+
+static/js/workbench.js reads the messages.
+"""
+
+import builtins
+import io
+import json
+import random
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from app.workbench import pictures
+from sim.errors import MazegapError
+from sim.homework import card, gap, report
+from sim.homework.loading import AgentFile, SeveralAgents
+from sim.measure.shifts import SHIFTS
+
+PRINT_LIMIT = 10_000  # characters in one run
+
+type Send = Callable[..., None]
+
+
+def handle(request: str, post: Callable[[str], object]) -> None:
+    """`request` has `task` (curve or card), `name`, `source`, `seed` and `runs`."""
+    asked = json.loads(request)
+
+    def send(kind: str, **fields: object) -> None:
+        post(json.dumps({"type": kind, **fields}))
+
+    try:
+        chosen = gap.Settings(asked["seed"], asked["runs"])
+        with _as_a_file(asked["name"], asked["source"]) as path, _console(send):
+            np.random.seed(chosen.seed)
+            command = f"mazegap evaluate {path.name} --seed {chosen.seed} --runs {chosen.runs}"
+            try:
+                agent = AgentFile(path)
+            except SeveralAgents as several:
+                agent = AgentFile(path, several.names[-1])
+                command += f" --agent {several.names[-1]}"
+            words = (_card if asked["task"] == "card" else _curve)(agent, chosen, command, send)
+        send("done", words=words)
+    except MazegapError as error:
+        line = re.match(rf"{re.escape(asked['name'])}, line (\d+): ", str(error))
+        message = str(error)
+        if isinstance(missing := error.__cause__, ModuleNotFoundError):
+            message = (
+                f"{line[0] if line else ''}there is no module {missing.name!r} here. The workbench "
+                "has numpy and Python's standard library. For other packages, download your file "
+                "and run it with mazegap evaluate."
+            )
+        send("error", message=message, line=line and int(line[1]))
+
+
+def _curve(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> str:
+    baselines = gap.baselines(gap.SIZES, chosen.seed, chosen.runs)
+    send("show", regions={"curve": pictures.curve([], baselines)})
+    own: list[gap.Point] = []
+    stages = [
+        f"Training {agent.name} on {n} maze{'s' * (n > 1)}: run {run + 1} of {chosen.runs}."
+        for n in gap.SIZES
+        for run in range(chosen.runs)
+    ]
+    for point in gap.curve(agent, gap.SIZES, chosen.seed, chosen.runs, _ticker(stages, send)):
+        own.append(point)
+        send("show", regions={"curve": pictures.curve(own, baselines)})
+        attempts = point.attempts
+        send("wall", n=point.n, wall=pictures.wall(attempts), replays=pictures.replays(attempts))
+    _numbers("curve", report.gap_report(own, baselines, _settings(agent, chosen)), command, send)
+    return f"{agent.name}: {report.sentence(own[-1])}"
+
+
+def _card(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> str:
+    settings = card.Settings(chosen.seed, runs=chosen.runs)
+    stages = [
+        f"Testing {agent.name} under shift {shift + 1} of {len(SHIFTS)}: run {run + 1} of "
+        f"{chosen.runs}."
+        for run in range(chosen.runs)
+        for shift in range(len(SHIFTS))
+    ]
+    measured = card.measure(agent, settings, _ticker(stages, send))
+    send("show", regions={"card": pictures.report_card(measured)})
+    numbers = report.card_report(measured, _settings(agent, chosen))
+    _numbers("card", numbers, f"{command} --card", send)
+    worst = min(measured.lines, key=lambda line: line.grade.success.value)
+    return f"Trained on {settings.n} mazes, {agent.name} does worst under “{worst.shift.label}”."
+
+
+def _settings(agent: AgentFile, chosen: gap.Settings) -> dict[str, Any]:
+    return {"agent": agent.name} | chosen.values()
+
+
+def _numbers(task: str, numbers: report.Report, command: str, send: Send) -> None:
+    table = numbers.summary()._repr_html_()
+    send("numbers", task=task, table=table, csv=numbers.to_csv(), command=command)
+
+
+def _ticker(stages: list[str], send: Send) -> Callable[[], None]:
+    """Says the first stage now, and the next one at each call."""
+    numbers = count()
+
+    def tick() -> None:
+        if (done := next(numbers)) < len(stages):
+            send("progress", share=done / len(stages), words=stages[done])
+
+    tick()
+    return tick
+
+
+@contextmanager
+def _as_a_file(name: str, source: str) -> Iterator[Path]:
+    """Afterwards, a slip such as `random.seed = 1` is undone, since the next run shares Python."""
+    before = [(module, dict(vars(module))) for module in (builtins, random, np.random)]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, name).resolve()
+        path.write_text(source, "utf-8", "replace")
+        sys.path.append(str(path.parent))  # last, so that a file called random.py hides nothing
+        try:
+            yield path
+        finally:
+            for module, names in before:
+                module.__dict__.update(names)
+            sys.path.remove(str(path.parent))
+
+
+@contextmanager
+def _console(send: Send) -> Iterator[None]:
+    printer: Any = _Printer(send)
+    with redirect_stdout(printer), redirect_stderr(printer):
+        yield
+
+
+class _Printer(io.TextIOBase):
+    """Sends each piece at once, since the code may never return."""
+
+    def __init__(self, send: Send) -> None:
+        self._send, self._room = send, PRINT_LIMIT
+
+    def write(self, text: str) -> int:
+        if text and self._room >= 0:
+            cut = f"\n[Only the first {PRINT_LIMIT:,} characters are shown.]"
+            self._send("print", text=text[: self._room] + cut * (len(text) > self._room))
+            self._room -= len(text)
+        return len(text)
