@@ -12,6 +12,7 @@ import jinja2
 
 from app import assets
 from app.catalogue import Catalogue
+from app.host import homework
 from app.ui.frame import frame
 from app.ui.prose import FIGURE_PARTS, read_prose
 from app.ui.stages import hidden_outside
@@ -20,8 +21,16 @@ from sim.pictures.markup import Html
 from sim.pictures.palette import css_variables
 from sim.settings import DEFAULT_SEED
 
-PAGES = ("index", "labs", "teach")  # every other page is the embed of one figure
+PAGES = ("index", "labs", "teach", "workbench")  # every other page is an embed
+WORKBENCH = ("workbench", "embed/workbench")
 
+_SOURCES = {  # the template and the prose of each kind of page
+    "index": ("article.html", "article.md"),
+    "labs": ("article.html", "labs/labs.md"),
+    "teach": ("teach.html", "teach.md"),
+    "workbench": ("workbench.html", "workbench.md"),
+    "embed": ("embed.html", None),
+}
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(assets.STATIC / "templates"),
     autoescape=True,
@@ -38,21 +47,37 @@ class Addresses:
     index: str
     labs: str
     teach: str
+    workbench: str
     embed: str  # with NAME in place of the figure's name
     licences: str | None = None
 
     @classmethod
     def on_site(cls, page: str) -> "Addresses":
         up = "" if page in PAGES else "../"
-        files = ("index.html", "labs.html", "teach.html", "embed/NAME.html", "licenses.txt")
+        files = (*map(path_of, PAGES), "embed/NAME.html", "licenses.txt")
         return cls(*(up + file for file in files))
 
 
-ON_SERVER = Addresses("?page=index", "?page=labs", "?page=teach", "?episode=NAME")
+ON_SERVER = Addresses(
+    "?page=index", "?page=labs", "?page=teach", "?page=workbench", "?episode=NAME"
+)
+
+
+def whole_pages(catalogue: Catalogue) -> tuple[str, ...]:
+    return tuple(page for page in PAGES if page != "labs" or catalogue.labs)
+
+
+def on_site(catalogue: Catalogue) -> tuple[str, ...]:
+    return (*whole_pages(catalogue), *catalogue.names, "embed/workbench")
+
+
+def path_of(page: str) -> str:
+    return f"{page}.html" if page in (*PAGES, *WORKBENCH) else f"embed/{page}.html"
 
 
 def figures_on(catalogue: Catalogue, page: str) -> tuple[str, ...]:
-    return {"index": catalogue.episodes, "labs": catalogue.labs, "teach": ()}.get(page, (page,))
+    figures = {"index": catalogue.episodes, "labs": catalogue.labs}
+    return figures.get(page, (page,) if page in catalogue.names else ())
 
 
 def render(
@@ -68,12 +93,12 @@ def render(
     """
     names = figures_on(catalogue, page)
     kind = page if page in PAGES else "embed"
-    prose_files = {"index": "article.md", "labs": "labs/labs.md", "teach": "teach.md"}
-    return _TEMPLATES.get_template(
-        "article.html" if kind in ("index", "labs") else f"{kind}.html"
-    ).render(
+    template, prose_file = _SOURCES["workbench" if page in WORKBENCH else kind]
+    return _TEMPLATES.get_template(template).render(
         kind=kind,
-        prose=read_prose(catalogue.folder / prose_files[kind]) if kind in prose_files else None,
+        pages=whole_pages(catalogue),
+        prose=prose_file and read_prose(catalogue.folder / prose_file),
+        homework=homework,
         figures=[first_picture(catalogue, name, lab_seconds) for name in names],
         outline=[_outline(catalogue, name) for name in catalogue.names],
         describe=lambda name: first_picture(catalogue, name, lab_seconds),

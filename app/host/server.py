@@ -21,9 +21,14 @@ _SHELL = jinja2.Template("{{ page | replace(placeholder, doc.token, 1) }}")
 
 def serve(catalogue: Catalogue, default: str = "index") -> None:
     page, notes = default, []
-    for parameter, allowed in (("page", pages.PAGES), ("episode", catalogue.names)):
+    for parameter, allowed in (
+        ("page", pages.whole_pages(catalogue)),
+        ("episode", catalogue.names),
+    ):
         for given in pn.state.session_args.get(parameter, [])[:1]:
             if (name := given.decode(errors="replace")) in allowed:
+                page = name
+            elif name == "workbench":  # its embed, which here says the same as its page
                 page = name
             else:
                 notes.append(f"In the link, {parameter} must be one of {', '.join(allowed)}.")

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from app import assets
+from app.host.homework import WHEEL
 from app.site import archives, fetch, licences, ours
 from app.site.files import SiteFiles
 from app.site.runtime import Runtime, add_students_python
 
 EDITOR_LOCK = Path(__file__).with_name("editor.lock")
-# Students' notebooks install it by this address, so the name stays the same in every release.
-WHEEL = "mazegap_sim-1-py3-none-any.whl"
 
 
 def add_workbench(files: SiteFiles, runtime: Runtime) -> tuple[dict[str, Any], str]:
@@ -28,7 +27,7 @@ def add_workbench(files: SiteFiles, runtime: Runtime) -> tuple[dict[str, Any], s
     return needed, licences.sections(notices)
 
 
-def wheel() -> bytes:
+def wheel() -> archives.Tree:
     """`sim` alone. It needs only numpy, so installing it disturbs nothing in Colab."""
     info = "mazegap_sim-1.dist-info"
     tree = ours.sources("sim") | {
@@ -38,7 +37,8 @@ def wheel() -> bytes:
     }
     digests = {path: urlsafe_b64encode(sha256(tree[path]).digest()).decode() for path in tree}
     record = [f"{path},sha256={digests[path][:-1]},{len(tree[path])}\n" for path in sorted(tree)]
-    return archives.as_zip(tree | {f"{info}/RECORD": "".join([*record, f"{info}/RECORD,,\n"]).encode()})
+    tree[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
+    return {WHEEL: archives.as_zip(tree)}
 
 
 def _editor() -> tuple[str, dict[str, str]]:

@@ -5,12 +5,13 @@ import { Drafts } from "./drafts.js";
 
 const LARGEST_FILE = 200_000; // bytes
 const LAST_OPEN = "last open";
+export const starters = JSON.parse(document.getElementById("starters").textContent);
 const part = (name) => document.getElementById(`desk-${name}`);
 
 export class Desk {
   constructor(starter, { onChange, onRun }) {
     Object.assign(this, { onChange, onRun });
-    this.drafts = new Drafts(new URL(config.site.root, location.href).pathname, config.starters);
+    this.drafts = new Drafts(new URL(config.site.root, location.href).pathname, starters);
     part("file").addEventListener("change", ({ target }) => this.show(target.value));
     part("open").addEventListener("click", () => part("picker").click());
     part("picker").addEventListener("change", ({ target }) => this.open(target.files[0]).finally(() => (target.value = "")));
@@ -18,7 +19,7 @@ export class Desk {
     part("discard").addEventListener("click", () => this.discard());
     // Another tab, or an embed on the same page, may have the same file open.
     addEventListener("storage", ({ key }) => key === this.drafts.prefix + this.name && this.show(this.name));
-    addEventListener("beforeunload", (event) => this.drafts.ownNames.concat(Object.keys(config.starters)).some((name) => this.drafts.unsaved.has(name)) && event.preventDefault());
+    addEventListener("beforeunload", (event) => [...this.drafts.unsaved.keys()].some((name) => name !== LAST_OPEN) && event.preventDefault());
     this.show(starter ?? this.drafts.read(LAST_OPEN));
   }
 
@@ -28,7 +29,7 @@ export class Desk {
   }
 
   show(name) {
-    this.name = name && this.drafts.read(name) !== null ? name : Object.keys(config.starters)[0];
+    this.name = name && this.drafts.read(name) !== null ? name : part("file").options[0].value;
     this.source = this.drafts.read(this.name);
     this.drafts.write(LAST_OPEN, this.name);
     const own = this.drafts.ownNames;
@@ -47,7 +48,7 @@ export class Desk {
   }
 
   changed() {
-    const starter = config.starters[this.name];
+    const starter = starters[this.name];
     setText(part("discard"), starter ? "Reset" : "Delete");
     part("discard").disabled = starter === this.source;
     setText(part("saved"), this.drafts.isSaved ? "Saved in this browser as you type." : "This browser can't save your code here. Download it to keep it.");
@@ -73,11 +74,11 @@ export class Desk {
     this.show(name);
     const undo = Object.assign(document.createElement("button"), { type: "button", textContent: "Undo" });
     undo.addEventListener("click", () => {
-      if (this.drafts.read(name) === config.starters[name]) this.drafts.write(name, source);
+      if (this.drafts.read(name) === starters[name]) this.drafts.write(name, source);
       this.show(this.drafts.add(name, source));
       part("discard").focus();
     });
-    this.note(config.starters[name] ? "The starter is back as it was. " : `${name} is deleted. `, undo);
+    this.note(starters[name] ? "The starter is back as it was. " : `${name} is deleted. `, undo);
     undo.focus();
   }
 

@@ -1,5 +1,5 @@
 // The workbench: runs the code on the desk, and shows what app/workbench/session.py says of it.
-import { Desk } from "./desk.js";
+import { Desk, starters } from "./desk.js";
 import { addNote, all, config, copyFrom, html, saveFile, setText } from "./dom.js";
 import { inert } from "./inert.js";
 import { carryToLinks, isSeed, keepAddress, page, readLink, themeButton } from "./link.js";
@@ -145,8 +145,8 @@ function start() {
 }
 
 const linked = readLink({ workbench: { defaults: { starter: "" }, controls: [] } }).workbench;
-const starter = config.starters[`${linked.starter}.py`] ? `${linked.starter}.py` : undefined;
-if (linked.starter && !starter) page.notes.push(`In the link, starter must be one of ${Object.keys(config.starters).join(", ").replaceAll(".py", "")}.`);
+const starter = starters[`${linked.starter}.py`] ? `${linked.starter}.py` : undefined;
+if (linked.starter && !starter) page.notes.push(`In the link, starter must be one of ${Object.keys(starters).join(", ").replaceAll(".py", "")}.`);
 for (const note of page.notes) addNote(byId("page-notes"), note);
 delete html.dataset.unread;
 byId("seed").value = page.seed;

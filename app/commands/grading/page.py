@@ -25,7 +25,9 @@ def render(outcomes: Mapping[str, Outcome], task: Task, baselines: Baselines) ->
         "the controls' are for unseen mazes."
     )
     numbered = list(enumerate(outcomes.items()))
-    styles = f":root{{{css_variables(dark=False)}}}{assets.styles('base', 'page', 'figure', 'grades')}"
+    styles = (
+        f":root{{{css_variables(dark=False)}}}{assets.styles('base', 'page', 'figure', 'grades')}"
+    )
     head = el(
         "head",
         Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">'),

@@ -1,0 +1,28 @@
+"""What the workbench's and the teacher's pages hand to students."""
+
+from app import assets
+from app.workbench.pictures import blank_curve as blank_curve
+from app.workbench.session import PRINT_LIMIT as PRINT_LIMIT
+from sim.homework.gap import SIZES as SIZES
+
+STARTERS = {
+    "go_right.py": "Always go right",
+    "wall_follower.py": "Follow a wall",
+    "compass.py": "Head for the goal",
+    "votes.py": "Copy a solver",
+    "q_learning.py": "Q-learning",
+    "monte_carlo.py": "Monte Carlo",
+}
+# Students' notebooks install it by this address, so the name stays the same in every release.
+WHEEL = "mazegap_sim-1-py3-none-any.whl"
+
+
+def example(name: str) -> str:
+    """A file of docs/examples. An installed Mazegap has them among its static files."""
+    installed = assets.STATIC / "examples"
+    folder = installed if installed.is_dir() else assets.STATIC.parent / "docs" / "examples"
+    return (folder / name).read_text("utf-8")
+
+
+def starters() -> dict[str, str]:
+    return {name: example(name) for name in STARTERS}
