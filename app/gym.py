@@ -129,11 +129,12 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
         self._number, self._maze = number, self._mazes[number]
         self._distance = self._mazes.distance[number].reshape(self._maze.walls.shape)
         if anywhere:
-            row, col = self.np_random.choice(np.argwhere(self._distance > 0)).tolist()
-            self._maze = replace(self._maze, start=(row, col))
-        self._shortest = int(self._distance[self._maze.start])
-        self._position, self._steps, self._running = self._maze.start, 0, True
-        self._visits = Counter([self._position])
+            tile = int(self.np_random.choice(np.flatnonzero(self._distance > 0)))
+            self._maze = replace(self._maze, start=divmod(tile, self._mazes.cols))
+        self._shortest: int = int(self._distance[self._maze.start])
+        self._position, self._running = self._maze.start, True
+        self._steps: int = 0
+        self._visits: Counter[Position] = Counter([self._position])
 
     def _neighbours(self) -> list[Position]:
         row, col = self._position

@@ -11,8 +11,7 @@ from app.commands.experiment import FORMATS
 from app.commands.grading import page, supervisor
 from app.commands.grading.supervisor import Outcome, Task
 from sim.errors import MazegapError
-from sim.experiments import Row
-from sim.formats.table import Table
+from sim.formats.table import Row, Table
 from sim.homework import gap
 from sim.homework.loading import SUFFIXES
 from sim.homework.progress import progress_bar

@@ -26,9 +26,7 @@ def serve(catalogue: Catalogue, default: str = "index") -> None:
         ("episode", catalogue.names),
     ):
         for given in pn.state.session_args.get(parameter, [])[:1]:
-            if (name := given.decode(errors="replace")) in allowed:
-                page = name
-            elif name == "workbench":  # its embed, which here says the same as its page
+            if (name := given.decode(errors="replace")) in allowed or name == "workbench":
                 page = name
             else:
                 notes.append(f"In the link, {parameter} must be one of {', '.join(allowed)}.")

@@ -80,8 +80,8 @@ def report_card(card: Card) -> Html:
 def _stats(point: gap.Point) -> Html:
     row = point.row()
     return parts.stats(
-        parts.stat(percent(point.seen.value), f"seen, at {parts.count(point.n, 'maze')}", "seen"),
+        parts.stat(percent(point.seen.value), f"seen, at {point.n}", "seen"),
         parts.stat(percent(point.unseen.value), "unseen", "unseen"),
-        parts.stat(f"{points(row['gap'])}".replace("-", "−"), "points of gap"),
-        parts.stat(f"{row['steps']:,}", "steps a training", "muted") if point.steps else None,
+        parts.stat(f"{points(row['gap'])}".replace("-", "−"), "point gap"),
+        parts.stat(f"{row['steps']:,}", "training steps", "muted") if point.steps else None,
     )

@@ -22,6 +22,7 @@ from app.workbench import pictures
 from sim.errors import MazegapError
 from sim.homework import card, gap, report
 from sim.homework.loading import AgentFile, SeveralAgents
+from sim.homework.student import count_mazes
 from sim.measure.shifts import SHIFTS
 
 PRINT_LIMIT = 10_000  # characters in one run
@@ -65,7 +66,7 @@ def _curve(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> 
     send("show", regions={"curve": pictures.curve([], baselines)})
     own: list[gap.Point] = []
     stages = [
-        f"Training {agent.name} on {n} maze{'s' * (n > 1)}: run {run + 1} of {chosen.runs}."
+        f"Training {agent.name} on {count_mazes(n)}: run {run + 1} of {chosen.runs}."
         for n in gap.SIZES
         for run in range(chosen.runs)
     ]
@@ -75,7 +76,7 @@ def _curve(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> 
         attempts = point.attempts
         send("wall", n=point.n, wall=pictures.wall(attempts), replays=pictures.replays(attempts))
     _numbers("curve", report.gap_report(own, baselines, _settings(agent, chosen)), command, send)
-    return f"{agent.name}: {report.sentence(own[-1])}"
+    return f"{report.sentence(own[-1], agent.name)} Watch it below."
 
 
 def _card(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sim.errors import MazegapError, quoted
-from sim.experiments import Row
 from sim.formats.rounding import percent
-from sim.formats.table import Table
+from sim.formats.table import Row, Table
 from sim.homework.gap import Baselines, Point
 from sim.homework.replay import Replay, as_image
+from sim.homework.student import count_mazes
 from sim.measure.card import CONTROLS, Card
 from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
@@ -128,10 +128,10 @@ def one_chart(
     return LineChart("Mazes solved", "Training mazes", sizes, series, gap="")
 
 
-def sentence(point: Point) -> str:
+def sentence(point: Point, who: str = "it") -> str:
     return (
-        f"Trained on {point.n}, it solves {percent(point.seen.value)} of the mazes it has seen "
-        f"and {percent(point.unseen.value)} of new ones."
+        f"Trained on {count_mazes(point.n)}, {who} solves {percent(point.seen.value)} of the mazes "
+        f"it has seen and {percent(point.unseen.value)} of new ones."
     )
 
 

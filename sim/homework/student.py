@@ -48,7 +48,7 @@ class Student(World):
             maze = f"training maze {(number - SEEN_NUMBERS[0]) * self.n // SEEN_EPISODES}"
         else:
             maze = f"test maze {number}"
-        self.maze = f"{maze} of seed {seed}, after training on {_count(self.n)}"
+        self.maze = f"{maze} of seed {seed}, after training on {count_mazes(self.n)}"
         random.seed(int(chance.bits(seed, "student's episode", number)[0]))
         if reset := getattr(self.agent, "reset", None):
             _call(f"in reset(), before {self.maze}", reset)
@@ -105,7 +105,7 @@ def train(make: Maker, mazes: Mazes, seed: int) -> Student:
     _method(agent, "act")
     if getattr(agent, "reset", None) is not None:
         _method(agent, "reset")
-    training = f"while training on {_count(len(mazes))} of seed {seed}"
+    training = f"while training on {count_mazes(len(mazes))} of seed {seed}"
     if way == "learn":
         return Student(agent, len(mazes), World(), _learn(agent, mazes, seed, training))
     _call(training, agent.train, list(mazes), seed)
@@ -197,5 +197,5 @@ def _padded(records: Sequence[Any]) -> Any:
     return padded
 
 
-def _count(mazes: int) -> str:
+def count_mazes(mazes: int) -> str:
     return "1 maze" if mazes == 1 else f"{mazes} mazes"

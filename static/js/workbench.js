@@ -79,7 +79,9 @@ function hear(message) {
 
 function showPrinted(text) {
   region("printed").append(String(text));
+  if (!byId("printed").hidden) return;
   byId("printed").hidden = false;
+  byId("printed").scrollIntoView({ block: "nearest" });
 }
 
 function showFault(words, line) {
