@@ -30,8 +30,11 @@ class Catalogue:
     def folder(self) -> Path:
         return Path(import_module(self.package).__path__[0])
 
+    def module(self, name: str) -> str:
+        return ".".join((self.package, *self._parts(name)))
+
     def viewer(self, name: str) -> "type[Figure[Any, Any]]":
-        module = import_module(".".join((self.package, *self._parts(name))))
+        module = import_module(self.module(name))
         if not hasattr(module, class_name := self.class_names[name]):
             raise MazegapError(f"{module.__name__} needs a Figure whose class is {class_name}.")
         viewer: type[Figure[Any, Any]] = getattr(module, class_name)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import pickle
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 from app import assets
 from app.catalogue import Catalogue
 from app.host import page as pages
-from app.site import publish
-from app.site.files import SiteFiles
+from app.site import archives, publish, results
+from app.site.files import File, SiteFiles
 from app.site.runtime import add_runtime
 
 
@@ -19,18 +20,21 @@ def build(catalogue: Catalogue, out: Path, say: Callable[[str], None] = print) -
     publish.check(out)
     files = SiteFiles()
     runtime = add_runtime(files, catalogue, say)
-    say("Drawing the figures…")
+    say("Computing the figures' results, unless they are cached…")
+    measurements, pictures = _add_results(files, catalogue)
     placeholder = "BUILD-ID"
     documents = {"licenses.txt": f"Mazegap build {placeholder}\n\n{runtime.licences}"}
     for page in (*pages.PAGES, *catalogue.names):
-        needs_labs = any(name in catalogue.labs for name in pages.figures_on(catalogue, page))
-        needed = runtime.files(needs_labs)
+        names = pages.figures_on(catalogue, page)
+        needed = runtime.files(any(name in catalogue.labs for name in names))
+        needed["archives"] += [measurements[name] for name in names]
         site: dict[str, Any] = {
             "build": placeholder,
             "root": "./" if page in pages.PAGES else "../",
             "catalogue": catalogue.package,
             "files": needed,
             "sizes": files.sizes_as_sent(needed),
+            "pictures": {name: pictures[name] for name in names},
         }
         path = f"{page}.html" if page in pages.PAGES else f"embed/{page}.html"
         documents[path] = pages.render(
@@ -45,3 +49,19 @@ def build(catalogue: Catalogue, out: Path, say: Callable[[str], None] = print) -
     documents[".nojekyll"] = ""
     publish.publish(files.contents | {path: text.encode() for path, text in documents.items()}, out)
     say(f"Built the site in {out}.")
+
+
+def _add_results(
+    files: SiteFiles, catalogue: Catalogue
+) -> tuple[dict[str, File], dict[str, list[dict[str, Any]]]]:
+    """For each figure, an archive for Python's cache, and files of pictures for the page."""
+    measurements, pictures = {}, {}
+    built = results.for_site(catalogue)
+    for name in catalogue.names:
+        tree = {f"built/{name}.pickle": pickle.dumps(built[name].measurements)}
+        measurements[name] = files.add_gzipped(f"built-{name}.bin", archives.as_tar(tree))
+        pictures[name] = [
+            {"keys": keys, "file": files.add_gzipped(f"pictures-{name}.bin", content)}
+            for keys, content in built[name].pictures
+        ]
+    return measurements, pictures

@@ -12,6 +12,7 @@ from typing import ClassVar, Protocol
 
 import param
 from panel.custom import JSComponent
+from panel.io import unlocked
 from panel.pane import Bokeh
 from panel.viewable import Child
 
@@ -139,8 +140,11 @@ class FigureComponent(JSComponent):
         self._drawn, self._drawn_at = (drawn, viewer.outcome), time.perf_counter()
 
     def _explore(self, values: Mapping[str, str]) -> None:
-        charts = self._viewer.charts() if self.explored else ()
-        plot = self._explorer.show(charts, values, **self.explored)
+        if not self.explored and not self.plot:
+            return
+        charts = self._viewer.charts()
+        with unlocked():  # lets a server send the plot's new points
+            plot = self._explorer.show(charts, values, **self.explored)
         if plot is not (self.plot and self.plot.object):
             self.plot = plot and Bokeh(plot, sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
 

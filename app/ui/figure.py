@@ -73,7 +73,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         super().__init__(**{"name": self.key} | settings)  # type: ignore[no-untyped-call]
         self.outcome: R | None = None  # the experiment's own result, so far
         self._experiment = experiments.load(self.key)
-        self._job: Any = None
+        self.job: Any = None
         self._components: WeakSet[FigureComponent] = WeakSet()
         self.param.watch(self._follow_settings, list(self.declared))
         self._follow_settings()
@@ -133,7 +133,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
 
     @property
     def finished(self) -> bool:
-        return bool(self._job.finished)
+        return bool(self.job.finished)
 
     def take(self, edits: Mapping[str, str]) -> list[str]:
         """Set parameters from text. A bad value falls back to the default, with a note."""
@@ -156,17 +156,17 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
 
     def work(self, seconds: float) -> None:
         """Work on the present settings for about that long."""
-        known = len(self._job.measured)
-        self._job.advance(seconds, self.on_screen(self.settings))
-        if self.outcome is None or len(self._job.measured) > known:
-            self.outcome = self._job.result()
-        self._set_read_only(progress=self._job.progress)
+        known = len(self.job.measured)
+        self.job.advance(seconds, self.on_screen(self.settings))
+        if self.outcome is None or len(self.job.measured) > known:
+            self.outcome = self.job.result()
+        self._set_read_only(progress=self.job.progress)
         if self.finished and self.result is None:
             self._set_read_only(result=self._table())
 
     def picture(self) -> Picture:
         drawn = {name: text for name, text in self.values.items() if self.declared[name].drawn}
-        is_built = self.finished and getattr(self._job, "is_built", False)
+        is_built = self.finished and getattr(self.job, "is_built", False)
         shown = regions(self._scene(self.controls()), self.result or self._table(), self.declared)
         return shown | {"values": drawn, "built": is_built, "finished": self.finished}
 
@@ -197,7 +197,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
     def _table(self) -> Table | None:
         if self.outcome is None or not self.has_result(self.settings):
             return None
-        return Table(self.key, self._job.settings.values(), self.outcome.rows())
+        return Table(self.key, self.job.settings.values(), self.outcome.rows())
 
     def _follow_settings(self, *_: object) -> None:
         given = {name: getattr(self, name) for name in self.Settings.declared()}
@@ -205,8 +205,8 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         wanted = self._experiment.Settings.of(
             {name: getattr(self.settings, name) for name in self._experiment.Settings.declared()}
         )
-        if self._job is None or wanted != self._job.settings:
-            self._job, self.outcome = runner.start(self._experiment, wanted), None
+        if self.job is None or wanted != self.job.settings:
+            self.job, self.outcome = runner.start(self._experiment, wanted), None
             self._set_read_only(result=None, progress=0.0)
         elif self.finished and self.has_result(self.settings) != (self.result is not None):
             self._set_read_only(result=self._table())

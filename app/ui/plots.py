@@ -234,7 +234,7 @@ def _finish(
     legend = models.Legend(items=items, click_policy="hide", location="top_left", ncols=2)
     legend.update(label_text_color=ink, label_text_font=_FONT, label_text_font_size="12px")
     legend.update(background_fill_alpha=0, border_line_color=None, inactive_fill_color=card)
-    legend.update(margin=0, padding=4, spacing=2, click_policy="hide")
+    legend.update(margin=0, padding=4, spacing=8, glyph_height=14, label_height=14)
     plot.add_layout(legend, "below")
     style = {
         "axis_line_color": rule,

@@ -23,6 +23,7 @@ export class Figure extends EventTarget {
     this.status = new Status(this);
     this.picture = { ...setup.picture, finished: !setup.unfinished, status: this.status.node.textContent };
     this.built = new Map(); // pictures that were drawn when the site was built, by `keyOf`
+    this.promised = new Set(); // the keys of those, and of any that are yet to be fetched
     this.player = new Player(this);
     this.editor = new Editor(this);
     listenToControls(root, this);
@@ -84,7 +85,7 @@ export class Figure extends EventTarget {
     const [stage, wasCurrent] = [this.stage, this.isCurrent()];
     this.edits = { ...this.edits, ...update };
     this.state = { ...this.state, error: null };
-    Object.assign(this, { stopped: false, autoplay, reveal, linkedFrame: undefined });
+    Object.assign(this, { isTouched: true, stopped: false, autoplay, reveal, linkedFrame: undefined });
     this.refresh();
     if (wasCurrent && this.isCurrent()) {
       if (stage !== this.stage) this.player.load(autoplay);

@@ -1,4 +1,5 @@
 // Brings a page with figures to life.
+import { offerBuilt } from "./built.js";
 import { addNote, all, config, html, setText } from "./dom.js";
 import { Figure } from "./figure.js";
 import { carryToLinks, isSeed, keepAddress, page, readLink, themeButton } from "./link.js";
@@ -42,6 +43,7 @@ for (const figure of pageFigures) {
   offerSharing(figure, pageFigures);
   figure.addEventListener("change", remember);
   revealProse(figure);
+  offerBuilt(figure);
 }
 carryToLinks(pageFigures);
 themeButton(() => {

@@ -25,9 +25,10 @@ export class Status {
     this.failure.hidden = !error;
     setText(this.failure.firstElementChild, error || "");
     // Results of other settings are hidden, unless their successors are on the way.
-    const why = error ? "failed" : stopped ? "stopped" : !model && "waiting";
+    const isPromised = this.figure.promised.has(this.figure.keyOf(this.figure.values));
+    const why = !isPromised && (error ? "failed" : stopped ? "stopped" : !model && "waiting");
     if (isCurrent) delete root.dataset.stale;
-    else if (why || "stale" in root.dataset) root.dataset.stale = why || "working";
+    else if (why || "stale" in root.dataset || !this.figure.isTouched) root.dataset.stale = why || "working";
     this.markOutdated(!isCurrent);
     root.classList.toggle("working", working);
     root.classList.toggle("stopped", working && Boolean(stopped));

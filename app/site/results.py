@@ -1,0 +1,149 @@
+"""The default seed's results, computed in advance by the very code that computes them live.
+
+They are kept on disk under a hash of that code, so a change to it can never meet an old result.
+"""
+
+import gzip
+import io
+import json
+import logging
+import os
+import pickle
+import re
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from app.catalogue import Catalogue
+from app.site import archives, ours
+from app.ui.figure import Figure
+from app.ui.scene import Picture
+from sim.errors import MazegapError
+from sim.experiments import runner
+
+
+class Built(NamedTuple):
+    measurements: dict[str, bytes]  # as the runner's cache holds them
+    pictures: list[tuple[list[str], bytes]]  # for each file of pictures, their keys and its JSON
+
+
+def for_site(catalogue: Catalogue) -> dict[str, Built]:
+    """Every figure's, computed on all cores unless they are on disk."""
+    names = sorted(catalogue.names, key=lambda name: name not in catalogue.labs)  # slowest first
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return dict(zip(names, pool.map(lambda name: _load(catalogue, name), names), strict=True))
+
+
+@cache
+def share_on_server(catalogue: Catalogue) -> None:
+    """Fills the server's cache in the background. Until then, visitors' figures compute live."""
+
+    def fill() -> None:
+        try:
+            for name in catalogue.names:
+                _load(catalogue, name)
+        except (OSError, MazegapError) as error:
+            logging.getLogger(__name__).warning("No results in advance: %s", error)
+
+    if not os.environ.get("MAZEGAP_TEMPORARY_SKIP"):  # TEMPORARY
+        threading.Thread(target=fill, daemon=True).start()
+
+
+def _load(catalogue: Catalogue, name: str) -> Built:
+    """Puts a figure's measurements into the cache, too."""
+    if os.environ.get("MAZEGAP_TEMPORARY_SKIP") and name not in os.environ.get("BUILT", ""):
+        return Built({}, [])  # TEMPORARY
+    code = archives.as_zip(_code_of(catalogue, name))
+    made = archives.cached(code, f"{name} {np.__version__}", lambda: _in_a_process(catalogue, name))
+    built = Built(*pickle.loads(gzip.decompress(made)))
+    runner.CACHE.built |= built.measurements
+    return built
+
+
+def _code_of(catalogue: Catalogue, name: str) -> archives.Tree:
+    """All the source that a figure's results can depend on."""
+    roots = [catalogue.module(name), f"sim.experiments.{name.replace('-', '_')}"]
+    reached = ours.reached(ours.sources("sim", "app/ui", catalogue.package), roots)
+    return reached | {"results.py": Path(__file__).read_bytes()}
+
+
+def _in_a_process(catalogue: Catalogue, name: str) -> bytes:
+    program = f"import {catalogue.package} as p, {__name__} as r; r.write(p.CATALOGUE, {name!r})"
+    path = os.pathsep.join([str(catalogue.folder.parent), str(ours.ROOT)])
+    environment = os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", program], env=environment, capture_output=True, check=False
+    )
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip()
+        raise MazegapError(f"{name} could not be computed:\n{cause}")
+    return done.stdout
+
+
+def write(catalogue: Catalogue, name: str) -> None:
+    """What the process of `_in_a_process` does."""
+    output, sys.stdout = sys.stdout.buffer, sys.stderr
+    output.write(gzip.compress(pickle.dumps(tuple(compute(catalogue, name))), 1, mtime=0))
+
+
+def compute(catalogue: Catalogue, name: str) -> Built:
+    """A figure at its defaults, after each single move from them, and along its default path."""
+    viewer, measurements = catalogue.viewer(name), {}
+
+    def finished(**settings: object) -> Figure[Any, Any]:
+        figure = viewer(**settings)
+        figure.run()
+        for case, key in figure.job.cases.items():
+            if key not in measurements:
+                measurements[key] = _portable(figure.job.measured[case])
+        return figure
+
+    usual = finished()
+    for move in usual.moves():
+        if "seed" not in move:  # new mazes are always computed live
+            finished(**move)
+    files = []
+    for group in usual.default_path():
+        drawn = [usual.picture(), *(finished(**settings).picture() for settings in group)]
+        pictures = {_key(picture, usual.values): picture for picture in drawn}
+        files.append((list(pictures), _as_json(pictures)))
+    return Built(measurements, files)
+
+
+def _key(picture: Picture, defaults: dict[str, str]) -> str:
+    """As `keyOf` in static/js/figure.js has it."""
+    changed = sorted(item for item in picture["values"].items() if item[1] != defaults[item[0]])
+    return "&".join(f"{name}={value}" for name, value in changed)
+
+
+def _as_json(pictures: dict[str, Picture]) -> bytes:
+    """Pictures have much in common, so a body is a list of pieces that are each written once."""
+    pieces: dict[str, int] = {}
+    packed = {}
+    for key, picture in pictures.items():
+        cut = re.split(r"(?=<svg|<div)|(?<=</svg>)", picture["body"])
+        body = [pieces.setdefault(piece, len(pieces)) for piece in cut]
+        packed[key] = picture | {"body": body, "built": True}
+    return json.dumps({"pieces": list(pieces), "pictures": packed}, separators=(",", ":")).encode()
+
+
+class _PortablePickler(pickle.Pickler):
+    def reducer_override(self, value: object) -> Any:
+        """Indexes have 64 bits here and must have 32 in WebAssembly: "n" is either, as it loads."""
+        if isinstance(value, np.ndarray) and value.dtype == np.int64:
+            narrow = value.astype(np.int32)
+            if np.array_equal(value, narrow):
+                return np.asarray, (narrow, "n")
+        return NotImplemented
+
+
+def _portable(measurement: object) -> bytes:
+    pickled = io.BytesIO()
+    _PortablePickler(pickled, protocol=5).dump(measurement)
+    return pickled.getvalue()
