@@ -16,7 +16,8 @@ def test_two_modules_may_use_the_same_name(tmp_path):
         tmp_path,
         a='function name() { return "a"; }\nexport const a = () => name();\n',
         b='function name() { return "b"; }\nexport const b = () => name();\n',
-        main='import { a } from "./a.js";\nimport { b as c } from "./b.js";\nconsole.log(a(), c());\n',
+        main='import { a } from "./a.js";\nimport { b as c } from "./b.js";\n'
+        "console.log(a(), c());\n",
     )
     assert subprocess.check_output(["node", "-e", script], text=True) == "a b\n"
 

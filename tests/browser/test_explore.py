@@ -9,7 +9,8 @@ from tests.browser.driving import Figure, state
 PLOT = """() => {
   const plot = [...Bokeh.documents.at(-1).all_models].findLast((model) => model.type === "Plot");
   const { items } = plot.below.find((model) => model.type === "Legend");
-  const lines = items.map((item) => [item.label.value, [...item.renderers.at(-1).data_source.data.y]]);
+  const means = (item) => [...item.renderers.at(-1).data_source.data.y];
+  const lines = items.map((item) => [item.label.value, means(item)]);
   return { background: plot.background_fill_color, lines: Object.fromEntries(lines) };
 }"""
 

@@ -1,0 +1,43 @@
+"""docs/adding-a-figure.md is enough by itself."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from app.ui.prose import FIGURE_PARTS, read_prose
+from sim.errors import MazegapError
+
+ROOT = Path(__file__).parent.parent
+CHECK = """
+import sim
+from app.host import page
+from episodes import CATALOGUE, Patience
+
+table = Patience(count=50).run()
+assert table.to_csv() == sim.experiment("patience", count=50).to_csv()
+assert table.rows[0]["solved"] < table.rows[-1]["solved"]
+Patience().plot()
+print(page.render(CATALOGUE, "patience", page.Addresses.on_site("patience"), {}))
+"""
+
+
+def test_the_guide_makes_a_working_figure(tmp_path):
+    for folder in ("sim", "app", "episodes", "static"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    guide = (ROOT / "docs/adding-a-figure.md").read_text("utf-8")
+    for path, content in re.findall(r"```\w+\n# (\S+)\n(.*?)```", guide, re.DOTALL):
+        (tmp_path / path).write_text(content, "utf-8")
+    for listing in (tmp_path / "sim/experiments/__init__.py", tmp_path / "episodes/__init__.py"):
+        listing.write_text(listing.read_text().replace('"remedies"', '"remedies", "patience"'))
+    page = subprocess.check_output([sys.executable, "-Xutf8", "-c", CHECK], cwd=tmp_path).decode()
+    assert all(words in page for words in ("Would more time", "At best it solves", "Explore"))
+
+
+def test_prose_that_lacks_a_part_says_which(tmp_path):
+    (tmp_path / "mine.md").write_text("# Mine\n\nWords.\n\n<!-- after -->\n<!-- good -->\n")
+    with pytest.raises(MazegapError, match=r"mine\.md needs .* <!-- bad -->, <!-- how -->"):
+        read_prose(tmp_path / "mine.md", FIGURE_PARTS)
