@@ -1,8 +1,8 @@
 """A class of 30 on one Panel server, each on a real session and websocket."""
 
+import os
 from statistics import median, quantiles
-
-from playwright.sync_api import sync_playwright
+from unittest.mock import patch
 
 from tests.benchmarks.report import report
 from tests.browser import driving
@@ -27,11 +27,14 @@ PLAY = """async ({ students, seconds, hog }) => {
     while (Object.keys(models).length < 5) await new Promise((go) => setTimeout(go, 10));
     removeEventListener("mazegap:stage", take);
     return (figure) => {
+      const model = models[figure];
       let answer;
-      models[figure].on("msg:custom", (reply) => answer(JSON.parse(reply)));
-      return (values) => new Promise((resolve) => {
+      if (model.state) model.on("state", () => answer(model.state.working));
+      else model.on("msg:custom", (reply) => answer(JSON.parse(reply).more)); // the release
+      return (edits) => new Promise((resolve) => {
         answer = resolve;
-        models[figure].send_msg(JSON.stringify({ task: "show", values }));
+        if (model.state) model.turn = { number: model.state.turn + 1, edits, work: true };
+        else model.send_msg(JSON.stringify({ task: "show", values: edits }));
       });
     };
   };
@@ -46,7 +49,7 @@ PLAY = """async ({ students, seconds, hog }) => {
     await new Promise((go) => setTimeout(go, (seed * 1000) / students));
     for (let move = seed; performance.now() < end; move += 1) {
       const started = performance.now();
-      while ((await show({ seed: seed + 100, n: 2 ** (move % 11) })).more);
+      while (await show({ seed: seed + 100, n: 2 ** (move % 11) }));
       waits.push(performance.now() - started);
       await new Promise((go) => setTimeout(go, 1000));
     }
@@ -59,24 +62,38 @@ PLAY = """async ({ students, seconds, hog }) => {
 }"""
 
 
-def measure():
-    server = PanelServer()
+ROUNDS = (
+    ("one visitor", 1, False),
+    ("30 starting together", STUDENTS, False),
+    ("30, after that", STUDENTS, False),
+    ("30, and another runs the heaviest chart", STUDENTS, True),
+)
+
+
+def waits_on(playwright, version):
+    with patch.dict(os.environ, MAZEGAP_CACHE=str(version.cache)):
+        server = PanelServer(cwd=version.source)
     try:
-        with sync_playwright() as playwright:
-            page = driving.launch(playwright).new_page()
-            page.goto(server.url)
-            driving.state(page)
-            alone = None
-            for what, students, hog in (
-                ("Server: a dial move, one visitor", 1, False),
-                ("Server: 30 visitors, their mazes not yet made", STUDENTS, False),
-                ("Server: 30 visitors, after that", STUDENTS, False),
-                ("Server: the same, and one runs the heaviest chart", STUDENTS, True),
-            ):
-                waits = page.evaluate(PLAY, {"students": students, "seconds": SECONDS, "hog": hog})
-                alone = alone or median(waits)
-                slow = quantiles(waits, n=20)[-1]
-                measured = f"median {median(waits):.0f} ms, 95th percentile {slow:.0f} ms"
-                report(what, measured, f"alone, {alone:.0f} ms", median(waits) / alone)
+        browser = driving.launch(playwright)
+        page = browser.new_page()
+        page.goto(server.url)
+        driving.state(page)
+        rounds = [{"students": count, "seconds": SECONDS, "hog": hog} for _, count, hog in ROUNDS]
+        waits = [page.evaluate(PLAY, each) for each in rounds]
+        browser.close()
+        return waits
     finally:
         server.close()
+
+
+def measure(playwright, ours, released):
+    both = waits_on(playwright, ours), waits_on(playwright, released)
+    for (what, _, _), *waits in zip(ROUNDS, *both, strict=True):
+        now, then = (quantiles(each, n=20)[-1] for each in waits)
+        report(
+            f"A dial move on one server: {what}",
+            f"median {median(waits[0]):.0f} ms, 95th percentile {now:.0f} ms",
+            f"the release, {median(waits[1]):.0f} and {then:.0f} ms",
+            then / now,
+            "3× faster" if "together" in what else "",
+        )

@@ -4,7 +4,6 @@ import time
 import tracemalloc
 import warnings
 
-import gymnasium
 import numpy as np
 from maze_dataset import LatticeMazeGenerators
 from mazelib import Maze
@@ -13,10 +12,8 @@ from mazelib.solve.ShortestPath import ShortestPath
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 
-from sim.agents.votes import count_votes
 from sim.mazes.generate import generate
 from sim.mazes.solver import distances
-from sim.world.rollout import rollout
 from tests.benchmarks.report import report
 
 COUNT = 4096
@@ -87,28 +84,6 @@ def distance_maps():
     )
 
 
-def stepping(batch):
-    mazes, agent = generate(2, "test", batch), count_votes(generate(2, "train", 40))
-    lake = gymnasium.make("FrozenLake-v1", map_name="8x8", is_slippery=False)
-    actions = np.random.default_rng(0).integers(4, size=10_000).tolist()
-
-    def with_frozen_lake():
-        lake.reset(seed=0)
-        for action in actions:
-            if any(lake.step(action)[2:4]):
-                lake.reset()
-
-    ours, theirs = best_times(lambda: rollout(agent, mazes, 2), with_frozen_lake, repeats=15)
-    ours, theirs = rollout(agent, mazes, 2).steps.sum() / ours, len(actions) / theirs
-    report(
-        f"Agent steps a second, {batch:,} mazes at once",
-        f"{ours / 1e6:.1f} million",
-        f"FrozenLake, {theirs / 1e3:.0f} thousand",
-        ours / theirs,
-        "at least 40×",
-    )
-
-
 def scaling():
     works = [lambda count=count: generate(2, "train", count) for count in (10 * COUNT, COUNT)]
     large, small = best_times(*works, repeats=7)
@@ -138,6 +113,4 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     generating()
     distance_maps()
-    stepping(4 * COUNT)
-    stepping(COUNT)
     scaling()
