@@ -146,6 +146,7 @@ def first_picture(catalogue: Catalogue, name: str, lab_seconds: float) -> dict[s
         "prose": prose,
         "prose_stage": figure.PROSE_STAGE,
         "frame": partial(frame, figure, picture, controls=controls),
+        "regions": picture,
         "settings": figure.declared,
         "state": {"defaults": figure.values, "controls": controls},
     }

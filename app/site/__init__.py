@@ -10,7 +10,7 @@ from typing import Any
 from app import assets
 from app.catalogue import Catalogue
 from app.host import page as pages
-from app.site import archives, publish, results
+from app.site import archives, publish, results, workbench
 from app.site.files import File, SiteFiles
 from app.site.runtime import add_runtime
 
@@ -20,14 +20,17 @@ def build(catalogue: Catalogue, out: Path, say: Callable[[str], None] = print) -
     publish.check(out)
     files = SiteFiles()
     runtime = add_runtime(files, catalogue, say)
+    bench, editor_licences = workbench.add_workbench(files, runtime)
     say("Computing the figures' results, unless they are cached…")
     measurements, pictures = _add_results(files, catalogue)
     placeholder = "BUILD-ID"
-    documents = {"licenses.txt": f"Mazegap build {placeholder}\n\n{runtime.licences}"}
-    for page in (*pages.PAGES, *catalogue.names):
+    licences = runtime.licences + editor_licences
+    documents = {"licenses.txt": f"Mazegap build {placeholder}\n\n{licences}"}
+    for page in pages.on_site(catalogue):
         names = pages.figures_on(catalogue, page)
         needed = runtime.files(any(name in catalogue.labs for name in names))
         needed["archives"] += [measurements[name] for name in names]
+        needed = bench if page in pages.WORKBENCH else needed
         site: dict[str, Any] = {
             "build": placeholder,
             "root": "./" if page in pages.PAGES else "../",
@@ -36,8 +39,7 @@ def build(catalogue: Catalogue, out: Path, say: Callable[[str], None] = print) -
             "sizes": files.sizes_as_sent(needed),
             "pictures": {name: pictures[name] for name in names},
         }
-        path = f"{page}.html" if page in pages.PAGES else f"embed/{page}.html"
-        documents[path] = pages.render(
+        documents[pages.path_of(page)] = pages.render(
             catalogue, page, pages.Addresses.on_site(page), {"site": site}
         )
 
@@ -47,7 +49,8 @@ def build(catalogue: Catalogue, out: Path, say: Callable[[str], None] = print) -
     documents = {path: text.replace(placeholder, build_id, 1) for path, text in documents.items()}
     documents["sw.js"] = f"const BUILD = {json.dumps(manifest)};\n{service_worker}"
     documents[".nojekyll"] = ""
-    publish.publish(files.contents | {path: text.encode() for path, text in documents.items()}, out)
+    encoded = {path: text.encode() for path, text in documents.items()}
+    publish.publish(files.contents | workbench.wheel() | encoded, out)
     say(f"Built the site in {out}.")
 
 
