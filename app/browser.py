@@ -1,6 +1,7 @@
 """Runs the Viewers in the browser's worker. The one module that uses Panel's private names."""
 
 import json
+import pickle
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any
@@ -8,7 +9,9 @@ from typing import Any
 import panel as pn
 from panel.io import pyodide as bridge
 
+from app import assets
 from app.ui.figure import Figure
+from sim.experiments import runner
 
 
 class Session:
@@ -38,5 +41,7 @@ class Session:
 
 
 def start(package: str, names: Sequence[str]) -> Session:
+    for file in (assets.STATIC.parent / "built").glob("*.pickle"):  # the builder's own results
+        runner.CACHE.built |= pickle.loads(file.read_bytes())
     catalogue = import_module(package).CATALOGUE
     return Session([catalogue.figure(name) for name in names])

@@ -27,9 +27,9 @@ def for_figures(catalogue: Catalogue) -> tuple[Tree, Tree]:
     episodes = [name.replace("-", "_") for name in catalogue.names if name not in catalogue.labs]
     roots = ["app.browser", *(f"{catalogue.package}.{name}" for name in episodes)]
     roots += [_experiment(name) for name in experiments.NAMES if name not in catalogue.labs]
-    article = _reached(tree, roots)
+    article = reached(tree, roots)
     lab_roots = [f"{catalogue.package}.labs.{name}" for name in labs] + list(map(_experiment, labs))
-    rest = {path: text for path, text in _reached(tree, lab_roots).items() if path not in article}
+    rest = {path: text for path, text in reached(tree, lab_roots).items() if path not in article}
     return article, rest
 
 
@@ -37,17 +37,17 @@ def _experiment(name: str) -> str:
     return f"sim.experiments.{name.replace('-', '_')}"
 
 
-def _reached(tree: Tree, modules: Iterable[str]) -> Tree:
+def reached(tree: Tree, modules: Iterable[str]) -> Tree:
     """These modules, their packages, and all in the tree that they import."""
-    reached: Tree = {}
+    found: Tree = {}
     waiting = list(modules)
     while waiting:
         module = waiting.pop()
         stem = module.replace(".", "/")
-        for path in {f"{stem}.py", f"{stem}/__init__.py"} & tree.keys() - reached.keys():
-            reached[path] = tree[path]
+        for path in {f"{stem}.py", f"{stem}/__init__.py"} & tree.keys() - found.keys():
+            found[path] = tree[path]
             waiting += [module.rpartition(".")[0], *_imports(ast.parse(tree[path]))]
-    return reached
+    return found
 
 
 def _imports(node: ast.AST) -> Iterator[str]:

@@ -1,6 +1,7 @@
 // The two ways to reach Python. Each ends with Panel's document embedded, and calls `lost` if it breaks.
+import { scriptAddress } from "./bytes.js";
 import { config } from "./dom.js";
-import { download, fetching, fileStore } from "./download.js";
+import { siteBytes } from "./offline.js";
 
 const stagesBox = document.getElementById("stages");
 const ranScripts = new Set();
@@ -41,55 +42,50 @@ export async function connectToServer({ lost, isRetry }) {
   } catch (error) {
     const isUp = await fetch(scripts[0], { method: "HEAD", cache: "no-store" }).then(({ ok }) => ok, () => false);
     const refused = `The server refused the connection. Is it started with --allow-websocket-origin ${location.host}?`;
-    throw new Error(isUp && !error.message?.includes(".js") ? refused : `The server could not be reached (${error.message ?? error}).`);
+    throw new Error(isUp && !error.message?.includes(".js") ? refused : `The server could not be reached (${error.message ?? error}).`, { cause: error });
   }
 }
 
-export async function connectToWorker({ lost, isRetry, progress, signal, figures }) {
+export async function connectToWorker({ lost, progress, signal, figures }) {
   if (typeof WebAssembly !== "object") throw new Error("This browser has no WebAssembly, or has it turned off.");
-  const siteRoot = new URL(config.site.root, location.href).href;
-  const located = (_, value) => (value?.url ? { ...value, url: siteRoot + value.url } : value);
-  const files = JSON.parse(JSON.stringify(config.site.files), located);
-  fetching.cache = isRetry ? "reload" : "default";
-  const store = await fileStore(siteRoot);
-  const get = (file, type) => download(file, store, (share) => progress(file.url.slice(siteRoot.length), share), type);
+  const { files, catalogue } = config.site;
+  const get = (file) => siteBytes(file, (share) => progress(file.url, share));
+  const forWorker = [files.wasm, files.stdlib, files.emscripten, files.loader, ...files.archives];
+  const [script, ...downloads] = [files.worker, ...forWorker, ...files.scripts].map(get);
+  const downloaded = Promise.all(downloads);
+  downloaded.catch((error) => lost(error.message));
 
-  const worker = startWorker(new TextDecoder().decode(await get(files.worker)));
+  const worker = new Worker(scriptAddress(await script), { type: "module" });
   signal.addEventListener("abort", () => worker.terminate());
+  if (signal.aborted) return worker.terminate();
   const lock = `mazegap ${Math.random()}`;
-  let panelDocument;
   const described = new Promise((resolve) => {
     worker.onerror = (event) => lost(`Python's worker stopped (${event.message ?? "it could not start"}).`);
     worker.onmessage = ({ data }) => {
-      if (data.type === "progress") progress(data.url.slice(siteRoot.length), data.share);
-      else if (data.type === "failed") lost(data.cause);
+      if (data.type === "failed") lost(data.cause);
       else if (data.type === "document") resolve(JSON.parse(data.json));
       else if (data.type === "patch") panelDocument.apply_json_patch(data.patch);
       else if (data.type === "locked") navigator.locks.request(lock, () => lost("Python's worker stopped."));
     };
   });
-  worker.postMessage({ type: "start", files, siteRoot, figures, lock, catalogue: config.site.catalogue, cache: fetching.cache });
+  worker.postMessage({ type: "start", files, figures, lock, catalogue });
+  await Promise.all(forWorker.map(async ({ url }, index) => {
+    const bytes = await downloads[index];
+    worker.postMessage({ type: "file", url, bytes }, [bytes.buffer]);
+  }));
 
-  const scripts = await Promise.all(files.scripts.map((file) => get(file)));
-  for (const [index, script] of scripts.entries()) {
-    const src = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+  // Only now, since these hold up the page for a moment, and Python can start meanwhile.
+  for (const [index, bytes] of (await downloaded).slice(forWorker.length).entries()) {
+    const src = URL.createObjectURL(new Blob([bytes], { type: "text/javascript" }));
     await runScript(src, files.scripts[index].url);
     URL.revokeObjectURL(src);
   }
   const [documents, [{ docid }]] = await described;
-  panelDocument = await embedDocument(documents, { docid });
+  const panelDocument = await embedDocument(documents, { docid });
   worker.postMessage({ type: "link" });
   panelDocument.on_change((event) => {
     // Python needs only what the reader sets on a figure, and nothing of how a plot is zoomed or sized.
     if (event.kind !== "ModelChanged" || !event.sync || !("turn" in event.model.properties)) return;
     worker.postMessage({ type: "patch", patch: JSON.stringify(panelDocument.create_json_patch([event])) });
   }, false);
-}
-
-// In a frame sandboxed without its own origin, only a data: address can start a worker.
-function startWorker(source) {
-  const address = origin === "null"
-    ? `data:text/javascript,${encodeURIComponent(source)}`
-    : URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  return new Worker(address, { type: "module" });
 }

@@ -1,12 +1,9 @@
 // Fetches one file of the build, { url, bytes, sha256 }, and says plainly what went wrong if it can't.
 // Nothing is kept or used before it has matched its hash, not even a stored copy.
-import { gunzip } from "./bytes.js";
 import { sha256 } from "./sha256.js";
 
 const STALL_SECONDS = 30;
 let arrivals = 0; // of all downloads, since on a slow line one may rightly wait for the others
-
-export const fetching = {}; // connect.js still sets this
 
 const fileName = (url) => url.split("/").pop();
 class BadAnswer extends Error {}
@@ -34,9 +31,6 @@ export async function download(file, store, onProgress = () => {}) {
   await store?.put(file.url, new Response(body)).catch(() => {}); // storage may be full
   return body;
 }
-
-// For a file that the builder gzipped.
-export const unzipped = async (file, store, onProgress) => gunzip(await download(file, store, onProgress));
 
 async function fetchFile(file, cache, onProgress) {
   const name = fileName(file.url);

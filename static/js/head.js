@@ -1,4 +1,6 @@
 // Runs before the first paint, so that neither the wrong theme nor the wrong numbers ever show.
+import "./unstarted.js";
+
 const query = new URLSearchParams(location.search);
 const { dataset, classList } = document.documentElement;
 classList.add("js");

@@ -1,15 +1,12 @@
 // The static site's files, which are stored so that the next visit needs no network.
+import { gunzip } from "./bytes.js";
 import { config, html } from "./dom.js";
 import { download, fileStore } from "./download.js";
-import { gunzip } from "./bytes.js";
+import { misplaced } from "./failure.js";
 
 // The checked bytes of a file that the page's configuration names.
 export async function siteBytes(file, onProgress) {
-  if (!location.protocol.startsWith("http")) {
-    throw new Error(location.protocol === "file:"
-      ? "A page opened as a file can't fetch the rest of the site. Serve its folder, as ./run does."
-      : "This page was pasted in, away from the site's files. Embed it by its address, with <iframe src>.");
-  }
+  if (misplaced()) throw new Error(misplaced());
   const root = new URL(config.site.root, location.href).href;
   return download({ ...file, url: root + file.url }, await fileStore(root), onProgress);
 }

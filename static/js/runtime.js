@@ -1,17 +1,22 @@
 // Starts Python, keeps <html data-state> and the quiet line true, and offers a retry when it fails.
 import { connectToServer, connectToWorker } from "./connect.js";
 import { all, config, html, setText } from "./dom.js";
+import { offerRetry } from "./failure.js";
 
 const SILENCE_SECONDS = 30; // a slice of work takes a fraction of a second, so this worker is dead
+const START_SECONDS = 120; // from the last byte to ready, which leaves room for an old phone
 const runtimeWords = document.getElementById("runtime-words");
 const runtimeBar = document.getElementById("runtime-progress");
 
 export function superviseRuntime(figures, onReady) {
   let attempt;
+  const retry = () => html.dataset.state === "failed" && start();
+  const retryButton = Object.assign(offerRetry(retry), { hidden: true });
 
   function setState(state, words) {
     html.dataset.state = state;
     setText(runtimeWords, words);
+    retryButton.hidden = state !== "failed";
     runtimeBar.hidden = state !== "loading" || !config.site;
     runtimeWords.setAttribute("aria-live", state === "failed" ? "assertive" : "off");
     for (const figure of figures) figure.showFailure(state === "failed" ? `${words} The pictures and your settings are kept.` : null);
@@ -28,10 +33,11 @@ export function superviseRuntime(figures, onReady) {
       setState("failed", `Python is not running. ${cause}`);
     };
     setState("loading", config.server ? "Connecting to the server…" : "Fetching Python…");
+    const stillStarting = watchStart(lost, signal);
     try {
       const stages = figures.map((figure) => stageOf(figure.name, signal));
       const connect = config.server ? connectToServer : connectToWorker;
-      await connect({ lost, isRetry, signal, progress: progressMeter(signal), figures: figures.map(({ name }) => name) });
+      await connect({ lost, isRetry, signal, progress: progressMeter(signal, stillStarting), figures: figures.map(({ name }) => name) });
       const models = await Promise.all(stages);
       if (signal.aborted) return;
       if (config.site) for (const figure of figures) watchForSilence(figure, lost, signal);
@@ -40,13 +46,12 @@ export function superviseRuntime(figures, onReady) {
       setState("ready", config.server ? "Python is running on the server." : "Python is running in your browser.");
       onReady();
     } catch (error) {
-      lost(error.message);
+      lost(error.message ?? error);
     }
   }
 
-  for (const button of all(document, "[data-retry]")) {
-    button.addEventListener("click", () => html.dataset.state === "failed" && start());
-  }
+  for (const button of all(document, "[data-retry]")) button.addEventListener("click", retry);
+  html.dataset.supervised = ""; // for unstarted.js
   return start;
 }
 
@@ -54,6 +59,16 @@ function stageOf(name, signal) {
   return new Promise((resolve) => {
     addEventListener("mazegap:stage", ({ detail }) => detail.figure === name && resolve(detail), { signal });
   });
+}
+
+// For whatever hangs without a word. The function returned gives the start its time anew.
+function watchStart(lost, signal) {
+  let seconds = 0;
+  const timer = setInterval(() => {
+    if (signal.aborted || html.dataset.state !== "loading") clearInterval(timer);
+    else if (++seconds >= START_SECONDS) lost(`It did not start within ${START_SECONDS} seconds.`);
+  }, 1000);
+  return () => (seconds = 0);
 }
 
 // For a worker that can't hold a lock, and one that is alive but stuck.
@@ -69,12 +84,13 @@ function watchForSilence(figure, lost, signal) {
   for (const type of ["asked", "answer"]) figure.addEventListener(type, () => check(0), { signal });
 }
 
-function progressMeter(signal) {
+function progressMeter(signal, onProgress) {
   const sizes = config.site?.sizes ?? {}; // as sent, which for most files is compressed
   const total = Object.values(sizes).reduce((sum, size) => sum + size, 0);
   const arrived = {};
   return (url, share) => {
     if (signal.aborted) return;
+    onProgress();
     arrived[url] = share * sizes[url];
     const sum = Object.values(arrived).reduce((a, b) => a + b, 0);
     runtimeBar.value = sum / total;

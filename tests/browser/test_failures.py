@@ -1,6 +1,7 @@
 """Each way of failing ends in a plain message, keeps the page, and can be retried."""
 
 import hashlib
+import html
 import random
 import re
 
@@ -58,6 +59,52 @@ def test_a_plain_host_with_no_https_and_no_mime_types(host, visit):
     del host.faults["packages"]
     retry(page)
     assert Figure(page, "diversity-dial").settled().startswith("With 16 ")
+
+
+@pytest.mark.parametrize("fault", ["hold", "slow"])  # before the first byte, and halfway
+def test_a_stalled_download_ends_after_30_seconds(host, visit, fault):
+    host.faults["packages"] = fault
+    page = visit("about:blank")
+    page.clock.install()
+    page.goto(host.url + DIAL)
+    page.wait_for_function("document.getElementById('runtime-progress').value > 0.75")
+    page.clock.run_for(20_000)
+    assert page.locator("html").get_attribute("data-state") == "loading"
+    for _ in range(3):  # the other files' last bytes may have started the count again
+        page.clock.run_for(15_000)
+    assert re.search(r"Nothing of packages\S+ has arrived for 30 seconds", failure_message(page))
+    expect(page.locator("#runtime").get_by_role("button", name="Try again")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("window.ResizeObserver = window.URL = null", "Its script stopped"),
+        ("window.Worker = function () { throw new Error('No workers.') }", "No workers."),
+    ],
+)
+def test_an_error_while_starting(host, visit, script, cause):
+    page = state(visit(host.url + DIAL, script=script), "failed")
+    expect(page.locator("#runtime")).to_contain_text(cause)
+    expect(page.locator("#runtime").get_by_role("button", name="Try again")).to_be_visible()
+    page.problems.clear()
+
+
+def test_a_start_that_hangs(host, visit):
+    page = visit("about:blank", script="Worker.prototype.postMessage = () => {}")
+    page.clock.install()
+    page.goto(host.url + DIAL)
+    page.wait_for_function("window.Bokeh")
+    page.clock.run_for(121_000)
+    assert "did not start within" in failure_message(page)
+
+
+def test_a_page_pasted_into_srcdoc(host, visit):
+    pasted = html.escape((host.folder / "embed/race.html").read_text("utf-8"))
+    page = visit(host.foreign_page(f'<meta charset=utf-8><iframe srcdoc="{pasted}"></iframe>'))
+    state(frame := page.frames[1], "failed")
+    expect(frame.locator("#runtime")).to_contain_text("Embed it by its address")
+    page.problems.clear()
 
 
 def test_our_own_sha256_is_the_standard_one(visit):
