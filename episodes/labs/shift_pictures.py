@@ -48,17 +48,18 @@ def attempt(one: Rollouts, world: World, who: str) -> tuple[Html, list[str]]:
         errors = world.errors(mazes, 0 * steps, steps).tolist()
         over = _wrong_sensors([*errors, 0], route, mazes.cols)
         for note, wrong in zip(notes, errors, strict=True):
-            note += [f"it misreads {parts.count(wrong.bit_count(), 'tile')}"] * bool(wrong)
+            if wrong:
+                note.append(f"it misreads {parts.count(wrong.bit_count(), 'tile')} (◆)")
     elif isinstance(world, Slip):
         for step in steps[world.slips(mazes, 0 * steps, steps)].tolist():
-            notes[step].append("it slips")
+            notes[step].append("it slips (◆)")
             marks.append(("overruled", step))
     for step in steps[~one.known[0, steps]].tolist():
-        notes[step].insert(len(notes[step]) * isinstance(world, SensorNoise), "it has to guess")
+        notes[step].append("it has to guess (?)")
         marks.append(("guess", step))
     lines = [
-        f"Step {step}{': ' * bool(note)}{', and '.join(note)}."
-        for step, note in enumerate(notes, 1)
+        f"Step {step}: {' and '.join(note)}." if note else f"Step {step}."
+        for step, note in enumerate(notes, start=1)
     ]
     if isinstance(world, Shove) and (pushed := _pushed_over(one, world)):
         # Each tile that it is pushed from gets a frame, so that its trail follows the corridor.

@@ -15,7 +15,7 @@ NAMES = {
     "swapped-controls": "Swapped controls",
 }
 CHANGES = {
-    "sensor-noise": "On each step, each wall sensor may report the opposite of what is there.",
+    "sensor-noise": "In this test, its sensors may take a wall for floor, or floor for a wall.",
     "floor-colour": "Floor tiles get a second colour. The walls and the goal stay as they were.",
     "unseen-colour": "Floor tiles get a colour that no training includes, randomized or not.",
     "obstacles": "The corridors are gone: it must cross an open field of scattered obstacles.",

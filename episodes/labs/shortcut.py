@@ -13,7 +13,7 @@ from app.ui.wall import wall
 from episodes.labs import shared
 from sim.agents.tree import SENSES, solver_routes
 from sim.experiments import shortcut
-from sim.experiments.shortcut import Attempts, Result
+from sim.experiments.shortcut import HURT, Attempts, Result
 from sim.formats.rounding import percent
 from sim.measure.scoring import SEEN_EPISODES
 from sim.pictures.board import shade_layer, tile_path
@@ -31,7 +31,6 @@ STEPS = {  # what the button that opens each stage sets
     COVERS: _UNTOUCHED | {"cover_timer": True},
     CURE: _UNTOUCHED | {"cover_timer": True, "n": 256},
 }
-_CHOSEN: dict[str, Value] = {"pick": shared.TYPICAL}
 LEGEND = (
     *parts.ENDS,
     ("generalist", "agent and its trail"),
@@ -79,14 +78,15 @@ class Shortcut(Figure[Settings, Result]):
                 CLOCK,
                 parts.aside(
                     "It learned by copying a solver. It can sense the walls beside it, the compass "
-                    "that points to the goal, and a timer that counts its steps."
+                    "that points to the goal, and a timer that counts its steps. We repeat the "
+                    "test with other agents, each trained on mazes of its own."
                 ),
             ),
             parts.from_stage(CLOCK, controls.slider("clock", show=_clock_error)),
             parts.from_stage(COVERS, parts.row(controls.switch(f"cover_{s}") for s in SENSES)),
             parts.from_stage(CURE, controls.slider("n", STOPS)),
-            shared.onward(controls, COVERS, "Next: cover its timer", STEPS[COVERS] | _CHOSEN),
-            shared.onward(controls, CURE, "Next: train it on 256 mazes", STEPS[CURE] | _CHOSEN),
+            shared.onward(controls, COVERS, "Next: cover its timer", STEPS[COVERS]),
+            shared.onward(controls, CURE, "Next: train it on 256 mazes", STEPS[CURE]),
             parts.from_stage(
                 CLOCK,
                 _agents(settings, result, controls, run),
@@ -96,7 +96,7 @@ class Shortcut(Figure[Settings, Result]):
         charts = parts.columns(
             parts.from_stage(
                 COVERS,
-                parts.chart_panel(bars, 13),
+                parts.chart_panel(bars, 15),
                 parts.aside(
                     "The shorter the bar, the more the agent relies on that sense. "
                     "Thin lines show 95% intervals."
@@ -104,7 +104,7 @@ class Shortcut(Figure[Settings, Result]):
             ),
             parts.from_stage(
                 CURE,
-                controls.chart_panel(curves, 12),
+                controls.chart_panel(curves, 15),
                 parts.aside(
                     "Seen: in its training mazes. No timer: the same, with the timer covered. "
                     "Unseen: in new mazes. The vertical line marks your Training mazes setting."
@@ -112,11 +112,12 @@ class Shortcut(Figure[Settings, Result]):
             ),
         )
         question = "Your guess: with its clock 3 steps ahead, what % of its attempts will succeed?"
+        asking = shared.question(controls, question, "Set the clock wrong", STEPS[CLOCK])
         return Scene(
             status=_status(settings, result),
             asks=["Its score can't tell you which sense it uses. Set its clock wrong to find out."],
             body=[
-                shared.question(controls, question, "Set the clock wrong", STEPS[CLOCK] | _CHOSEN),
+                parts.before_stage(CLOCK, el("div", asking, data_reveals="stage")),
                 el("div", parts.columns(watched, tampering), charts, class_="shortcut"),
             ],
             slide=[maze, bars, curves],
@@ -156,11 +157,11 @@ def _scores(settings: Settings, result: Result) -> Html:
     unseen = result.rate("unseen", result.n) if result.n in result.curve else None
     return parts.stats(
         parts.stat(percent(_untouched(result)), f"solved in {_its_mazes(result.n)}", "seen"),
-        parts.from_stage(CLOCK, parts.stat(tampered, "solved there with your changes", "third")),
+        parts.from_stage(CLOCK, parts.stat(tampered, "with your changes", "third")),
         parts.from_stage(CLOCK, parts.guess_stat("%"))
         if shared.matches(settings, STEPS[CLOCK])
         else None,
-        parts.from_stage(CURE, shared.score(unseen, "in new mazes, without changes", "unseen")),
+        parts.from_stage(CURE, shared.score(unseen, "in new mazes, no changes", "unseen")),
     )
 
 
@@ -169,16 +170,15 @@ def _its_mazes(n: int) -> str:
 
 
 def _worth_watching(agents: Sequence[Attempts]) -> int:
-    """The first agent that the changes cost half its attempts, or else any; or else the first."""
-    return max(
-        range(len(agents)),
-        key=lambda run: (agents[run].lost >= SEEN_EPISODES / 2, agents[run].lost > 0),
-    )
+    """The first agent that is hurt, and badly if any is; but not if they lose little on average."""
+    is_hurt = sum(agent.loss for agent in agents) >= HURT * len(agents)
+    fits = [((a.loss >= HURT) == is_hurt, is_hurt and a.loss >= SEEN_EPISODES / 2) for a in agents]
+    return fits.index(max(fits))
 
 
 def _attempt(settings: Settings, agents: Sequence[Attempts], run: int) -> tuple[Drawing, Content]:
     """One attempt of one agent: its picture, then the player and a line that follows it."""
-    caption = f"Agent {run + 1} in {'one of ' * (settings.n > 1)}{_its_mazes(settings.n)}"
+    caption = f"Agent {run + 1} in {'its' if settings.n == 1 else 'a'} training maze"
     if run >= len(agents):
         return Drawing(el("span", class_="vacant"), caption), shared.playback(None, 0)
     agent, attempt = agents[run], agents[run].example
@@ -186,12 +186,19 @@ def _attempt(settings: Settings, agents: Sequence[Attempts], run: int) -> tuple[
     taught.flat[solver_routes(attempt.mazes)[0]] = True
     picture = parts.watch(attempt, 0, "generalist", caption, shade_layer(tile_path(taught), 0.5))
     lines = [f"Step {step + 1}: {_timer(settings, step + 1)}." for step in range(attempt.steps[0])]
-    if agent.lost:
-        how_typical = f"Your changes spoil {agent.lost} of this agent's {SEEN_EPISODES} attempts."
-    else:
-        how_typical = f"This agent solves {agent.after} of its {SEEN_EPISODES} attempts."
-    lines.append(f"It {parts.outcome(attempt)}. {how_typical}")
+    lines.append(f"It {parts.outcome(attempt)}. {_how_typical(settings, agents, agent)}")
     return picture, (parts.player(len(lines) - 1), parts.aside(frames=lines))
+
+
+def _how_typical(settings: Settings, agents: Sequence[Attempts], agent: Attempts) -> str:
+    words = f"This agent solves {agent.after} of its {SEEN_EPISODES} attempts."
+    if not settings.changes or len(agents) == 1:
+        return words
+    hurt = sum(each.loss >= HURT for each in agents)
+    cost = percent(HURT / SEEN_EPISODES)
+    return (
+        f"{words} Your changes cost {hurt} of the {len(agents)} agents at least {cost} of theirs."
+    )
 
 
 def _timer(settings: Settings, step: int) -> str:
@@ -210,9 +217,9 @@ def _agents(settings: Settings, result: Result, controls: Controls, run: int) ->
             (el("span", picture, el("b", score), class_=kind), f"Agent {number}: {score}")
         )
     vacant = [el("span", class_="vacant")] * (settings.runs - len(pictures))
-    heading = "The scores above are from this one agent."
+    heading = "The score is from this one agent."
     if settings.runs > 1:
-        heading = f"The scores above average {settings.runs} agents. Pick one to watch."
+        heading = f"The score is the average of {settings.runs} agents. Pick one to watch."
     return parts.heading(heading), wall(
         controls, "pick", run + 1, pictures, "Agents", vacant, "pick"
     )
@@ -244,7 +251,7 @@ def _curves(result: Result) -> Drawing:
         ],
         ticks=shortcut.SIZES,
         cursor=result.n,
-        label_spacing=10,
+        label_spacing=9,
     ).draw()
 
 

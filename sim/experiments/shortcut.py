@@ -21,6 +21,7 @@ from sim.world.rollout import Rollouts, rollout
 
 FAMILY = Loopy(size=21)  # in the usual 13×13 the effect is half as large
 SIZES = (1, 4, 16, 64, 256)
+HURT = SEEN_EPISODES // 10  # an agent that solves this many fewer episodes counts as hurt
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,11 @@ class Attempts:
 
     before: int  # solved with nothing changed
     after: int
-    lost: int  # solved before, but not after
-    example: Rollouts  # the first that was lost, or else the first with the commonest outcome
+    example: Rollouts  # if it was hurt, the first that it lost; else the first to end as most do
+
+    @property
+    def loss(self) -> int:
+        return self.before - self.after
 
 
 @dataclass(frozen=True)
@@ -131,10 +135,12 @@ def _tamper(case: Tampered) -> Attempts:
     tree, home = _train(case.seed, case.n)
     changed = replace(tree, covered=case.covered, clock_error=case.clock)
     before, after = side_by_side({"before": tree, "after": changed}, home, case.seed).values()
-    lost = before.solved & ~after.solved
-    worth_watching = lost if lost.any() else after.solved == (after.success >= 0.5)
-    example = after.take(np.flatnonzero(worth_watching)[:1])
-    return Attempts(int(before.solved.sum()), int(after.solved.sum()), int(lost.sum()), example)
+    solved = int(before.solved.sum()), int(after.solved.sum())
+    if solved[0] - solved[1] >= HURT:
+        telling = before.solved & ~after.solved
+    else:
+        telling = after.solved == (after.success >= 0.5)
+    return Attempts(*solved, after.take(np.flatnonzero(telling)[:1]))
 
 
 def _probe(case: Probed) -> tuple[dict[str, float], str | None]:

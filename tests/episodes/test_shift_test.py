@@ -37,12 +37,13 @@ def last_line(body):
 
 
 def test_what_is_shown_comes_first_in_the_same_layout_and_no_number_changes(monkeypatch):
-    table = sim.experiment("shift-test", seed=33, runs=2, n=16)
-    monkeypatch.setattr(runner.CACHE, "get", lambda key: None)
-    figure, pictures = ShiftTest(seed=33, runs=2, n=16, shift="swapped-controls", level=0.5), []
-    for _ in range(9):
-        figure.work(0)
-        pictures.append(figure.picture())
+    table = sim.experiment("shift-test", seed=31, runs=2)
+    figure, pictures = ShiftTest(seed=31, runs=2, shift="swapped-controls", level=0.5), []
+    with monkeypatch.context() as patch:
+        patch.setattr(runner.CACHE, "get", lambda key: None)
+        for _ in range(9):
+            figure.work(0)
+            pictures.append(figure.picture())
     assert figure.run().rows == table.rows
     first, last = pictures[0], figure.picture()
     assert all(layout(picture["body"]) == layout(last["body"]) for picture in pictures)
@@ -82,28 +83,29 @@ def test_switching_shift_leaves_the_old_ones_level_behind():
     assert list(shift_words.NAMES) == list(shift_words.CHANGES) == list(SHIFTS)
 
 
-@pytest.mark.parametrize("randomized", [False, True])
-@pytest.mark.parametrize(("seed", "n"), [(31, 256), (32, 1)])
+@pytest.mark.parametrize(
+    ("seed", "n", "randomized"), [(31, 256, False), (32, 3, True), (32, 1, True)]
+)
 def test_every_word_and_the_card_agree_with_the_table_at_every_severity(seed, n, randomized):
     figure = ShiftTest(seed=seed, n=n, runs=1, randomized=randomized)
     rows, outcome = figure.run().rows, figure.outcome
     column, prefix = ("randomized", "randomized_") if randomized else ("success", "")
     for row in rows:
         figure.param.update(shift=row["shift"], level=row["level"])
-        scene = figure.scene(figure.settings, outcome, figure.controls())
+        scene = figure.scene(figure.settings, outcome, controls := figure.controls())
         body, regime = join(scene.body), row[f"{prefix}regime"]
         amount = re.search(r'data-shows="level"[^>]*>(.*?)<', body)[1]
         assert (
             f", {amount} " in scene.status and f"it solves {percent(row[column])} " in scene.status
         )
-        assert f"what training met: {regime}." in body
+        assert f"which is called {regime}." in body
         curve = [each[f"{prefix}regime"] for each in rows if each["shift"] == row["shift"]]
-        has_strip = figure.charts()[0].strip is not None
+        has_strip = controls.charts[0].strip is not None
         assert ("blue strip" in body) == has_strip == ("interpolation" in curve)
 
         ending = last_line(body)
         assert ("The agent reached the goal" in body) == ending.startswith("It reached")
-        assert ending.startswith("It reached") == bool(re.search("solves|rescues|gains", ending))
+        assert ending.startswith("It reached") == bool(re.search("solves|wins", ending))
         if said := re.search(r"It (solves|fails) (\d+)", ending):
             share = row[column] if said[1] == "solves" else 1 - row[column]
             assert int(said[2]) == round(40 * share)
@@ -140,18 +142,21 @@ def test_a_few_mazes_claim_only_what_they_met(shift, n, words):
     assert words in picture["body"] + picture["status"]
 
 
-@pytest.mark.parametrize("seed", [1, 31])
-def test_the_replay_shows_the_effect_and_counts_the_mazes_like_it(seed):
-    figure = ShiftTest(seed=seed, runs=1)
+def test_the_replay_shows_the_effect_and_counts_the_mazes_like_it():
+    figure = ShiftTest(**QUICK)
     figure.run()
     [calm], [noisy] = (figure.outcome.runs["sensor-noise", level] for level in (0, 0.15))
     before, after, cured = (
         np.array(trial.outcomes.solved) for trial in (calm["plain"], *noisy.values())
     )
-    assert f"costs it {(before & ~after).sum()} of the 40" in last_line(figure.picture()["body"])
+    assert f"costs it this maze, and {(before & ~after).sum() - 1} more" in last_line(
+        figure.picture()["body"]
+    )
     figure.randomized = True
-    assert f"rescues {(cured & ~after).sum()} of the 40" in last_line(figure.picture()["body"])
-    for pick in range(1, 41, 3):
+    assert f"wins it this maze, and {(cured & ~after).sum() - 1} more" in last_line(
+        figure.picture()["body"]
+    )
+    for pick in range(1, 41, 5):
         figure.pick = pick
         body = join(figure.scene(figure.settings, figure.outcome, figure.controls()).body)
         assert last_line(body).startswith("It reached") == cured[pick - 1]

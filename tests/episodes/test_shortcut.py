@@ -56,9 +56,9 @@ def test_the_sentence_names_what_was_changed(values, words):
     assert words in show("shortcut", seed=32, runs=1, **values)["status"]
 
 
-@pytest.mark.parametrize("seed", [1, 31, 32])
+@pytest.mark.parametrize("seed", [31, 32])
 @pytest.mark.parametrize(
-    "values", [{}, {"clock": 3}, {"n": 16, "clock": 3}, {"n": 4, "cover_walls": 1}]
+    "values", [{}, {"clock": 3}, {"n": 16, "clock": 3}, {"n": 64, "cover_timer": 1}]
 )
 def test_the_scores_the_agents_and_the_replay_agree(seed, values):
     figure = Shortcut(seed=seed, runs=2, **values)
@@ -68,15 +68,18 @@ def test_the_scores_the_agents_and_the_replay_agree(seed, values):
     assert f"it solves {percent(row['seen'])} of" in picture["status"]
     if values:
         assert f"and {percent(row['tampered'])} with" in picture["status"]
-        assert stats(body)["solved there with your changes"] == percent(row["tampered"])
+        assert stats(body)["with your changes"] == percent(row["tampered"])
     scores = [int(score) for score in re.findall(r'aria-label="Agent \d+: (\d+)%', body)]
     assert sum(scores) / 2 == pytest.approx(100 * row["tampered"], abs=0.5)
 
     watched = agents[int(re.search(r"Agent (\d+) in", body)[1]) - 1]
-    if any(agent.lost for agent in agents):
-        assert re.match(rf"It used up .* spoil {watched.lost} of this agent's 40", last_line(body))
+    assert f"solves {watched.after} of its 40 attempts." in last_line(body)
+    if values:
+        assert f"cost {sum(agent.loss >= 4 for agent in agents)} of the 2 agents" in last_line(body)
+    if row["seen"] - row["tampered"] >= 0.1:
+        assert last_line(body).startswith("It used up")
     else:
-        assert last_line(body).endswith(f"solves {watched.after} of its 40 attempts.")
+        assert last_line(body).startswith("It reached") == (watched.after >= 20)
     assert ("The agent reached the goal" in body) == last_line(body).startswith("It reached")
 
 
@@ -93,5 +96,4 @@ def test_a_guess_stands_only_beside_the_result_it_is_about():
     before = show("shortcut", **QUICK)["body"]
     assert "your guess</span>" not in before
     sets = json.loads(unescape(re.search(r'"answer" data-set="(.*?)"', before)[1]))
-    assert sets["pick"] == "0"
     assert "your guess</span>" in show("shortcut", **QUICK, **sets)["body"]

@@ -96,9 +96,8 @@ def test_moving_the_clock_retrains_nothing(monkeypatch):
     assert routes[0] != routes[1]
 
 
-def test_the_example_is_an_attempt_that_the_changes_spoil_if_there_is_one():
-    agents = at_the_dial(seed=11, n=2, runs=8, clock=1).agents
-    assert {agent.lost > 0 for agent in agents} == {True, False}
+def test_the_example_is_an_attempt_that_fails_if_the_agent_was_hurt():
+    agents = at_the_dial(seed=11, n=1, runs=8, clock=1).agents
+    assert {agent.loss >= 4 for agent in agents} == {True, False}
     for agent in agents:
-        assert agent.lost >= agent.before - agent.after
-        assert agent.example.solved.tolist() == [not agent.lost and agent.after >= 20]
+        assert agent.example.solved.tolist() == [agent.loss < 4 and agent.after >= 20]
