@@ -1,65 +1,69 @@
 """Lab 3: learning from a log of someone else's play, beside learning by trial and error."""
 
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
+from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls, guess_setting
-from app.ui.figure import Figure, Scene, serve_alone
-from episodes import CATALOGUE
-from episodes.labs import shared
+from app.ui.figure import Figure, Scene
+from episodes.labs import comparing, shared
+from episodes.labs import offline_charts as charts
+from episodes.labs.offline_charts import PLACES
+from sim.agents.offline import log
 from sim.experiments import offline
-from sim.experiments.offline import CHECKPOINTS, DIVERSITIES, Case, Point, Result, bar_case, rivals
+from sim.experiments.offline import CHECKPOINTS, LEARNERS, Point, Result
 from sim.formats.rounding import percent
 from sim.mazes.generate import cached
 from sim.measure.scoring import HELD_OUT
-from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
-from sim.pictures.markup import Content, el
+from sim.pictures.board import runner
+from sim.pictures.chart import Drawing
+from sim.pictures.markup import Content, Html, el
 from sim.settings import Value, choice, whole
 
-NAMES = {  # short enough to stand beside a bar on a phone
-    "bc": "Cloning",
-    "q": "Plain Q",
-    "bcq": "BCQ",
-    "cql": "CQL",
-    "iql": "IQL",
-    "rcbc": "By return",
-    "reinforce": "Online",
-}
 METHODS = {
-    "bc": "Cloning copies the moves that the log made most often.",
-    "q": "Plain Q is Q-learning on the log: it works out which moves lead to reward.",
+    "bc": "Cloning copies the moves that the log made most often. It ignores the reward.",
+    "q": "Q-learning works out from the log which moves lead to the reward at the goal.",
     "bcq": "BCQ (batch-constrained Q-learning) considers only moves that the log made often.",
     "cql": "CQL (conservative Q-learning) marks down moves that the log seldom made.",
     "iql": "IQL (implicit Q-learning) copies the log, favouring moves that did better than usual.",
-    "rcbc": "By return copies only those moves in the log after which things went well.",
-    "reinforce": "Online (REINFORCE) ignores the log, and learns from as many steps of its own.",
+    "rcbc": "By return copies only those moves in the log that were soon followed by reward.",
+    "reinforce": "Online (REINFORCE) ignores the log, and learns from as many moves of its own.",
+    "bct": "BCT (behavioural cloning transformer) is a small neural network that copies the log, "
+    "looking back over its last ten steps.",
+    "dt": "DT (Decision Transformer) is BCT, but also told whether each attempt in the log "
+    "succeeded. In tests we ask it to succeed.",
 }
-MAZES = (1, 2, 4, 8, 16, 40, 64, 128, 256)
+PLAYERS = {"expert": "an expert", "mixed": "a mixed player", "random": "a random player"}
+MAZES = (1, 4, 16, 40, 64, 256)
 TRANSITIONS = (1000, 2000, 4000, 10_000, 20_000, 40_000)
 RUNS = (1, 2, 3, 5, 10, 20)
-ONE_MAZE: dict[str, Value] = {
-    "data": "random",
-    "n": 1,
-    "transitions": 40_000,
-    "senses": "position",
-    "memory": False,
-    "learner": "q",
+ANSWER, VARIETY, RIVALS, PRACTICE = 1, 2, 3, 4  # the stages, each named for what it adds
+
+USUAL_SENSES: dict[str, Value] = {"senses": "local", "memory": True}
+ASKED: dict[str, Value] = USUAL_SENSES | {
+    "data": "expert",
+    "n": 40,
+    "transitions": 10_000,
+    "learner": "bc",
 }
-DIVERSITY = "Cloning an expert: new mazes solved"  # all of the title that a slide has room for
-LEGEND = (*parts.ENDS, ("generalist", "agent and its trail"), *shared.ENDINGS)
+USUAL: dict[str, Value] = ASKED | {"watch": "unseen", "pick": shared.TYPICAL}
+BARE: dict[str, Value] = {"data": "random", "senses": "position", "memory": False}
+RANDOM_PLAY: dict[str, Value] = (
+    USUAL | BARE | {"n": 1, "transitions": 40_000, "learner": "q", "watch": "seen"}
+)
 
 
 @dataclass(frozen=True)
 class Settings(offline.Settings):
-    learner: str = choice(NAMES, "Learner", "Which learner to watch.")
     watch: str = choice(
-        {"unseen": "Unseen mazes", "seen": "Seen mazes"}, "Watch in", "Where to watch it."
+        {"unseen": "New mazes", "seen": "Training mazes"}, "Test in", "Where to watch it."
     )
-    pick: int = whole(0, 0, HELD_OUT, "Watched episode", "Which episode; 0 for a typical one.")
+    pick: int = whole(0, 0, HELD_OUT, "Watched maze", "Which attempt; 0 to have one chosen.")
     checkpoint: int = whole(
-        10_000, CHECKPOINTS[0], CHECKPOINTS[-1], "Checkpoint", "Steps after which to compare them."
+        10_000, CHECKPOINTS[0], CHECKPOINTS[-1], "Checkpoint", "Moves after which to compare them."
     )
-    guess: int = guess_setting("The percent you expect Q-learning to solve from random play.")
+    guess: int = guess_setting("The percent of new mazes that you expect cloning to solve.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -67,207 +71,247 @@ class Settings(offline.Settings):
 
 
 class Offline(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        case = bar_case(settings, settings.learner)
-        is_moved = settings.checkpoint != Settings.checkpoint
-        result.wanted[:] = [case, *(rivals(settings.n, settings.checkpoint) if is_moved else ())]
+    LAST_STAGE = PROSE_STAGE = PRACTICE
 
-        point = result.point(case)
-        number, why = shared.watched(settings.pick, _outcomes(point, settings.watch))
-        episodes, episode = point.episode(settings.watch, number) if point else (None, 0)
-        run = number % settings.runs + 1
-        caption = (
-            f"{NAMES[settings.learner]}, run {run}, {settings.watch} episode {number + 1}{why}"
+    def on_screen(self, settings: Settings) -> list[Hashable]:
+        bars = offline.bars(settings)
+        wanted = [[bars["bc"], bars[settings.learner], None]]
+        if settings.checkpoint != Settings.checkpoint:
+            wanted.append([*offline.rivals(settings.n, settings.checkpoint)])
+        # The online learner's long training is left for last.
+        wanted.append(
+            [*bars.values(), *(t for t in offline.trainings(settings) if t.learner == "bc")]
         )
-        if episodes:
-            maze = parts.watch(episodes, episode, "generalist", caption)
-        else:
-            split = "train" if settings.watch == "seen" else "test"
-            maze = shared.waiting(cached(settings.seed, split, 1)[0], caption)
-        bars, diversity = _bars(settings, result), _diversity(settings, result)
-        races = [_race(settings, result, where) for where in ("seen", "unseen")]
-        compared = (
+        return [case for trainings in wanted for case in offline.run_by_run(settings, trainings)]
+
+    def default_path(self) -> list[list[Mapping[str, Value]]]:
+        return [[RANDOM_PLAY, *(move for move in self.moves() if "pick" in move)]]
+
+    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        bars = offline.bars(settings)
+        point, cloning = (result.points.get(bars[name]) for name in (settings.learner, "bc"))
+        maze, playback = _attempt(settings, point, cloning, controls)
+        diversity = charts.diversity(settings, result)
+        learners = charts.learners(settings, result, settings.watch)
+        races = {
+            place: charts.race(settings, result, place, settings.checkpoint) for place in PLACES
+        }
+
+        scores = (
+            parts.heading(f"{LEARNERS[settings.learner]} solves"),
             parts.stats(
-                shared.score(point.seen if point else None, f"{NAMES[case.learner]}, seen", "seen"),
-                shared.score(point.unseen if point else None, "unseen", "unseen"),
+                shared.score(point.seen if point else None, "of training mazes", "seen"),
+                shared.score(point.unseen if point else None, "of new mazes", "unseen"),
+                parts.guess_stat("%") if shared.matches(settings, ASKED) else None,
             ),
-            parts.chart_panel(bars, 25),
-            parts.aside(f"Whiskers and bands are 95% intervals. {_assumptions(settings, point)}"),
-            parts.chart_panel(diversity, 13),
+            parts.control_scores({k: v.value for k, v in result.controls.items()}, "In new mazes")
+            if result.controls
+            else parts.aside(shared.PENDING),
         )
-        usual = {name: getattr(Settings, name) for name in (*ONE_MAZE, "watch", "pick")}
-        watched = (
-            parts.row(controls.choice("data"), controls.button("Start over", "reset", sets=usual)),
+        variety = (
+            parts.heading("What helps more: a longer log, or more mazes?"),
+            controls.slider("transitions", TRANSITIONS, show="{:,} moves".format),
             controls.slider("n", MAZES),
-            controls.slider("transitions", TRANSITIONS),
-            parts.maze_panel(maze),
-            shared.playback(episodes, episode),
-            controls.choice("watch"),
-            parts.row(
-                shared.watch_another(controls, "run", settings.pick, number),
-                shared.new_mazes(controls),
+            controls.chart_panel(diversity, 12),
+            _reading(charts.diversity_in_words(result)),
+        )
+        steps = (
+            _log(settings),
+            parts.from_stage(ANSWER, scores),
+            _step(controls, VARIETY, "Next: change the log", variety),
+            _step(
+                controls,
+                RIVALS,
+                "Next: learners that use the reward",
+                _rivals(settings, point, cloning, controls, learners),
             ),
         )
-        question = "from random play in one maze, what % will Plain Q score in that same maze?"
-        is_asked = shared.matches(settings, ONE_MAZE)
-        answer = (
-            shared.answer(is_asked, point.seen if point else None, settings.guess),
-            parts.aside("The button also sets senses to position only, and the memory rule off."),
+        practice = (
+            parts.heading("Copy an expert, or learn online by trial and error?"),
+            controls.slider("checkpoint", CHECKPOINTS, show="{:,} moves".format),
+            _reading(
+                f"We pause both after {settings.checkpoint:,} moves in "
+                f"{shared.count(settings.n, 'maze')}, at the vertical line, and test them.",
+                *(charts.race_in_words(settings, result, at, settings.checkpoint) for at in PLACES),
+            ),
+            parts.columns(*(controls.chart_panel(race, 11) for race in races.values())),
         )
+        question = "An agent copies this log. Your guess: what % of new mazes will it solve?"
+        watched = el("div", parts.maze_panel(maze), playback, class_="watched column")
+        is_moved = settings.checkpoint != Settings.checkpoint
         return Scene(
-            status=_status(settings, result),
+            status=_status(settings, result, point),
+            asks=["It has never made a move of its own. Test it to see what copying is worth."],
             body=[
-                shared.opening(
-                    controls, question, "Try random play", ONE_MAZE | {"watch": "seen"}, answer
+                shared.question(controls, question, "Test it in new mazes"),
+                el(
+                    "div",
+                    el("div", watched, data_reveals="pick"),
+                    el("div", steps, class_="column"),
+                    class_="offline-steps",
                 ),
-                (controls.choice("learner"), parts.aside(METHODS[settings.learner])),
-                shared.panels(parts.columns(compared, watched), kind="bars-first"),
-                _checkpoint(settings, result, controls, races),
+                _step(controls, PRACTICE, "Next: let it practise instead", practice, sets=USUAL),
+                parts.from_stage(
+                    ANSWER, parts.row(shared.new_mazes(controls), controls.start_over())
+                ),
             ],
-            slide=races if is_moved else [bars, diversity._replace(caption=DIVERSITY)],
-            legend=LEGEND,
+            slide=races.values()
+            if is_moved
+            else [learners, diversity._replace(caption=charts.DIVERSITY)],
+            legend=(
+                *parts.ENDS,
+                ("generalist", LEARNERS[settings.learner]),
+                *[("third", "Cloning, to compare")] * (settings.learner != "bc"),
+                *shared.ENDINGS,
+            ),
             options=(
                 parts.row(controls.choice("senses"), controls.switch("memory")),
                 controls.slider("runs", RUNS),
+                _reading(
+                    _tuning(
+                        result,
+                        [bars[settings.learner], *offline.rivals(settings.n, settings.checkpoint)],
+                    )
+                ),
             ),
         )
 
 
-def _outcomes(point: Point | None, where: str) -> list[bool]:
-    """Whether each episode that can be watched was solved."""
-    found = (point.episode(where, number) for number in range(HELD_OUT)) if point else ()
-    return [bool(episodes.solved[place]) for episodes, place in found]
+def _step(
+    controls: Controls,
+    stage: int,
+    label: str,
+    content: Content,
+    sets: dict[str, Value] | None = None,
+) -> Content:
+    """A button, which gives way to a further part of the lab."""
+    opened = parts.between_stages(stage, stage + 1, el("div", class_="cover", data_reveals="stage"))
+    return (
+        parts.between_stages(
+            stage - 1, stage, parts.row(shared.onward(controls, stage, label, sets))
+        ),
+        parts.from_stage(stage, el("div", content, opened, class_="offline-step column")),
+    )
 
 
-def _handicaps(settings: Settings) -> str:
-    """What differs from the usual senses and rule, to end a sentence or a title."""
-    changes = ["position only"] * (settings.senses == "position")
-    changes += ["memory rule off"] * (not settings.memory)
-    return f" ({', '.join(changes)})" if changes else ""
+def _reading(*sentences: str) -> Html:
+    return el("p", " ".join(dict.fromkeys(sentences)), class_="aside result reading")
 
 
-def _status(settings: Settings, result: Result) -> str:
-    point = result.point(bar_case(settings, settings.learner))
-    cloning, online = map(result.point, rivals(settings.n, settings.checkpoint))
-    if not (point and cloning and online):
+def _log(settings: Settings) -> Html:
+    played = log.play(cached(settings.seed, "train", settings.n), settings.data, 8, settings.seed)
+    attempts = (parts.thumbnail(played.mazes, i, played.route(i), "seen") for i in range(8))
+    words = (
+        f"The log: {settings.transitions:,} moves by {PLAYERS[settings.data]} in "
+        f"{shared.count(settings.n, 'training maze')}. It begins like this."
+    )
+    gallery = el("div", attempts, class_="gallery training", role="img", aria_label=words)
+    return el("div", parts.heading(words), gallery, class_="log")
+
+
+def _rivals(
+    settings: Settings,
+    point: Point | None,
+    cloning: Point | None,
+    controls: Controls,
+    bars: Drawing,
+) -> Content:
+    against = ""
+    if point and cloning and settings.learner != "bc":
+        lead = charts.lead(point, cloning, settings.watch)
+        against = f"Against cloning, in {PLACES[settings.watch]}: {comparing.verdict(lead)}."
+    # Leaving random play gives back the senses that its button took away.
+    leaving = ("expert", "mixed") if shared.matches(settings, BARE) else ()
+    restore = controls.button("Back to the usual lab", "senses", sets=USUAL)
+    return (
+        parts.heading("Can a learner that uses the reward beat copying?"),
+        controls.choice("data", also={data: USUAL | {"data": data} for data in leaving}),
+        controls.choice("learner"),
+        _reading(METHODS[settings.learner], against),
+        parts.chart_panel(bars, 14),
+        parts.row(
+            restore
+            if charts.handicaps(settings)
+            else controls.button("Try random play", "answer", sets=RANDOM_PLAY),
+            parts.aside(
+                f"These learners are tested in an unusual way{charts.handicaps(settings)}."
+                if charts.handicaps(settings)
+                else "Can anything be learned from random moves, in just one maze?"
+            ),
+        ),
+    )
+
+
+def _attempt(
+    settings: Settings, point: Point | None, cloning: Point | None, controls: Controls
+) -> tuple[Drawing, Content]:
+    """The learner in one maze, with cloning beside it, and what plays it back."""
+    where, name = settings.watch, LEARNERS[settings.learner]
+    pairs = [
+        pair
+        for runs in (zip(cloning.runs, point.runs, strict=False) if point and cloning else ())
+        for pair in zip(*(run.episodes[where] for run in runs), strict=True)
+    ]
+    outcomes = [(theirs.solved, ours.solved) for theirs, ours in pairs]
+    index = (settings.pick - 1) % settings.runs * HELD_OUT + settings.pick - 1  # runs take turns
+    if point and cloning and settings.pick == shared.TYPICAL:
+        index = comparing.telling(outcomes, charts.lead(point, cloning, where))
+    run, number = divmod(index, HELD_OUT)
+    caption = f"{name} in a {PLACES[where].removesuffix('s')}"
+    if index < len(pairs):
+        theirs, ours = (recording.replay() for recording in pairs[index])
+        ghost, steps = None, int(ours.steps[0])
+        if settings.learner != "bc" and theirs.mazes[0] == ours.mazes[0]:
+            ghost, steps = runner(theirs, 0, "third"), max(steps, int(theirs.steps[0]))
+            typical = comparing.how_typical(outcomes[index], outcomes, ("Cloning", name))
+        else:
+            alone = [(solved, solved) for _, solved in outcomes]
+            ending = "reaches the goal" if ours.solved[0] else "runs out of steps"
+            typical = f"It {ending}, {comparing.as_in(alone[index], alone)}."
+        maze = parts.watch(ours, 0, "generalist", caption, ghost)
+        lines = [f"Step {step}." for step in range(steps)]
+        lines = [f"Run {run + 1}, test {number + 1}. {line}" for line in (*lines, typical)]
+    else:
+        split = "train" if where == "seen" else "test"
+        maze, steps = shared.waiting(cached(settings.seed, split, 1)[0], caption), 0
+        lines = [shared.PENDING]
+    others = shared.watch_another(controls, "maze", settings.pick, number), controls.choice("watch")
+    return maze, (
+        parts.player(steps, waits=ANSWER),
+        parts.from_stage(ANSWER, parts.aside(frames=lines), parts.row(others)),
+    )
+
+
+def _status(settings: Settings, result: Result, point: Point | None) -> str:
+    if point is None:
         return shared.WORKING
     at_checkpoint = ""
-    if settings.checkpoint != Settings.checkpoint:
+    cloning, online = map(result.points.get, offline.rivals(settings.n, settings.checkpoint))
+    if cloning and online and settings.checkpoint != Settings.checkpoint:
         at_checkpoint = (
-            f"; at the checkpoint, imitation scores {_both(cloning)}, and online {_both(online)}"
+            f" At the checkpoint: cloning {percent(cloning.unseen.value)} of new mazes, "
+            f"online {percent(online.unseen.value)}."
         )
-    play = "its own" if point.case.data == offline.ONLINE else settings.data
+    moves = (
+        "moves of its own" if point.training.data == offline.ONLINE else f"{settings.data} moves"
+    )
+    mazes = round(sum(run.mazes_played for run in point.runs) / len(point.runs))
     return (
-        f"{offline.LEARNERS[settings.learner]} scores {_both(point)}, from "
-        f"{settings.transitions:,} steps of {play} play in "
-        f"{shared.count(round(point.mazes_played), 'maze')}{_handicaps(settings)}{at_checkpoint}."
+        f"From {settings.transitions:,} {moves} in {shared.count(mazes, 'maze')}"
+        f"{charts.handicaps(settings)}, {LEARNERS[settings.learner]} solves "
+        f"{percent(point.seen.value)} there and {percent(point.unseen.value)} in new mazes."
+        f"{comparing.runs_so_far(len(point.runs), settings.runs)}{at_checkpoint}"
     )
 
 
-def _both(point: Point) -> str:
-    return f"{percent(point.seen.value)} seen and {percent(point.unseen.value)} unseen"
-
-
-def _assumptions(settings: Settings, point: Point | None) -> str:
-    senses = "position only" if settings.senses == "position" else "walls and compass"
-    rule = "on" if settings.memory else "off"
-    tuning = f"{NAMES[settings.learner]} {_chosen(point)}"
-    return f"The learners sense {senses}; the memory rule is {rule}. {tuning}."
-
-
-def _chosen(point: Point | None) -> str:
-    if point is None:
-        return "is still in training"
-    if point.setting is None:
-        return "has nothing to tune"
-    return (
-        f"uses {point.setting} {point.chosen:g}, chosen on validation mazes, "
-        "which are kept apart from both training and test"
+def _tuning(result: Result, trainings: list[offline.Training]) -> str:
+    chosen = (
+        f"{point.setting} {point.chosen:g} for {LEARNERS[point.training.learner]} "
+        f"at {point.training.transitions:,} moves"
+        for point in map(result.points.get, dict.fromkeys(trainings))
+        if point and point.setting
     )
+    return f"Chosen on validation mazes: {'; '.join(chosen) or shared.PENDING}."
 
 
-def _controls(result: Result, points: int) -> list[Series]:
-    return control_lines(*([result.controls[name]] * points for name in ("untrained", "compass")))
-
-
-def _bars(settings: Settings, result: Result) -> Drawing:
-    points = shared.so_far(result.point(bar_case(settings, learner)) for learner in NAMES)
-    unseen = [point.unseen for point in points]
-    if len(points) == len(NAMES):
-        unseen += [result.controls["untrained"], result.controls["compass"]]
-    return BarChart(
-        "Mazes solved: seen (solid) and unseen (hollow)",
-        [*NAMES.values(), "Untrained", "Compass"],
-        [
-            Series("Seen", [point.seen for point in points], "seen"),
-            Series("Unseen", unseen, "unseen", "dashed"),
-        ],
-    ).draw()
-
-
-def _diversity(settings: Settings, result: Result) -> Drawing:
-    series = []
-    for size, style in zip(offline.SIZES, (("unseen", "solid"), ("third", "dashed")), strict=True):
-        points = shared.so_far(result.point(Case("bc", "expert", n, size)) for n in DIVERSITIES)
-        series.append(Series(f"{size:,} moves", [point.unseen for point in points], *style))
-    return LineChart(
-        f"{DIVERSITY}, by the length of its log{_handicaps(settings)}",
-        "Training mazes",
-        DIVERSITIES,
-        [*series, *_controls(result, len(DIVERSITIES))],
-        cursor=settings.n,
-        label_spacing=10,
-    ).draw()
-
-
-def _race(settings: Settings, result: Result, where: str) -> Drawing:
-    """Imitation against trial and error, in "seen" or "unseen" mazes."""
-    cloning, online = (
-        [getattr(point, where) for point in shared.so_far(map(result.point, cases))]
-        for cases in zip(*(rivals(settings.n, steps) for steps in CHECKPOINTS), strict=True)
-    )
-    series = [
-        Series("Imitation", cloning, "generalist"),
-        Series("Online", online, "third", "dashed"),
-    ]
-    return LineChart(
-        f"{where.title()} mazes solved",
-        "Steps of experience",
-        CHECKPOINTS,
-        series + (_controls(result, len(CHECKPOINTS)) if where == "unseen" else []),
-        x_text="{:,.0f}".format,
-        ticks=(1000, 10_000, 160_000),
-        cursor=settings.checkpoint,
-    ).draw()
-
-
-def _checkpoint(
-    settings: Settings, result: Result, controls: Controls, races: list[Drawing]
-) -> Content:
-    cloning, online = map(result.point, rivals(settings.n, settings.checkpoint))
-    halves = (
-        (
-            parts.chart_panel(race, 14),
-            parts.stats(
-                shared.score(getattr(cloning, where, None), f"imitation, {where}"),
-                shared.score(getattr(online, where, None), f"online, {where}"),
-            ),
-        )
-        for where, race in zip(("seen", "unseen"), races, strict=True)
-    )
-    return el(
-        "div",
-        parts.heading("Imitate an expert, or learn online by trial and error?"),
-        controls.slider("checkpoint", CHECKPOINTS, unit=" steps"),
-        el(
-            "p",
-            "A checkpoint is a pause in training to test both. "
-            f"At this one, the upright line, the online learner {_chosen(online)}.",
-            class_="aside result",
-        ),
-        parts.columns(*halves),
-        class_="inset",
-    )
-
-
-serve_alone(CATALOGUE, __name__, __file__)
+serve_alone(__name__, __file__)

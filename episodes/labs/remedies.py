@@ -1,116 +1,157 @@
 """Lab 4: remedies for too few mazes, each beside its baseline."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls, guess_setting
-from app.ui.figure import Figure, Scene, serve_alone
-from episodes import CATALOGUE
-from episodes.labs import shared
+from app.ui.figure import Figure, Scene
+from episodes.labs import comparing, shared
 from sim.experiments import remedies
-from sim.experiments.remedies import REMEDIES, SIZES, Point, Result
+from sim.experiments.remedies import BUDGETS, EXAMPLES, IMAGINED, SIZES, Point, Result
 from sim.formats.rounding import percent
 from sim.mazes.generate import cached
+from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
+from sim.pictures.board import board
 from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
-from sim.pictures.markup import Content
+from sim.pictures.markup import Content, el
 from sim.settings import Value, choice, whole
-from sim.world.rollout import Rollouts
 
-NAMES = {
-    "more-mazes": "More mazes",
-    "action-noise": "Action noise",
-    "symmetry": "Symmetry",
-    "regret": "Regret",
-    "committee": "Committee",
-    "committee-no-memory": "Committee, no memory",
-}
-OUTCOMES: dict[Hashable, str] = {  # by whether the baseline solved it, and the remedy
-    (True, True): "that both solve",
-    (True, False): "that only the baseline solves",
-    (False, True): "that only the remedy solves",
-    (False, False): "that neither solves",
+
+class Words(NamedTuple):
+    name: str
+    baseline: str  # "{mazes}" stands for the training mazes
+    remedy: str
+
+
+_PLAIN = "learns from {mazes}"
+REMEDIES = {
+    "more-mazes": Words(
+        "More mazes", "gets 2,000 steps of a solver's advice in 1 maze", "gets as many, in {mazes}"
+    ),
+    "action-noise": Words(
+        "Action noise",
+        "gets 2,000 steps of advice along the best route in {mazes}",
+        "gets as many, on walks where 30% of moves are random",
+    ),
+    "symmetry": Words("Symmetry", _PLAIN, "also learns from turned and mirrored copies"),
+    "regret": Words(
+        "Regret",
+        "learns from {mazes} picked by chance",
+        "starts from the same first maze, and adds those where it does worst",
+    ),
+    "committee": Words("Committee", _PLAIN, "is eight tables, each from a sample of those"),
+    "committee-no-memory": Words(
+        "Committee, no memory",
+        "learns from {mazes}, and has no memory rule",
+        "is eight tables, each from a sample of those, also without it",
+    ),
+    "weight-decay": Words("Weight decay", _PLAIN, "also has its weights pulled toward zero"),
+    "dropout": Words("Dropout", _PLAIN, "trains with a random half of its units switched off"),
+    "masking": Words("Masking", _PLAIN, "trains with a random 30% of its view blanked out"),
+    "shared-value": Words(
+        "Shared value", _PLAIN, "also learns, with the same units, how near the goal is"
+    ),
+    "imagined": Words(
+        "Imagined mazes", _PLAIN, f"learns from {IMAGINED} mazes that a model imagined from that"
+    ),
 }
 RUNS = (1, 3, 6, 12, 24, 40)
-GUESSED: dict[str, Value] = {"remedy": "symmetry", "n": 1}
+ANSWER, COPIES, DREAMS, NETWORK = 1, 2, 3, 4  # the stages, each named for what it adds
+STEPS: dict[int, dict[str, Value]] = {  # what the button that opens each stage sets
+    ANSWER: {"learner": "votes", "remedy": "more-mazes", "n": 8},
+    COPIES: {"learner": "votes", "remedy": "symmetry", "n": 1},
+    DREAMS: {"learner": "votes", "remedy": "imagined", "n": 1},
+    NETWORK: {"learner": "wide", "remedy": "masking", "n": 1},
+}
 LEGEND = (*parts.ENDS, ("third", "baseline"), ("generalist", "with the remedy"), *shared.ENDINGS)
 
 
 @dataclass(frozen=True)
 class Settings(remedies.Settings):
-    remedy: str = choice(NAMES, "Remedy", "What to try.")
-    n: int = whole(8, SIZES[0], SIZES[-1], "Training mazes", "How many mazes it learns from.")
-    pick: int = whole(0, 0, HELD_OUT, "Watched maze", "Which held-out maze; 0 for a typical one.")
-    guess: int = guess_setting("The percent you expect it to solve from one maze and its copies.")
+    remedy: str = choice(
+        {key: words.name for key, words in REMEDIES.items()}, "Remedy", "What to try."
+    )
+    n: int = whole(8, 1, 64, "Training mazes", "How many real mazes it learns from.")
+    pick: int = whole(0, 0, HELD_OUT, "Watched maze", "Which held-out maze; 0 to have one chosen.")
+    guess: int = guess_setting("The percent of new mazes that you expect it to solve from eight.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        shared.snap(self, "n", SIZES)
+        shared.snap(self, "n", SIZES[self.learner])
+        if self.remedy not in remedies.comparisons(self):
+            object.__setattr__(self, "remedy", "imagined")  # the one that both learners have
 
 
 class Remedies(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        result.wanted[:] = [settings.n]
-        remedy, point = REMEDIES[settings.remedy], result.point(settings.remedy, settings.n)
-        rates = point.rates if point else {}
-        played = (point.baseline, point.with_remedy) if point else (None, None)
-        outcomes = list(zip(*(each.solved.tolist() for each in played if each), strict=True))
-        episode, why = shared.watched(settings.pick, outcomes, OUTCOMES)
-        mazes = [
-            _maze(settings, played[0], episode, "third", "Baseline"),
-            _maze(settings, played[1], episode, "generalist", "Remedy"),
-        ]
-        lanes = (
-            (parts.maze_panel(maze), _commentary(episodes, episode))
-            for maze, episodes in zip(mazes, played, strict=True)
-        )
-        watched = (
-            parts.heading(f"First run, maze {episode + 1}{why}", "result"),
-            parts.columns(*lanes, widths="pair"),
-            parts.player(max(int(each.steps[episode]) if each else 0 for each in played)),
-        )
-        held_fixed = remedy.held_fixed.replace("n mazes", shared.count(settings.n, "maze"))
+    LAST_STAGE = PROSE_STAGE = NETWORK
+
+    def on_screen(self, settings: Settings) -> list[Hashable]:
+        shown = remedies.comparisons(settings)[settings.remedy].values()
+        sizes = ([settings.n], SIZES[settings.learner])
+        return [case for ns in sizes for case in remedies.run_by_run(settings, shown, ns)]
+
+    def default_path(self) -> list[list[Mapping[str, Value]]]:
+        return [[*STEPS.values(), *(move for move in self.moves() if list(move) == ["pick"])]]
+
+    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        point = result.points.get((settings.remedy, settings.n))
+        rates, words = point.rates if point else {}, REMEDIES[settings.remedy]
+        mazes = shared.count(settings.n, "maze")
+        curves, bars = _curves(settings, result), _bars(settings, result)
+        with_new_goals = shared.score(rates.get("new_goals"), "new goals only", "muted")
+        is_asked = shared.matches(settings, STEPS[ANSWER])
         numbers = (
-            controls.slider("n", SIZES),
+            parts.aside(
+                f"The baseline {words.baseline}. The remedy {words.remedy}.".format(mazes=mazes)
+            ),
+            _examples(settings, point),
             parts.heading("New mazes solved"),
             parts.stats(
                 shared.score(rates.get("baseline"), "baseline"),
-                shared.score(rates.get("unseen"), "remedy", "unseen"),
+                parts.before_stage(ANSWER, parts.stat("?", "remedy", "unseen")),
+                parts.from_stage(ANSWER, shared.score(rates.get("unseen"), "remedy", "unseen")),
+                parts.from_stage(ANSWER, parts.guess_stat("%")) if is_asked else None,
+                with_new_goals if settings.remedy == "imagined" else None,
             ),
-            parts.aside(
-                f"Remedy: {remedy.label.lower()}. "
-                f"Its own baseline: {remedy.baseline_label.lower()}. Both get {held_fixed}."
-            ),
-            parts.row(
-                shared.watch_another(controls, "maze", settings.pick, episode),
-                shared.new_mazes(controls),
-            ),
+            _about_dreams(point, controls) if settings.remedy == "imagined" else None,
+            _next(controls, COPIES, "Next: turn and mirror one maze"),
+            _next(controls, DREAMS, "Next: imagine mazes"),
+            _next(controls, NETWORK, "Next: remedies for a neural network"),
         )
-        curves, bars = _curves(settings, result), _bars(settings, result)
-        question = "from one maze, turned and mirrored, what % will it score?"
-        answer = shared.answer(
-            shared.matches(settings, GUESSED), rates.get("unseen"), settings.guess
+        by_size = (
+            controls.slider("n", SIZES[settings.learner]),
+            controls.chart_panel(curves, 11),
+            parts.aside("Bands are 95% intervals. The vertical line marks the slider's value."),
         )
-        own_baseline = parts.aside(
-            "Each remedy has its own baseline, so compare the two bars of a row, not one row "
-            "with another."
+        by_remedy = parts.from_stage(
+            DREAMS,
+            parts.chart_panel(bars, 2.3 * len(remedies.comparisons(settings))),
+            parts.aside("Each remedy has its own baseline, so compare the two bars of one row."),
+        )
+        chosen = (
+            parts.from_stage(NETWORK, controls.choice("learner")),
+            parts.from_stage(
+                COPIES, controls.choice("remedy", only=remedies.comparisons(settings))
+            ),
+            parts.columns(_attempts(settings, point, controls), numbers),
+        )
+        question = (
+            "Your guess: with its training spread over 8 mazes, what % will the remedy solve?"
         )
         return Scene(
-            status=_status(point),
+            status=_status(settings, point),
+            asks=["Both agents get the same amount of training. Test them to see if variety pays."],
             body=[
-                shared.opening(controls, question, "Turn and mirror it", GUESSED, answer),
-                controls.choice("remedy"),
-                shared.panels(
-                    parts.columns(watched, numbers, widths="wide-first"),
-                    parts.columns(
-                        parts.chart_panel(curves, 16), (parts.chart_panel(bars, 17.5), own_baseline)
-                    ),
-                    kind="two-mazes",
-                ),
-                parts.aside(
-                    f"{shared.count(settings.runs, 'run')} of {HELD_OUT} held-out mazes. Bands and "
-                    "whiskers are 95% intervals, as is the range below. The upright line is yours."
+                shared.question(controls, question, "Test them both"),
+                el("div", chosen, class_="remedy column", data_reveals="remedy"),
+                parts.from_stage(
+                    ANSWER,
+                    parts.columns(by_size, by_remedy),
+                    parts.row(shared.new_mazes(controls), controls.start_over()),
                 ),
             ],
             slide=[curves, bars],
@@ -119,66 +160,130 @@ class Remedies(Figure[Settings, Result]):
         )
 
 
-def _status(point: Point | None) -> str:
-    if point is None:
-        return shared.WORKING
-    gain = point.rates["gain"]
-    low, high = round(100 * gain.low), round(100 * gain.high)  # so the verdict fits what is shown
-    verdict = "a gain" if low > 0 else "a loss" if high < 0 else "no clear change"
-    return (
-        (
-            f"{REMEDIES[point.remedy].label}, with {shared.count(point.n, 'maze')}: from "
-            f"{percent(point.rates['baseline'].value)} to {percent(point.rates['unseen'].value)} "
-            f"unseen, {verdict} ({low:+} to {high:+} points)."
-        )
-        .replace(" -", " −")
-        .replace("(-", "(−")
+def _next(controls: Controls, stage: int, label: str) -> Content:
+    sets = STEPS[stage] | {"pick": shared.TYPICAL}
+    return parts.between_stages(
+        stage - 1, stage, parts.row(shared.onward(controls, stage, label, sets))
     )
 
 
-def _maze(
-    settings: Settings, episodes: Rollouts | None, episode: int, who: str, side: str
-) -> Drawing:
-    if episodes is None:
-        return shared.waiting(cached(settings.seed, "test", HELD_OUT)[episode], side)
-    return parts.watch(episodes, episode, who, side)
+def _status(settings: Settings, point: Point | None) -> str:
+    if point is None:
+        return shared.WORKING
+    rates, learner = point.rates, " for the Wide view" * (settings.learner == "wide")
+    return (
+        f"{REMEDIES[point.remedy].name}{learner}, with {shared.count(point.n, 'maze')}: from "
+        f"{percent(rates['baseline'].value)} to {percent(rates['unseen'].value)} in new mazes, "
+        f"{comparing.verdict(rates['gain'])}."
+        f"{comparing.runs_so_far(len(point.runs['unseen']), settings.runs)}"
+    )
 
 
-def _commentary(episodes: Rollouts | None, episode: int) -> Content:
-    if episodes is None:
-        return parts.aside(frames=[shared.PENDING])
-    return parts.commentary(episodes, episode)
+def _attempts(settings: Settings, point: Point | None, controls: Controls) -> Content:
+    """The baseline and the remedy in one held-out maze of the first run."""
+    sides = {"baseline": ("third", "Baseline"), "unseen": ("generalist", "Remedy")}
+    number, steps, lines = max(settings.pick - 1, 0), 0, [shared.PENDING]
+    if point:
+        recorded = [point.runs[column][0].episodes for column in sides]
+        outcomes = [(one.solved, other.solved) for one, other in zip(*recorded, strict=True)]
+        if settings.pick == shared.TYPICAL:
+            number = comparing.telling(outcomes, point.rates["gain"])
+        budget = BUDGETS[remedies.comparisons(settings)[point.remedy]["unseen"].rule]
+        played = [episodes[number].replay(budget) for episodes in recorded]
+        mazes = [parts.watch(p, 0, *side) for p, side in zip(played, sides.values(), strict=True)]
+        steps = max(int(each.steps[0]) for each in played)
+        typical = comparing.how_typical(outcomes[number], outcomes, ("the baseline", "the remedy"))
+        lines = [f"New maze {number + 1}, step {step}." for step in range(steps)]
+        lines.append(f"New maze {number + 1} of the first run. {typical}")
+    else:
+        maze = cached(settings.seed, "test", HELD_OUT)[number]
+        mazes = [shared.waiting(maze, caption) for _, caption in sides.values()]
+    another = parts.row(shared.watch_another(controls, "maze", settings.pick, number))
+    playback = (
+        parts.from_stage(ANSWER, parts.aside(frames=lines)),
+        parts.player(steps, waits=ANSWER),
+        parts.from_stage(ANSWER, another),
+    )
+    pair = parts.columns(*map(parts.maze_panel, mazes), widths="pair")
+    return el("div", pair, playback, class_="attempts column", data_reveals="pick")
+
+
+def _examples(settings: Settings, point: Point | None) -> Content:
+    """A real training maze, beside some that the remedy made."""
+    if settings.remedy not in ("symmetry", "imagined"):
+        return None
+    made = list(point.runs["unseen"][0].examples) if point else []
+    real, caption = made[:1], "Its copies"
+    if settings.remedy == "imagined":
+        real, caption = [cached(settings.seed, "train", 1)[0]], f"Imagined: 8 of the {IMAGINED}"
+    vacant = [el("span", class_="vacant")] * EXAMPLES
+    return el(
+        "div",
+        parts.heading("The real maze" if settings.n == 1 else f"1 of {settings.n} real mazes"),
+        parts.heading(caption),
+        el("div", board(real[0], label="A real maze.") if real else vacant[0], class_="gallery"),
+        el(
+            "div",
+            [board(maze, label=None) for maze in made] or vacant,
+            class_="gallery made",
+            role="img",
+            aria_label=caption,
+        ),
+        class_="examples",
+    )
+
+
+def _about_dreams(point: Point | None, controls: Controls) -> Content:
+    walls_add = shared.PENDING
+    if point:
+        walls_add = comparing.verdict(point.gain_over("new_goals"))
+    control = (
+        f"“New goals only” is a control: {IMAGINED} new goals inside the real walls. "
+        f"Imagining the walls too: {walls_add}."
+    )
+    return el("p", control, class_="aside result"), controls.choice("dreams")
 
 
 def _curves(settings: Settings, result: Result) -> Drawing:
-    points = shared.so_far(result.point(settings.remedy, n) for n in SIZES)
-    unseen, baseline, untrained, compass = (
-        [point.rates[name] for point in points]
-        for name in ("unseen", "baseline", "untrained", "compass")
-    )
+    sizes = SIZES[settings.learner]
+    points = shared.so_far(result.points.get((settings.remedy, n)) for n in sizes)
+    rates = [point.rates for point in points]
+
+    def line(column: str) -> list[Estimate]:
+        return [each[column] for each in rates]
+
+    control = []
+    if settings.remedy == "imagined":
+        control.append(Series("New goals only", line("new_goals"), "seen", "dash-dot"))
     return LineChart(
-        f"{REMEDIES[settings.remedy].label}: new mazes solved",
+        f"{REMEDIES[settings.remedy].name}: new mazes solved",
         "Training mazes",
-        SIZES,
+        sizes,
         [
-            Series("Remedy", unseen, "generalist"),
-            Series("Baseline", baseline, "third", "dashed"),
-            *control_lines(untrained, compass),
+            Series("Remedy", line("unseen"), "generalist"),
+            Series("Baseline", line("baseline"), "third", "dashed"),
+            *control,
+            *control_lines(line("untrained"), line("compass")),
         ],
         cursor=settings.n,
+        label_spacing=11,
     ).draw()
 
 
 def _bars(settings: Settings, result: Result) -> Drawing:
-    points = shared.so_far(result.point(name, settings.n) for name in NAMES)
+    names = list(remedies.comparisons(settings))
+    rates = [
+        p.rates for p in shared.so_far(result.points.get((name, settings.n)) for name in names)
+    ]
     return BarChart(
-        f"All at {shared.count(settings.n, 'maze')}: remedy (solid), its own baseline (hollow)",
-        list(NAMES.values()),
+        f"With {shared.count(settings.n, 'maze')}: baselines (hollow) and remedies (solid)",
+        [REMEDIES[name].name for name in names],
         [
-            Series("Baseline", [point.rates["baseline"] for point in points], "third", "dashed"),
-            Series("Remedy", [point.rates["unseen"] for point in points], "generalist"),
+            Series("Baseline", [each["baseline"] for each in rates], "third", "dashed"),
+            Series("Remedy", [each["unseen"] for each in rates], "generalist"),
         ],
+        cursor=names.index(settings.remedy),
     ).draw()
 
 
-serve_alone(CATALOGUE, __name__, __file__)
+serve_alone(__name__, __file__)

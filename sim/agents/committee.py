@@ -1,22 +1,22 @@
-"""Several agents at once: a committee that shares one episode, or rivals that share one batch."""
+"""A committee of vote tables, each from its own sample of the training mazes."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from sim import chance
-from sim.agents import Training
+from sim.agents.votes import tally
 from sim.arrays import Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.world.rivals import side_by_side as side_by_side  # TEMPORARY: until its callers move
-from sim.world.senses import SITUATIONS, Senses, compass_readings, situation, walls_around
+from sim.world.senses import Senses, situations
 
 MEMBERS = 8
 
 
 @dataclass(frozen=True)
 class Committee:
-    """Vote tables, of which one is drawn to advise on each step.
+    """One member is drawn to advise on each step.
 
     Where they agree it acts like one table. Where they don't, a second visit may go another way.
     """
@@ -32,14 +32,11 @@ class Committee:
         return advice
 
 
-def train(mazes: Mazes, seed: int) -> Training:
+def train(mazes: Mazes, seed: int) -> Committee:
     """Each member counts the votes of a bootstrap sample: as many mazes, drawn with repeats."""
-    yield 0.0
-    maze, tile, move = np.nonzero(mazes.optimal)
-    ballots = situation(walls_around(mazes), compass_readings(mazes))[maze, tile] * 4 + move
-    votes = np.zeros((MEMBERS, SITUATIONS, 4), np.float32)
+    sensed, optimal, votes = situations(mazes), mazes.optimal, []
     for member in range(MEMBERS):
         sample = chance.below(len(mazes), seed, "committee", member, np.arange(len(mazes)))
-        times_drawn = np.bincount(sample, minlength=len(mazes))
-        votes[member] = np.bincount(ballots, times_drawn[maze], SITUATIONS * 4).reshape(-1, 4)
-    return Committee(votes, chance.bits(seed, "speaker", np.arange(mazes.rows * mazes.cols)))
+        votes.append(tally(sensed[sample], optimal[sample]))
+    luck = chance.bits(seed, "speaker", np.arange(mazes.rows * mazes.cols))
+    return Committee(np.stack(votes), luck)

@@ -1,45 +1,27 @@
-"""Ways to get more out of a few training mazes. Each makes an agent from a seed and n mazes."""
+"""Ways to get more out of a few training mazes: which steps to label, and which mazes to use."""
 
-from collections.abc import Generator
 from functools import lru_cache
 
 import numpy as np
 
 from sim import chance
-from sim.agents import Training, committee
-from sim.agents.votes import VoteTable, count_votes
-from sim.arrays import Floats, Ints
-from sim.mazes.generate import MIN_ROUTE, SPLITS, cached, generate, split_of
+from sim.agents.demonstrator import Demonstrator
+from sim.agents.votes import VoteTable, count_votes, tally
+from sim.arrays import Ints
+from sim.mazes.generate import MIN_ROUTE, SPLITS, cached, split_of
 from sim.mazes.maze import Mazes
 from sim.world.rollout import rollout
 from sim.world.rules import Rule
-from sim.world.senses import SITUATIONS, Senses, compass_readings, situation, walls_around
+from sim.world.senses import situations
 
 LABELLED_STEPS = 2000
 ACTION_NOISE = 0.3
-POOL = 128  # mazes that choosing by regret picks from
-_BLOCK = 64
 
 
-def every_tile(seed: int, n: int) -> Training:
-    """The Generalist as usual."""
-    yield 0.0
-    return count_votes(cached(seed, "train", n))
-
-
-def by_committee(seed: int, n: int) -> Training:
-    return committee.train(cached(seed, "train", n), seed)
-
-
-def along_routes(seed: int, n: int, noise: float = 0) -> Training:
+def along_routes(mazes: Mazes, seed: int, noise: float = 0) -> VoteTable:
     """The solver labels only the tiles it walks on, until the budget of steps is spent."""
-    yield 0.0
-    mazes = cached(seed, "train", n)
-    maze, tile = walk(mazes, seed, noise)
-    sensed = situation(walls_around(mazes), compass_readings(mazes))[maze, tile]
-    step, move = np.nonzero(mazes.optimal[maze, tile])
-    votes = np.bincount(sensed[step] * 4 + move, minlength=SITUATIONS * 4)
-    return VoteTable(votes.reshape(SITUATIONS, 4).astype(np.float32))
+    walked = walk(mazes, seed, noise)
+    return VoteTable(tally(situations(mazes)[walked], mazes.optimal[walked]))
 
 
 def walk(mazes: Mazes, seed: int, noise: float) -> tuple[Ints, Ints]:
@@ -47,52 +29,12 @@ def walk(mazes: Mazes, seed: int, noise: float) -> tuple[Ints, Ints]:
 
     The mazes take turns, an episode each. With chance `noise`, a move is any of the four.
     """
-    owners = np.arange(LABELLED_STEPS // MIN_ROUTE + 1) % len(mazes)  # always enough episodes
-    episodes = mazes.take(owners)
-    walked = rollout(_NoisySolver(episodes, noise, seed), episodes, seed, Rule.FREE)
+    numbers = np.arange(LABELLED_STEPS // MIN_ROUTE + 1)  # always enough episodes
+    maze, luck = numbers % len(mazes), chance.bits(seed, "action noise", numbers)
+    walker = Demonstrator(mazes.optimal, maze, np.full(len(maze), noise), luck)
+    walked = rollout(walker, mazes.take(maze), seed, Rule.FREE)
     episode, step = (index[:LABELLED_STEPS] for index in np.nonzero(walked.taken))
-    return owners[episode], walked.tiles[episode, step]
-
-
-class _NoisySolver:
-    def __init__(self, mazes: Mazes, noise: float, seed: int) -> None:
-        self._optimal, self._noise = mazes.optimal, noise
-        self._luck = chance.bits(seed, "action noise", np.arange(len(mazes)))
-
-    def preferences(self, senses: Senses) -> Floats:
-        draw = chance.step_bits(self._luck[senses.episodes], senses.step) / 2.0**32
-        heeded = self._optimal[senses.episodes, senses.tiles] & (draw >= self._noise)[:, None]
-        # With no preference, the tie-break picks the move.
-        return heeded.astype(np.float32)
-
-
-def unturned(seed: int, n: int) -> Training:
-    """The baseline for `turned`: the same mazes, without their copies."""
-    return count_votes((yield from turnable(seed, n)))
-
-
-def turned(seed: int, n: int) -> Training:
-    return count_votes(symmetries((yield from turnable(seed, n))))
-
-
-def turnable(seed: int, n: int) -> Generator[float, None, Mazes]:
-    """The first n training mazes whose eight copies are all training layouts too.
-
-    The split goes by a hash of the walls, so a training maze's mirror image may well be held out.
-    About one maze in eight is safe in all eight positions.
-    """
-    blocks: list[Mazes] = []
-    while (found := sum(map(len, blocks))) < n:
-        yield found / n
-        blocks.append(_turnable_block(seed, len(blocks)))
-    return Mazes.join(blocks).first(n)
-
-
-@lru_cache(maxsize=512)  # about 5 kB each
-def _turnable_block(seed: int, index: int) -> Mazes:
-    mazes = generate(seed, "train", _BLOCK, first=index * _BLOCK)
-    splits = split_of(symmetries(mazes).walls).reshape(8, -1)
-    return mazes.take((splits == SPLITS.index("train")).all(axis=0))
+    return maze[episode], walked.tiles[episode, step]
 
 
 def symmetries(mazes: Mazes) -> Mazes:
@@ -109,33 +51,34 @@ def symmetries(mazes: Mazes) -> Mazes:
     return Mazes.join(copies)
 
 
-def by_regret(seed: int, n: int) -> Training:
-    for size in _doublings(n):
-        yield size / n / 2
-        chosen = chosen_by_regret(seed, size)
-    return count_votes(cached(seed, "train", POOL).take(np.array(chosen)))
+@lru_cache(maxsize=16)
+def turnable(seed: int, n: int) -> Mazes:
+    """The first n training mazes whose eight copies are all training layouts too.
 
-
-@lru_cache(maxsize=512)
-def chosen_by_regret(seed: int, n: int) -> tuple[int, ...]:
-    """The numbers of n mazes from the pool, starting from maze 0.
-
-    Each round plays the whole pool, and doubles the training set with the mazes where the agent
-    so far takes most steps for each of the solver's. A difference in place of that ratio would pick
-    the mazes with the longest routes, which teach less than mazes picked by chance.
+    The split goes by a hash of the walls, so a training maze's mirror image may well be held out.
+    About one maze in eight is safe in all eight positions.
     """
-    if n == 1:
-        return (0,)
-    pool, chosen = cached(seed, "train", POOL), chosen_by_regret(seed, _doublings(n)[-2])
-    played = rollout(count_votes(pool.take(np.array(chosen))), pool, seed)
-    regret = played.steps / pool.shortest
-    worst_first = np.argsort(-regret, kind="stable").tolist()
-    return (*chosen, *(maze for maze in worst_first if maze not in chosen))[:n]
+    count = 8 * n
+    while True:
+        mazes = cached(seed, "train", count)
+        splits = split_of(symmetries(mazes).walls).reshape(8, -1)
+        safe = mazes.take((splits == SPLITS.index("train")).all(axis=0))
+        if len(safe) >= n:
+            return safe.first(n)
+        count += 64
 
 
-def _doublings(n: int) -> list[int]:
+def by_regret(pool: Mazes, n: int, seed: int) -> Mazes:
+    """n mazes from a pool, starting with its first.
+
+    Each round plays the whole pool, and doubles the training set with the mazes where a vote table
+    of those so far takes most steps for each of the solver's. A difference in place of that ratio
+    would pick the mazes with the longest routes, which teach less than mazes picked by chance.
     """
-    >>> _doublings(6)
-    [1, 2, 4, 6]
-    """
-    return [*(2**power for power in range((n - 1).bit_length())), n]
+    chosen = np.array([0])
+    while len(chosen) < n:
+        regret = rollout(count_votes(pool.take(chosen)), pool, seed).steps / pool.shortest
+        regret[chosen] = 0
+        worst_first = np.argsort(-regret, kind="stable")
+        chosen = np.append(chosen, worst_first[: len(chosen)])
+    return pool.take(chosen[:n])

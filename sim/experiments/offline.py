@@ -4,56 +4,60 @@ Every bar and every mark on a chart is one Point: a learner, its data, and how m
 transitions it had. "Seen" here starts each training maze from the start it was played from.
 """
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.agents import Agent
-from sim.agents.offline import bc, bcq, cql, iql, q, rcbc
+from sim.agents import Agent, reinforce
+from sim.agents.offline import bc, bcq, cql, iql, q, rcbc, sequence
 from sim.agents.offline.log import Log, record
-from sim.agents.reinforce import Reinforce
 from sim.chance import run_seed
-from sim.experiments import Progress, Row, within
+from sim.experiments import Row
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.measure.intervals import Estimate, over_runs
-from sim.measure.scoring import HELD_OUT, SEEN_EPISODES, SEEN_NUMBERS, Scores, control_rates
+from sim.measure.scoring import HELD_OUT, SEEN_EPISODES, SEEN_NUMBERS, control_rates
 from sim.settings import BaseSettings, choice, switch, whole
-from sim.world.rollout import Rollouts, rollout
+from sim.work import Work
+from sim.world.recording import Recording, recordings
+from sim.world.rollout import rollout
 from sim.world.rules import Rule
 
 LEARNERS = {
     "bc": "Cloning",
-    "q": "Plain Q-learning",
+    "q": "Q-learning",
     "bcq": "BCQ",
     "cql": "CQL",
     "iql": "IQL",
-    "rcbc": "Return-conditioned cloning",
-    "reinforce": "REINFORCE (online)",
+    "rcbc": "By return",
+    "reinforce": "Online",
+    "bct": "BCT",
+    "dt": "DT",
 }
+SEQUENCE_MODELS = ("bct", "dt")  # slow, and so trained only when asked for
 ONLINE = "online"  # the data of the learner that gathers its own
 DIVERSITIES = (1, 4, 16, 64, 256)
 SIZES = (4000, 40_000)
 CHECKPOINTS = (1000, 4000, 10_000, 20_000, 40_000, 80_000, 160_000)
 
-_OFFLINE = {"bc": bc, "q": q, "bcq": bcq, "cql": cql, "iql": iql, "rcbc": rcbc}
+_TUNED = {"q": q, "bcq": bcq, "cql": cql, "iql": iql, "rcbc": rcbc}
 _STEP_SIZES = (1.0, 0.3)  # REINFORCE's candidates
-
-type _Saved = dict[int, tuple[Agent, int]]  # by steps: the agent, and the episodes it had begun
+_SETTINGS = {name: module.SETTING for name, module in _TUNED.items()} | {"reinforce": "step size"}
 
 
 @dataclass(frozen=True)
 class Settings(BaseSettings):
     data: str = choice(
         {"expert": "Expert", "mixed": "Mixed", "random": "Random"},
-        "Data",
+        "Player",
         "Who played while the log was recorded.",
     )
     n: int = whole(40, 1, 256, "Training mazes", "How many mazes the log is spread over.")
-    transitions: int = whole(10_000, 1000, 40_000, "Transitions", "How many moves the log holds.")
+    transitions: int = whole(10_000, 1000, 40_000, "Log length", "How many moves the log holds.")
     senses: str = choice(
         {"local": "Walls and compass", "position": "Position only"},
         "Senses",
@@ -61,9 +65,12 @@ class Settings(BaseSettings):
     )
     memory: bool = switch(True, "Memory rule", "Prefer the neighbour it has visited least.")
     runs: int = whole(5, 1, 20, "Runs", "How many times to repeat it all with other mazes.")
+    learner: str = choice(LEARNERS, "Learner", "Which to watch. Choosing bct or dt adds its row.")
 
 
-class Case(NamedTuple):
+class Training(NamedTuple):
+    """What names a row."""
+
     learner: str
     data: str
     n: int
@@ -71,220 +78,188 @@ class Case(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Point:
-    case: Case
-    setting: str | None  # the name of what was chosen on the validation mazes, if anything
-    chosen: float | None
-    mazes_played: float  # below n when the transitions run out before the mazes do
-    seen: Estimate
-    unseen: Estimate
-    to_watch: Sequence[Scores]  # for each run, its share of 40 episodes; one run may be unlucky
+class Case:
+    """One run of one learner, tested after each of the numbers of transitions in `stops`."""
 
-    def episode(self, where: str, number: int) -> tuple[Rollouts, int]:
-        """One of those, "seen" or "unseen": its batch and its place there. The runs take turns."""
-        place, run = divmod(number, len(self.to_watch))
-        return getattr(self.to_watch[run], where), place
+    seed: int
+    learner: str
+    data: str
+    n: int
+    stops: tuple[int, ...]
+    by_position: bool
+    rule: Rule
+    recorded: bool  # its episodes are kept, to be watched
+
+
+@dataclass(frozen=True)
+class Controls:
+    seed: int
+    rule: Rule
+
+
+class Score(NamedTuple):
+    validation: int  # mazes solved
+    seen: float
+    unseen: float
+    mazes_played: int  # below n when the transitions run out before the mazes do
+    episodes: Mapping[str, Sequence[Recording]]  # "seen" and "unseen", if recorded
+
+
+@dataclass(frozen=True)
+class Point:
+    training: Training
+    chosen: float | None  # the value of its setting that did best on the validation mazes
+    runs: Sequence[Score]  # those measured so far, with that value
+
+    @property
+    def setting(self) -> str | None:
+        return _SETTINGS.get(self.training.learner)
+
+    @property
+    def seen(self) -> Estimate:
+        return over_runs([run.seen for run in self.runs], min(self.training.n, SEEN_EPISODES))
+
+    @property
+    def unseen(self) -> Estimate:
+        return over_runs([run.unseen for run in self.runs], HELD_OUT)
 
     def columns(self) -> Row:
         return {
-            **self.case._asdict(),
+            **self.training._asdict(),
             **self.seen.columns("seen"),
             **self.unseen.columns("unseen"),
             "setting": self.setting,
             "chosen": self.chosen,
-            "mazes_played": self.mazes_played,
+            "mazes_played": sum(run.mazes_played for run in self.runs) / len(self.runs),
+            "runs": len(self.runs),
         }
 
 
 @dataclass(frozen=True)
 class Result:
-    """Each part holds the points finished so far."""
-
+    points: Mapping[Training, Point]
     controls: Mapping[str, Estimate]  # untrained and compass, on the unseen mazes
-    bars: Sequence[Point] = ()  # every learner, at the chosen settings
-    diversity: Sequence[Point] = ()  # cloning an expert, at each of DIVERSITIES and SIZES
-    checkpoints: Sequence[Point] = ()  # at each of CHECKPOINTS: cloning an expert, then REINFORCE
-    wanted: list[Case] = field(default_factory=list)  # a page may list the cases to compute next
-
-    def point(self, case: Case) -> Point | None:
-        points = (*self.bars, *self.diversity, *self.checkpoints)
-        return next((point for point in points if point.case == case), None)
 
     def rows(self) -> list[Row]:
-        controls = {
-            column: value
-            for name, estimate in self.controls.items()
-            for column, value in estimate.columns(name).items()
-        }
-        points = {point.case: point for point in (*self.bars, *self.diversity, *self.checkpoints)}
-        return [{**point.columns(), **controls} for point in points.values()]
+        controls: dict[str, float] = {}
+        for name, estimate in self.controls.items():
+            controls |= estimate.columns(name)
+        return [{**point.columns(), **controls} for point in self.points.values()]
 
 
-def bar_case(settings: Settings, learner: str) -> Case:
-    data = settings.data if learner in _OFFLINE else ONLINE
-    return Case(learner, data, settings.n, settings.transitions)
+def bars(settings: Settings) -> dict[str, Training]:
+    """Every learner, at the chosen settings."""
+    return {
+        name: Training(name, data, settings.n, settings.transitions)
+        for name in LEARNERS
+        if name not in SEQUENCE_MODELS or name == settings.learner
+        for data in [ONLINE if name == "reinforce" else settings.data]
+    }
 
 
-def rivals(n: int, steps: int) -> tuple[Case, Case]:
+def rivals(n: int, steps: int) -> tuple[Training, Training]:
     """Imitation, then trial and error, at one checkpoint."""
-    return Case("bc", "expert", n, steps), Case("reinforce", ONLINE, n, steps)
+    return Training("bc", "expert", n, steps), Training("reinforce", ONLINE, n, steps)
 
 
-def run(settings: Settings) -> Iterator[Progress[Result]]:
-    conditions, rates = Conditions.of(settings), []
-    for seed in conditions.seeds:
-        yield Progress(0)
-        rates.append(_controls(seed, conditions.rule))
-    controls = {name: over_runs([one[name] for one in rates], HELD_OUT) for name in rates[0]}
+def trainings(settings: Settings) -> list[Training]:
+    diversity = [Training("bc", "expert", n, size) for n in DIVERSITIES for size in SIZES]
+    checkpoints = [rival for steps in CHECKPOINTS for rival in rivals(settings.n, steps)]
+    return [*bars(settings).values(), *diversity, *checkpoints]
 
-    parts = (
-        [bar_case(settings, learner) for learner in LEARNERS],
-        [Case("bc", "expert", mazes, size) for mazes in DIVERSITIES for size in SIZES],
-        [case for steps in CHECKPOINTS for case in rivals(settings.n, steps)],
+
+@lru_cache(maxsize=256)
+def runs_of(settings: Settings, training: Training | None) -> Sequence[Case | Controls]:
+    """One case for each run of a training or, for None, of the two controls."""
+    seeds = [run_seed(settings.seed, run) for run in range(settings.runs)]
+    rule = Rule.MEMORY if settings.memory else Rule.NO_MEMORY
+    if training is None:
+        return [Controls(seed, rule) for seed in seeds]
+    learner, data, n, transitions = training
+    is_bar = training in bars(settings).values()
+    stops = CHECKPOINTS if data == ONLINE and not is_bar else (transitions,)
+    rest = settings.senses == "position", rule, is_bar and learner in ("bc", settings.learner)
+    return [Case(seed, learner, data, n, stops, *rest) for seed in seeds]
+
+
+def run_by_run(settings: Settings, wanted: Iterable[Training | None]) -> list[Case | Controls]:
+    by_training = [runs_of(settings, training) for training in wanted]
+    return [case for run in zip(*by_training, strict=True) for case in run]
+
+
+def cases(settings: Settings) -> list[Case | Controls]:
+    return run_by_run(settings, [None, *trainings(settings)])
+
+
+def measure(case: Case | Controls) -> Work[Any]:
+    """For each stop, the Score of each candidate value of the learner's setting."""
+    if isinstance(case, Controls):
+        return control_rates(cached(case.seed, "test", HELD_OUT), case.seed, case.rule)
+    scores: dict[int, dict[float | None, Score]] = {steps: {} for steps in case.stops}
+    if case.data == ONLINE:
+        for done, (steps, step_size, agent, episodes) in enumerate(_online(case), 1):
+            scores[steps][step_size] = _score(case, agent, episodes)
+            yield done / (len(_STEP_SIZES) * len(case.stops))
+        return scores
+
+    (steps,) = case.stops
+    log = _log(case.seed, case.n, case.data, steps, case.by_position)
+    agents: dict[float | None, Agent]
+    if case.learner in SEQUENCE_MODELS:
+        agents = {None: (yield from sequence.fit(log, case.seed, by_return=case.learner == "dt"))}
+    elif module := _TUNED.get(case.learner):
+        agents = {value: module.fit(log, value) for value in module.CANDIDATES}
+    else:
+        agents = {None: bc.fit(log)}
+    episodes = int(log.episodes[-1]) + 1
+    return {steps: {value: _score(case, agent, episodes) for value, agent in agents.items()}}
+
+
+@lru_cache(maxsize=8)  # six learners read each log
+def _log(seed: int, n: int, data: str, transitions: int, by_position: bool) -> Log:
+    return record(cached(seed, "train", n), data, transitions, seed, by_position)
+
+
+def _online(case: Case) -> Iterator[tuple[int, float, Agent, int]]:
+    mazes = cached(case.seed, "train", case.n)
+    for step_size in _STEP_SIZES:
+        saved = reinforce.checkpoints(
+            *(mazes, case.seed, case.stops, step_size),
+            random_starts=False,
+            by_position=case.by_position,
+            rule=case.rule,
+        )
+        for steps, (agent, episodes) in zip(case.stops, saved, strict=True):
+            yield steps, step_size, agent, episodes
+
+
+def _score(case: Case, agent: Agent, episodes_played: int) -> Score:
+    played, each = min(episodes_played, case.n), np.arange(HELD_OUT)
+    spread = np.arange(SEEN_EPISODES) * played // SEEN_EPISODES
+    new = [cached(case.seed, split, HELD_OUT) for split in ("test", "validation")]
+    mazes = Mazes.join([cached(case.seed, "train", played).take(spread), *new])
+    numbers = np.concatenate([SEEN_NUMBERS, each, each])
+    batch = rollout(agent, mazes, case.seed, case.rule, numbers=numbers)
+    seen, unseen, validation = map(batch.take, np.split(np.arange(len(mazes)), 3))
+    episodes = {}
+    if case.recorded:
+        episodes["seen"] = recordings(seen, case.seed, "train", spread)
+        episodes["unseen"] = recordings(unseen, case.seed, "test", each)
+    return Score(int(validation.solved.sum()), seen.success, unseen.success, played, episodes)
+
+
+def summarize(settings: Settings, measured: Mapping[Any, Any]) -> Result:
+    def so_far(training: Training | None) -> list[Any]:
+        return list(takewhile(bool, map(measured.get, runs_of(settings, training))))
+
+    points = {}
+    for training in trainings(settings):
+        if runs := [run[training.transitions] for run in so_far(training)]:
+            validated = {value: sum(run[value].validation for run in runs) for value in runs[0]}
+            chosen = max(validated, key=validated.__getitem__)  # a tie goes to the usual value
+            points[training] = Point(training, chosen, [run[chosen] for run in runs])
+    rates = so_far(None)
+    names = rates[0] if rates else ()
+    return Result(
+        points, {name: over_runs([run[name] for run in rates], HELD_OUT) for name in names}
     )
-    cases = list(dict.fromkeys(case for part in parts for case in part))
-    points = {case: point for case in cases for point in _kept(conditions, case)}
-    wanted: list[Case] = []
-    bench = Bench(conditions, settings.transitions)
-    while True:
-        done = len(points) / len(cases)
-        bars, diversity, checkpoints = ([points[c] for c in part if c in points] for part in parts)
-        yield Progress(done, Result(controls, bars, diversity, checkpoints, wanted))
-        if done == 1:
-            return
-        case = next(case for case in (*wanted, *cases) if case not in points)
-        part = next(part for part in parts if case in part)
-        bench.log_length = max(other.transitions for other in part)
-        points[case] = yield from bench.measure(case, done, 1 / len(cases))
-        _kept(conditions, case)[:] = [points[case]]
-
-
-class Conditions(NamedTuple):
-    """What all the points of one result have in common."""
-
-    seeds: tuple[int, ...]  # one for each run
-    by_position: bool
-    rule: Rule
-
-    @classmethod
-    def of(cls, settings: Settings) -> "Conditions":
-        return cls(
-            tuple(run_seed(settings.seed, run) for run in range(settings.runs)),
-            settings.senses == "position",
-            Rule.MEMORY if settings.memory else Rule.NO_MEMORY,
-        )
-
-
-class _Trained(NamedTuple):
-    agent: Agent
-    played: Mazes  # the training mazes that its data came from
-
-
-class Bench:
-    """Measures cases, carrying logs and online training over from one to the next."""
-
-    def __init__(self, conditions: Conditions, *stops: int) -> None:
-        """`stops` are steps, besides CHECKPOINTS, at which the online learner will be wanted."""
-        self.conditions = conditions
-        self._stops = {*CHECKPOINTS, *stops}
-        self.log_length = 0  # record at least this much, if a longer log will be wanted soon
-        self._source = ("", 0)  # the data and the number of mazes of the logs in hand
-        self._logs: dict[int, Log] = {}  # by seed
-        self._learners: dict[tuple[int, int, float], tuple[Reinforce, _Saved]] = {}
-
-    def measure(
-        self, case: Case, start: float = 0, share: float = 1
-    ) -> Generator[Progress[Any], None, Point]:
-        """Train with each candidate setting, and test the one that validates best over the runs."""
-        seeds, _, rule = self.conditions
-        setting, candidates = "step size", _STEP_SIZES
-        if case.data != ONLINE:
-            setting, candidates = _OFFLINE[case.learner].SETTING, _OFFLINE[case.learner].CANDIDATES
-
-        train = self._online if case.data == ONLINE else self._offline
-        trained: dict[float, list[_Trained]] = {value: [] for value in candidates}
-        validated = dict.fromkeys(candidates, 0)
-        for index, seed in enumerate(seeds):
-            done = start + share * index / len(seeds)
-            for value in candidates:
-                one = yield from within(train(case, value, seed), done, 0)
-                trained[value].append(one)
-                if len(candidates) > 1:
-                    yield Progress(done)
-                    validation = cached(seed, "validation", HELD_OUT)
-                    validated[value] += int(rollout(one.agent, validation, seed, rule).solved.sum())
-        chosen = max(candidates, key=validated.__getitem__)  # a tie goes to the usual value
-
-        scores = []
-        for seed, one in zip(seeds, trained[chosen], strict=True):
-            yield Progress(done)
-            scores.append(_score(one, seed, rule))
-        return Point(
-            case,
-            setting,
-            chosen if setting else None,
-            sum(len(one.played) for one in trained[chosen]) / len(seeds),
-            over_runs([one.seen.success for one in scores], min(case.n, SEEN_EPISODES)),
-            over_runs([one.unseen.success for one in scores], HELD_OUT),
-            [_share(one, run, len(seeds)) for run, one in enumerate(scores)],
-        )
-
-    def _offline(self, case: Case, value: float, seed: int) -> Generator[float, None, _Trained]:
-        yield 0
-        mazes, source = cached(seed, "train", case.n), (case.data, case.n)
-        if source != self._source:
-            self._source, self._logs = source, {}
-        if seed not in self._logs or len(self._logs[seed].moves) < case.transitions:
-            length = max(self.log_length, case.transitions)
-            by_position = self.conditions.by_position
-            self._logs[seed] = yield from record(mazes, case.data, length, seed, by_position)
-        log = self._logs[seed].first(case.transitions)
-        agent = yield from _OFFLINE[case.learner].fit(log, value)
-        return _Trained(agent, mazes.first(int(log.episodes[-1]) + 1))
-
-    def _online(self, case: Case, value: float, seed: int) -> Generator[float, None, _Trained]:
-        yield 0
-        _, by_position, rule = self.conditions
-        mazes, key = cached(seed, "train", case.n), (seed, case.n, value)
-        if key not in self._learners:
-            learner = Reinforce(
-                mazes, seed, value, random_starts=False, by_position=by_position, rule=rule
-            )
-            self._learners[key] = learner, {}
-        learner, saved = self._learners[key]
-        # Training can't go back, so it saves each checkpoint that it passes.
-        for steps in sorted({*self._stops, case.transitions}):
-            if steps <= case.transitions and steps not in saved:
-                saved[steps] = yield from learner.train_to(steps)
-        agent, episodes = saved[case.transitions]
-        return _Trained(agent, mazes.first(episodes))
-
-
-def _score(trained: _Trained, seed: int, rule: Rule) -> Scores:
-    spread = np.arange(SEEN_EPISODES) * len(trained.played) // SEEN_EPISODES
-    both = Mazes.join([trained.played.take(spread), cached(seed, "test", HELD_OUT)])
-    numbers = np.concatenate([SEEN_NUMBERS, np.arange(HELD_OUT)])
-    episodes = rollout(trained.agent, both, seed, rule, numbers=numbers)
-    return Scores(episodes.take(slice(SEEN_EPISODES)), episodes.take(slice(SEEN_EPISODES, None)))
-
-
-def _share(scores: Scores, run: int, runs: int) -> Scores:
-    """A copy of every `runs`-th episode."""
-    mine = np.arange(run, HELD_OUT, runs)
-    share = Scores(scores.seen.take(mine), scores.unseen.take(mine))
-    for episodes in (share.seen, share.unseen):
-        for array in (*vars(episodes).values(), *vars(episodes.mazes).values()):
-            if isinstance(array, np.ndarray):
-                array.flags.writeable = False  # they are kept, and shared between visitors
-    return share
-
-
-@lru_cache(maxsize=96)  # three whole results, about 15 MB
-def _kept(conditions: Conditions, case: Case) -> list[Point]:
-    """A place for a finished point. It stays empty if the work is stopped part of the way."""
-    return []
-
-
-@lru_cache(maxsize=128)
-def _controls(seed: int, rule: Rule) -> dict[str, float]:
-    return control_rates(cached(seed, "test", HELD_OUT), seed, rule)

@@ -1,168 +1,208 @@
-"""Lab: with the training budget fixed, which remedies help in new mazes, and which do nothing.
+"""Lab: with the training budget fixed, which remedies help in new mazes, and which do nothing."""
 
-Every remedy is measured at every n, so choosing among them costs nothing.
-"""
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from itertools import takewhile
+from typing import NamedTuple
 
-from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+import numpy as np
 
-from sim.agents import Agent, Training, remedies
-from sim.agents.committee import side_by_side
+from sim.agents import Learner, committee, regularizers, remedies, votes, wide, world_model
 from sim.agents.controls import Compass, Untrained
 from sim.chance import run_seed
-from sim.experiments import Progress, Row, within
+from sim.experiments import Row
 from sim.mazes.generate import cached
-from sim.measure.intervals import Estimate, bootstrap, over_runs
+from sim.mazes.maze import Maze, Mazes
+from sim.measure.intervals import Estimate, gain, over_runs
 from sim.measure.scoring import HELD_OUT
-from sim.settings import BaseSettings, whole
-from sim.world.rollout import BUDGET, Rollouts
+from sim.settings import BaseSettings, choice, whole
+from sim.work import Work, as_work
+from sim.world.recording import Recording, recordings
+from sim.world.rollout import BUDGET, rollout
 from sim.world.rules import Rule
 
-SIZES = (1, 2, 4, 8, 16, 64)
-LOOSE_BUDGET = 7  # about 100 steps, for agents without the memory rule
+SIZES = {"votes": (1, 2, 4, 8, 16, 64), "wide": (1, 4, 16)}
+BUDGETS = {Rule.MEMORY: BUDGET, Rule.NO_MEMORY: 7}  # 7 is about 100 steps
+POOL = 128  # real mazes that choosing by regret picks from
+IMAGINED = 256
+UPDATES = 400  # of the wide view; fewer than in the gap chart, since it is trained 126 times
+EXAMPLES = 8
 
 
 @dataclass(frozen=True)
 class Settings(BaseSettings):
     runs: int = whole(6, 1, 40, "Runs", "How many times to repeat it all with other mazes.")
+    learner: str = choice(
+        {"votes": "Vote table", "wide": "Wide view"}, "Learner", "Each has its own remedies."
+    )
+    dreams: str = choice(
+        {"chance": "By chance", "regret": "By regret"},
+        "Choose imagined mazes",
+        "Take them as they come, or the half where a vote table does worst.",
+    )
 
 
-@dataclass(frozen=True)
-class Remedy:
-    label: str
-    baseline_label: str
-    held_fixed: str  # what the remedy and its baseline get equally
-    agent: str  # in TRAININGS
-    baseline: str
+def _real(seed: int, n: int) -> Mazes:
+    return cached(seed, "train", n)
+
+
+def _imagined(seed: int, n: int, count: int = IMAGINED) -> Mazes:
+    return world_model.fit(_real(seed, n)).imagine(count, seed)
+
+
+def _wide(regularizer: Callable[..., wide.Weights] | None = None, outputs: int = 4) -> Learner:
+    def train(mazes: Mazes, seed: int) -> Work[wide.WideView]:
+        gradient = partial(regularizer, seed=seed) if regularizer else wide.imitation_gradient
+        return wide.train(mazes, seed, gradient, outputs, UPDATES)
+
+    return train
+
+
+MAZES: dict[str, Callable[[int, int], Mazes]] = {  # what to train on, from a seed and n
+    "real": _real,
+    "one": lambda seed, n: _real(seed, 1),
+    "unturned": remedies.turnable,
+    "turned": lambda seed, n: remedies.symmetries(remedies.turnable(seed, n)),
+    "regret": lambda seed, n: remedies.by_regret(_real(seed, POOL), n, seed),
+    "new goals": lambda seed, n: world_model.with_new_goals(_real(seed, n), IMAGINED, seed),
+    "imagined by chance": _imagined,
+    "imagined by regret": lambda seed, n: remedies.by_regret(
+        _imagined(seed, n, 2 * IMAGINED), IMAGINED, seed
+    ),
+}
+LEARNERS: dict[str, Learner] = {
+    "untrained": lambda mazes, seed: Untrained(),
+    "compass": lambda mazes, seed: Compass(),
+    "votes": votes.train,
+    "routes": remedies.along_routes,
+    "noisy routes": partial(remedies.along_routes, noise=remedies.ACTION_NOISE),
+    "committee": committee.train,
+    "wide": _wide(),
+    "weight-decay": _wide(regularizers.weight_decay),
+    "dropout": _wide(regularizers.dropout),
+    "masking": _wide(regularizers.masking),
+    "shared-value": _wide(regularizers.shared_value, outputs=5),
+}
+
+
+class Recipe(NamedTuple):
+    learner: str  # in LEARNERS
+    mazes: str = "real"  # in MAZES
     rule: Rule = Rule.MEMORY
 
 
-TRAININGS: dict[str, Callable[[int, int], Training]] = {
-    "routes": remedies.along_routes,
-    "one maze": lambda seed, n: remedies.along_routes(seed, 1),
-    "noisy routes": partial(remedies.along_routes, noise=remedies.ACTION_NOISE),
-    "unturned": remedies.unturned,
-    "turned": remedies.turned,
-    "every tile": remedies.every_tile,
-    "regret": remedies.by_regret,
-    "committee": remedies.by_committee,
-}
-_STEPS = f"{remedies.LABELLED_STEPS:,} steps labelled by the solver"
-_MAZES = "the same n mazes, with every tile labelled"
-REMEDIES = {
-    "more-mazes": Remedy("More mazes", "One maze", _STEPS, "routes", "one maze"),
-    "action-noise": Remedy(
-        "Action noise", "No noise", f"the same n mazes and {_STEPS}", "noisy routes", "routes"
-    ),
-    "symmetry": Remedy("Rotations and mirrors", "As drawn", _MAZES, "turned", "unturned"),
-    "regret": Remedy(
-        "Chosen by regret",
-        "Chosen by chance",
-        "n mazes to learn from, with every tile labelled",
-        "regret",
-        "every tile",
-    ),
-    "committee": Remedy("A committee", "One table", _MAZES, "committee", "every tile"),
-    "committee-no-memory": Remedy(
-        "A committee, no memory rule",
-        "One table, no memory rule",
-        _MAZES,
-        "committee",
-        "every tile",
-        Rule.NO_MEMORY,
-    ),
-}
-_BUDGETS = {Rule.MEMORY: BUDGET, Rule.NO_MEMORY: LOOSE_BUDGET}
-_CONTROLS: dict[str, Agent] = {"untrained": Untrained(), "compass": Compass()}
+def comparisons(settings: Settings) -> dict[str, dict[str, Recipe]]:
+    """For each remedy, its agents by column: `unseen` has the remedy, and `baseline` has not."""
+    plain = Recipe(settings.learner)
+    pairs = {
+        "more-mazes": (Recipe("routes"), Recipe("routes", "one")),
+        "action-noise": (Recipe("noisy routes"), Recipe("routes")),
+        "symmetry": (Recipe("votes", "turned"), Recipe("votes", "unturned")),
+        "regret": (Recipe("votes", "regret"), plain),
+        "committee": (Recipe("committee"), plain),
+        "committee-no-memory": (
+            Recipe("committee", rule=Rule.NO_MEMORY),
+            Recipe("votes", rule=Rule.NO_MEMORY),
+        ),
+    }
+    if settings.learner == "wide":
+        names = ("weight-decay", "dropout", "masking", "shared-value")
+        pairs = {name: (Recipe(name), plain) for name in names}
+    pairs["imagined"] = Recipe(settings.learner, f"imagined by {settings.dreams}"), plain
+    columns = {
+        name: {"unseen": remedy, "baseline": baseline}
+        | {control: Recipe(control, "one", remedy.rule) for control in ("untrained", "compass")}
+        for name, (remedy, baseline) in pairs.items()
+    }
+    columns["imagined"]["new_goals"] = Recipe(settings.learner, "new goals")
+    return columns
+
+
+@dataclass(frozen=True)
+class Case:
+    seed: int
+    recipe: Recipe
+    n: int
+    recorded: bool  # only the first run is kept to be watched
+
+
+class Score(NamedTuple):
+    unseen: float
+    episodes: Sequence[Recording] = ()
+    examples: Sequence[Maze] = ()  # of what it trained on, if that was made from the real mazes
 
 
 @dataclass(frozen=True)
 class Point:
     remedy: str
     n: int
-    rates: dict[str, Estimate]  # unseen, baseline, gain, untrained, compass
-    with_remedy: Rollouts  # in the first run's held-out mazes
-    baseline: Rollouts  # in the same mazes, with the same luck
+    runs: Mapping[str, Sequence[Score]]  # by column; the runs that all of them have finished
+
+    @cached_property
+    def rates(self) -> dict[str, Estimate]:
+        rates = {column: over_runs(self._by_run(column), HELD_OUT) for column in self.runs}
+        return rates | {"gain": self.gain_over("baseline")}
+
+    def gain_over(self, column: str) -> Estimate:
+        return gain(self._by_run("unseen"), self._by_run(column), HELD_OUT)
+
+    def _by_run(self, column: str) -> list[float]:
+        return [run.unseen for run in self.runs[column]]
 
     def row(self) -> Row:
         row: dict[str, str | float] = {"remedy": self.remedy, "n": self.n}
         for name, estimate in self.rates.items():
             row |= estimate.columns(name)
-        return row
+        return row | {"runs": len(self.runs["unseen"])}
 
 
 @dataclass(frozen=True)
 class Result:
-    points: Sequence[Point]  # those finished so far; all remedies finish each n together
-    wanted: list[int] = field(default_factory=list)  # a page may list the n to compute next
-
-    def curve(self, remedy: str) -> list[Point]:
-        return [point for point in self.points if point.remedy == remedy]
-
-    def point(self, remedy: str, n: int) -> Point | None:
-        return next((point for point in self.curve(remedy) if point.n == n), None)
+    points: Mapping[tuple[str, int], Point]  # by remedy and n
 
     def rows(self) -> list[Row]:
-        return [point.row() for remedy in REMEDIES for point in self.curve(remedy)]
+        return [point.row() for point in self.points.values()]
 
 
-type Played = dict[Rule, dict[str, Rollouts]]  # one run: by rule, then by agent
+@lru_cache(maxsize=256)
+def runs_of(settings: Settings, recipe: Recipe, n: int) -> Sequence[Case]:
+    n = 1 if recipe.mazes == "one" else n
+    return [Case(run_seed(settings.seed, run), recipe, n, run == 0) for run in range(settings.runs)]
 
 
-def run(settings: Settings) -> Iterator[Progress[Result]]:
-    seeds = [run_seed(settings.seed, run) for run in range(settings.runs)]
-    share = 1 / (len(SIZES) * len(seeds))
-    result, finished = Result(()), list[int]()
-    yield Progress(0, result)
-    while todo := [n for n in (*result.wanted, *SIZES) if n not in finished]:
-        n, points = todo[0], list(result.points)
-        runs: list[Played] = []
-        for seed in seeds:
-            done = (len(finished) * len(seeds) + len(runs)) * share
-            runs.append((yield from within(_play(seed, n), done, share)))
-        for name in REMEDIES:
-            yield Progress(done + share * 0.9)
-            points.append(_point(name, n, runs))
-        finished.append(n)
-        result = Result(sorted(points, key=lambda point: point.n), result.wanted)
-        yield Progress(len(finished) / len(SIZES), result)
+def run_by_run(settings: Settings, recipes: Collection[Recipe], sizes: Iterable[int]) -> list[Case]:
+    by_agent = [runs_of(settings, recipe, n) for n in sizes for recipe in recipes]
+    return [case for run in zip(*by_agent, strict=True) for case in run]
 
 
-def _play(seed: int, n: int) -> Generator[float, None, Played]:
-    agents = dict(_CONTROLS)
-    for index, (name, training) in enumerate(TRAININGS.items()):
-        agents[name] = yield from _at(index / len(TRAININGS) / 2, training(seed, n))
-    played: Played = {}
-    for rule, budget in _BUDGETS.items():
-        yield 0.5 + len(played) / 4
-        pairs = [(each.agent, each.baseline) for each in REMEDIES.values() if each.rule is rule]
-        players = {name: agents[name] for names in (*pairs, _CONTROLS) for name in names}
-        played[rule] = side_by_side(players, cached(seed, "test", HELD_OUT), seed, rule, budget)
-    return played
+def cases(settings: Settings) -> list[Case]:
+    recipes = [recipe for each in comparisons(settings).values() for recipe in each.values()]
+    return run_by_run(settings, recipes, SIZES[settings.learner])
 
 
-def _at(done: float, training: Training) -> Training:
-    """A training too short to be worth a progress of its own."""
-    while True:
-        try:
-            next(training)
-        except StopIteration as end:
-            agent: Agent = end.value
-            return agent
-        yield done
+def measure(case: Case) -> Work[Score]:
+    learner, source, rule = case.recipe
+    mazes = MAZES[source](case.seed, case.n)
+    agent = yield from as_work(LEARNERS[learner](mazes, case.seed))
+    played = rollout(agent, cached(case.seed, "test", HELD_OUT), case.seed, rule, BUDGETS[rule])
+    if not case.recorded:
+        return Score(played.success)
+    is_made = source.startswith(("turned", "imagined"))
+    examples = list(mazes.take(np.arange(EXAMPLES) * len(mazes) // EXAMPLES)) if is_made else []
+    return Score(played.success, recordings(played, case.seed, "test", range(HELD_OUT)), examples)
 
 
-def _point(name: str, n: int, played: Sequence[Played]) -> Point:
-    remedy = REMEDIES[name]
-    runs = [run[remedy.rule] for run in played]
-    agents = {"unseen": remedy.agent, "baseline": remedy.baseline} | {c: c for c in _CONTROLS}
-    rates = {
-        column: over_runs([run[agent].success for run in runs], HELD_OUT)
-        for column, agent in agents.items()
-    }
-    gain = bootstrap([run[remedy.agent].success - run[remedy.baseline].success for run in runs])
-    if len(runs) < 5:  # too few to resample: allow whatever the two intervals allow
-        unseen, baseline = rates["unseen"], rates["baseline"]
-        gain = Estimate(gain.value, unseen.low - baseline.high, unseen.high - baseline.low)
-    return Point(name, n, rates | {"gain": gain}, runs[0][remedy.agent], runs[0][remedy.baseline])
+def summarize(settings: Settings, measured: Mapping[Case, Score]) -> Result:
+    points = {}
+    for remedy, recipes in comparisons(settings).items():
+        for n in SIZES[settings.learner]:
+            by_run = zip(
+                *(runs_of(settings, recipe, n) for recipe in recipes.values()), strict=True
+            )
+            if done := list(takewhile(lambda run: all(case in measured for case in run), by_run)):
+                scores = {
+                    name: [measured[run[i]] for run in done] for i, name in enumerate(recipes)
+                }
+                points[remedy, n] = Point(remedy, n, scores)
+    return Result(points)

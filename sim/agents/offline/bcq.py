@@ -4,17 +4,21 @@ Q-learning among familiar moves only: those that the player made at least `thres
 as its favourite. At 0 this is plain Q-learning, and at 1 it is close to cloning.
 """
 
-from sim.agents.offline import Fitting
+import numpy as np
+
 from sim.agents.offline.log import Log
-from sim.agents.offline.replay import Replay
+from sim.agents.offline.model import SWEEPS, Model
+from sim.agents.votes import VoteTable
 
 SETTING = "threshold"
 CANDIDATES = (0.3, 0.6, 0.9)
 
 
-def fit(log: Log, threshold: float) -> Fitting:
-    replay = Replay(log)
-    familiar = replay.habit >= threshold * replay.habit.max(axis=0)
-    q = yield from replay.sweep(lambda q: replay.targets((q * familiar).max(axis=0)))
+def fit(log: Log, threshold: float) -> VoteTable:
+    model = Model(log)
+    familiar = model.behaviour >= threshold * model.behaviour.max(axis=0)
+    q = np.zeros_like(model.behaviour)
+    for _ in range(SWEEPS):
+        q = model.targets((q * familiar).max(axis=0))
     # Values lie between 0 and 1, so adding 1 puts every familiar move ahead of the rest.
-    return replay.agent(q + familiar)
+    return model.policy(q + familiar)

@@ -6,29 +6,24 @@ between a soft maximum of all four values and the mean value of the logged moves
 
 import numpy as np
 
-from sim.agents.offline import Fitting
 from sim.agents.offline.log import Log
-from sim.agents.offline.replay import Replay
-from sim.arrays import Floats
+from sim.agents.offline.model import SWEEPS, Model
+from sim.agents.votes import VoteTable
 
 SETTING = "penalty"
 CANDIDATES = (0.1, 0.01, 1.0)
 TEMPERATURE = 0.1  # of the soft maximum
 
 
-def fit(log: Log, penalty: float) -> Fitting:
-    replay = Replay(log)
-    habit = replay.habit
+def fit(log: Log, penalty: float) -> VoteTable:
+    model = Model(log)
     # The loss never curves more sharply than this, so a step divided by it cannot overshoot.
-    curvature = habit + penalty / (2 * TEMPERATURE)
-    acted = habit.any(axis=0)
-
-    def update(q: Floats) -> Floats:
+    curvature = model.behaviour + penalty / (2 * TEMPERATURE)
+    q = np.zeros_like(model.behaviour)
+    for _ in range(SWEEPS):
         best = q.max(axis=0)
         odds = np.exp((q - best) / TEMPERATURE)
-        pessimism = odds / odds.sum(axis=0) - habit
-        gradient = habit * (q - replay.targets(best)) + penalty * pessimism
-        updated: Floats = q - acted * gradient / curvature
-        return updated
-
-    return replay.agent((yield from replay.sweep(update)))
+        pessimism = odds / odds.sum(axis=0) - model.behaviour
+        gradient = model.behaviour * (q - model.targets(best)) + penalty * pessimism
+        q = q - model.acted * gradient / curvature
+    return model.policy(q)

@@ -6,25 +6,21 @@ close to 1. The agent clones the player, giving more weight to moves that beat t
 
 import numpy as np
 
-from sim.agents.offline import Fitting
 from sim.agents.offline.log import Log
-from sim.agents.offline.replay import Replay
-from sim.arrays import Floats
+from sim.agents.offline.model import SWEEPS, Model
+from sim.agents.votes import VoteTable
 
 SETTING = "expectile"
 CANDIDATES = (0.8, 0.6, 0.95)
-SHARPNESS = 10  # how strongly an advantage raises a move's weight
+BETA = 10  # how strongly an advantage raises a move's weight
 
 
-def fit(log: Log, expectile: float) -> Fitting:
-    replay = Replay(log)
-    values = np.zeros(replay.habit.shape[1])
-
-    def update(q: Floats) -> Floats:
+def fit(log: Log, expectile: float) -> VoteTable:
+    model = Model(log)
+    q, values = np.zeros_like(model.behaviour), np.zeros(len(model.acted))
+    for _ in range(SWEEPS):
         # An expectile is a weighted mean in which whatever lies above it counts for more.
-        weights = replay.habit * np.where(q > values, expectile, 1 - expectile)
-        values[:] = (weights * q).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-12)
-        return replay.targets(values)
-
-    q = yield from replay.sweep(update)
-    return replay.agent(replay.habit * np.exp(SHARPNESS * (q - values)))
+        weights = model.behaviour * np.where(q > values, expectile, 1 - expectile)
+        values = (weights * q).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-12)
+        q = model.targets(values)
+    return model.policy(model.behaviour * np.exp(BETA * (q - values)))

@@ -4,15 +4,19 @@ It can piece a good route together from bad ones. But it takes two places that l
 same place, and trusts a move made once as much as one made a thousand times.
 """
 
-from sim.agents.offline import Fitting
+import numpy as np
+
 from sim.agents.offline.log import DISCOUNT, Log
-from sim.agents.offline.replay import Replay
+from sim.agents.offline.model import SWEEPS, Model
+from sim.agents.votes import VoteTable
 
 SETTING = "discount"
 CANDIDATES = (DISCOUNT, 0.8, 0.5)
 
 
-def fit(log: Log, discount: float) -> Fitting:
-    replay = Replay(log)
-    q = yield from replay.sweep(lambda q: replay.targets(q.max(axis=0), discount))
-    return replay.agent(q)
+def fit(log: Log, discount: float) -> VoteTable:
+    model = Model(log)
+    q = np.zeros_like(model.behaviour)
+    for _ in range(SWEEPS):
+        q = model.targets(q.max(axis=0), discount)
+    return model.policy(q)

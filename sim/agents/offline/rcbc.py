@@ -7,7 +7,6 @@ log never got so much, it asks for the most that the log did get.
 
 import numpy as np
 
-from sim.agents.offline import Fitting
 from sim.agents.offline.log import Log
 from sim.agents.votes import VoteTable
 
@@ -15,8 +14,7 @@ SETTING = "target return"
 CANDIDATES = (0.1, 0.4, 0.7)  # the goal within 45, 18 or 7 moves
 
 
-def fit(log: Log, target: float) -> Fitting:
-    yield 0.0
+def fit(log: Log, target: float) -> VoteTable:
     best = np.zeros(log.size, log.returns.dtype)
     np.maximum.at(best, log.states, log.returns)
     asked = np.minimum(best, target)

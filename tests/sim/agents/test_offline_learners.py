@@ -3,10 +3,8 @@ import pytest
 
 from sim.agents.offline import bc, bcq, cql, iql, q, rcbc
 from sim.agents.offline.log import DISCOUNT, Log, record
-from sim.errors import MazegapError
 from sim.mazes.generate import cached
 from sim.mazes.solver import move_offsets
-from sim.work import complete
 
 GOAL, DEAD_END, NOWHERE = 2, 3, 4
 UP, RIGHT, DOWN, LEFT = range(4)
@@ -28,11 +26,11 @@ HABIT = log_of(*[[(0, LEFT, DEAD_END)]] * 4, [(0, RIGHT, 1), (1, DOWN, GOAL)])
 
 
 def table(learner, log, setting):
-    return complete(learner.fit(log, setting)).votes
+    return learner.fit(log, setting).votes
 
 
 def test_cloning_counts_moves():
-    assert table(bc, HABIT, 0)[:2].tolist() == [[0, 1, 0, 4], [0, 0, 1, 0]]
+    assert bc.fit(HABIT).votes[:2].tolist() == [[0, 1, 0, 4], [0, 0, 1, 0]]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +82,7 @@ def test_cql_finds_the_least_of_its_loss():
 )
 def test_a_log_is_real_play_of_the_stated_quality(data, low, high):
     mazes = cached(2, "train", 8)
-    log = complete(record(mazes, data, 3000, 2, by_position=True))
+    log = record(mazes, data, 3000, 2, by_position=True)
     maze, begins = log.episodes % 8, np.diff(log.episodes, prepend=-1) > 0
     assert len(log.moves) == 3000
     assert np.array_equal(log.next_states, log.states + move_offsets(13)[log.moves])
@@ -100,11 +98,8 @@ def test_a_log_is_real_play_of_the_stated_quality(data, low, high):
 
 def test_a_short_log_begins_a_long_one():
     mazes = cached(2, "train", 8)
-    short = complete(record(mazes, "mixed", 1000, 2))
-    cut = complete(record(mazes, "mixed", 30_000, 2)).first(1000)
-    assert all(np.array_equal(column, vars(cut)[name]) for name, column in vars(short).items())
-
-
-def test_unknown_data_is_refused():
-    with pytest.raises(MazegapError, match="one of expert, mixed, random, not 'best'"):
-        complete(record(cached(2, "train", 1), "best", 1000, 2))
+    short, long = (record(mazes, "mixed", length, 2) for length in (1000, 30_000))
+    for name in ("episodes", "states", "moves", "next_states", "arrived"):
+        assert np.array_equal(getattr(short, name), getattr(long, name)[:1000])
+    whole = short.episodes < short.episodes[-1]
+    assert np.array_equal(short.returns[whole], long.returns[:1000][whole])

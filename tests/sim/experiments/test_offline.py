@@ -1,71 +1,117 @@
 from dataclasses import replace
-from itertools import islice
 
 import pytest
 
 from sim.errors import MazegapError
-from sim.experiments import finish, offline
-from sim.experiments.offline import LEARNERS, ONLINE, Bench, Case, Conditions, Settings
+from sim.experiments import offline, runner
+from sim.experiments.offline import CHECKPOINTS, Settings
+from sim.formats.rounding import points
 from sim.mazes.generate import cached
+from sim.measure.intervals import gain
 from sim.work import complete
+from tests.sim.experiments.lab_tables import part_of, table_under
 
-OFFLINE = [learner for learner in LEARNERS if learner != "reinforce"]
-
-
-def measure(cases, **settings):
-    conditions = Conditions.of(Settings(**{"seed": 200, "runs": 16} | settings))
-    bench = Bench(conditions)
-    return [complete(bench.measure(case)) for case in cases]
+TABLES = ("bc", "q", "bcq", "cql", "iql", "rcbc")
+ONE_MAZE = {"data": "random", "n": 1, "transitions": 40_000, "senses": "position", "memory": False}
 
 
-def bars(data, n=40, transitions=10_000, **settings):
-    points = measure([Case(learner, data, n, transitions) for learner in OFFLINE], **settings)
-    return dict(zip(OFFLINE, points, strict=True))
+def measured(settings, training):
+    return part_of(offline, settings, offline.runs_of(settings, training)).points[training]
 
 
-@pytest.mark.parametrize(("data", "lead"), [("expert", 0.04), ("mixed", 0.2)])
-def test_cloning_beats_plain_q_learning_and_the_careful_learners_only_catch_up(data, lead):
-    unseen = {learner: point.unseen.value for learner, point in bars(data).items()}
-    assert unseen["bc"] > unseen["q"] + lead
+def bar(learner, **given):
+    settings = Settings(**{"seed": 2, "runs": 10, "learner": learner} | given)
+    return measured(settings, offline.bars(settings)[learner])
+
+
+def checkpoint(learner, n, steps):
+    training = offline.rivals(n, steps)[learner == "reinforce"]
+    return measured(Settings(seed=2, runs=6, n=n), training)
+
+
+def lead(point, over):
+    return gain(point.unseen.runs, over.unseen.runs, 40)
+
+
+def flags(text):
+    words = text.replace("--", "").split()
+    return dict(zip(words[::2], words[1::2], strict=True))
+
+
+def both(point):
+    return f"{points(point.seen.value)} / {points(point.unseen.value)}"
+
+
+@pytest.mark.parametrize(("heading", "runs"), [("Every learner", 10), ("Sequence models", 6)])
+def test_the_docs_tables_of_learners(heading, runs):
+    (_, *learners), *rows = table_under(heading, "offline.md")
+    for given, *cells in rows:
+        assert [both(bar(name, runs=runs, **flags(given))) for name in learners] == cells
+
+
+def test_the_docs_table_of_mazes_and_transitions():
+    (_, *sizes), *rows = table_under("More mazes, or more transitions", "offline.md")
+    for given, *cells in rows:
+        assert [str(points(bar("bc", n=n, **flags(given)).unseen.value)) for n in sizes] == cells
+
+
+def test_the_docs_table_of_checkpoints():
+    for learner, n, *cells in table_under("Imitation, or trial and error", "offline.md")[1:]:
+        assert [both(checkpoint(learner, int(n), steps)) for steps in CHECKPOINTS] == cells
+
+
+@pytest.mark.parametrize(("data", "ahead"), [("expert", 0.04), ("mixed", 0.2)])
+def test_cloning_beats_plain_q_learning_and_the_careful_learners_only_catch_up(data, ahead):
+    unseen = {learner: bar(learner, data=data).unseen.value for learner in TABLES}
+    assert unseen["bc"] > unseen["q"] + ahead
     for learner in ("bcq", "cql", "iql", "rcbc"):
-        assert unseen["q"] + lead / 2 < unseen[learner] < unseen["bc"] + 0.04
+        assert unseen["q"] + ahead / 2 < unseen[learner] < unseen["bc"] + 0.04
+
+
+@pytest.mark.parametrize("data", ["expert", "mixed"])
+def test_the_sequence_models_tie_with_cloning(data):
+    for learner in ("bct", "dt"):
+        difference = lead(bar(learner, data=data, runs=6), bar("bc", data=data, runs=6))
+        assert difference.low < 0 < difference.high and abs(difference.value) < 0.06
 
 
 def test_random_play_in_many_mazes_teaches_next_to_nothing():
-    assert all(point.unseen.value < 0.3 for point in bars("random", runs=10).values())
+    assert all(bar(learner, data="random").unseen.value < 0.3 for learner in TABLES)
 
 
 def test_in_one_maze_q_learning_finds_a_route_in_random_play_and_cloning_does_not():
-    cases = [Case(learner, "random", 1, 40_000) for learner in ("bc", "q")]
-    cloning, q_learning = measure(cases, senses="position", memory=False)
+    cloning, q_learning = bar("bc", **ONE_MAZE), bar("q", **ONE_MAZE)
     assert cloning.seen.value < 0.1
     assert q_learning.seen.value > 0.6
     assert q_learning.unseen.value < 0.05
 
 
-def test_more_mazes_help_and_more_transitions_do_not():
-    cases = [Case("bc", "expert", n, size) for n in (4, 64) for size in (4000, 40_000)]
-    few, few_long, many, many_long = (point.unseen.value for point in measure(cases))
+def test_more_mazes_help_and_more_transitions_help_only_a_mixed_log():
+    few, few_long, many, many_long = (
+        bar("bc", n=n, transitions=size).unseen.value for n in (4, 64) for size in (4000, 40_000)
+    )
     assert many > few_long + 0.35
     assert few_long == pytest.approx(few, abs=0.03)
     assert many_long == pytest.approx(many, abs=0.03)
+    assert lead(bar("bc", data="mixed"), bar("bc", data="mixed", transitions=1000)).low > 0.05
 
 
-def test_trial_and_error_overtakes_imitation_only_on_seen_mazes():
-    rivals = (("bc", "expert"), ("reinforce", ONLINE))
-    cases = [Case(*rival, 40, steps) for steps in (4000, 160_000) for rival in rivals]
-    early_cloning, early_online, late_cloning, late_online = measure(cases, runs=12)
+def test_trial_and_error_overtakes_imitation_in_new_mazes_only_if_it_trained_on_few():
+    early_cloning, early_online, late_cloning, late_online = (
+        checkpoint(learner, 40, steps)
+        for steps in (4000, 160_000)
+        for learner in ("bc", "reinforce")
+    )
     assert early_online.seen.value < early_cloning.seen.value - 0.15
     assert late_online.seen.value > late_cloning.seen.value
     assert early_online.unseen.value < early_cloning.unseen.value - 0.15
     assert late_online.unseen.value == pytest.approx(late_cloning.unseen.value, abs=0.05)
+    assert lead(checkpoint("reinforce", 4, 160_000), checkpoint("bc", 4, 160_000)).value > 0.05
 
 
 def test_the_choice_follows_the_validation_mazes_and_ignores_the_test_mazes(monkeypatch):
-    case = Case("bcq", "mixed", 40, 10_000)
-    [honest] = measure([case], runs=3)
-    assert honest.setting == "threshold"
-    assert honest.chosen > 0.3
+    settings = Settings(seed=200, runs=3, data="mixed")
+    training = offline.bars(settings)["bcq"]
 
     def spoil(spoiled):
         def mazes(seed, split, count):
@@ -74,56 +120,58 @@ def test_the_choice_follows_the_validation_mazes_and_ignores_the_test_mazes(monk
             return replace(real, distance=real.distance * 0) if split == spoiled else real
 
         monkeypatch.setattr(offline, "cached", mazes)
-        return measure([case], runs=3)[0]
+        runs = {
+            case: complete(offline.measure(case)) for case in offline.runs_of(settings, training)
+        }
+        return offline.summarize(settings, runs).points[training]
 
-    without_test = spoil("test")
+    honest, without_test = spoil(None), spoil("test")
+    assert honest.setting == "threshold"
+    assert honest.chosen > 0.3
     assert (without_test.chosen, without_test.unseen.value) == (honest.chosen, 0)
     assert spoil("validation").chosen == 0.3
 
 
 def test_a_maze_that_the_log_never_reached_does_not_count_as_seen():
-    [point] = measure([Case("bc", "expert", 256, 1000)], runs=1)
-    assert 55 < point.mazes_played < 85
-    assert set(point.to_watch[0].seen.mazes) <= set(cached(200, "train", int(point.mazes_played)))
+    [run] = bar("bc", seed=200, n=256, transitions=1000, runs=1).runs
+    assert 55 < run.mazes_played < 85
+    watched = {recording.replay().mazes[0] for recording in run.episodes["seen"]}
+    assert watched <= set(cached(200, "train", run.mazes_played))
 
 
-def test_a_run_gives_the_bars_first_and_one_row_per_case():
-    steps = list(offline.run(Settings(seed=201, runs=1)))
-    done = [step.done for step in steps]
-    assert done == sorted(done)
-    assert done[-1] == 1
-    results = [step.result for step in steps if step.result]
-    assert [point.case.learner for point in results[7].bars] == list(LEARNERS)
-    assert not results[7].diversity
+def test_a_sequence_model_is_trained_only_when_asked_for():
+    usual, asked = (set(offline.cases(Settings(learner=name))) for name in ("bc", "dt"))
+    assert not {getattr(case, "learner", None) for case in usual} & {"bct", "dt"}
+    assert usual < asked and {case.learner for case in asked - usual} == {"dt"}
 
-    rows = results[-1].rows()
-    cases = [(row["learner"], row["data"], row["n"], row["transitions"]) for row in rows]
-    assert len(set(cases)) == len(cases)
-    assert {("bc", "expert", n, size) for n in (4, 64) for size in (4000, 40_000)} <= set(cases)
+
+def test_reused_cases_and_their_order_change_no_number():
+    def job(cache, **given):
+        return runner.Job(offline, Settings(seed=202, runs=1, n=4, **given), cache)
+
+    shared, changed = runner.Cache(10**7), {"data": "mixed", "transitions": 3000}
+    job(shared).advance()
+    reusing = job(shared, **changed)
+    reusing.advance(0)  # the cache, and one case more
+    assert len(reusing.cases) - len(reusing.measured) <= 7 and not reusing.finished
+    reusing.advance()
+    fresh = job(runner.Cache(10**7), **changed)
+    fresh.advance(first=list(fresh.cases)[::-1])
+    rows = fresh.result().rows()
+    assert reusing.result().rows() == rows
+
+    names = [(row["learner"], row["data"], row["n"], row["transitions"]) for row in rows]
+    assert len(set(names)) == len(names)
+    assert {("bc", "expert", n, size) for n in (4, 64) for size in (4000, 40_000)} <= set(names)
     for row in rows:
         assert (row["chosen"] is None) == (row["learner"] == "bc")
         for name in ("seen", "unseen", "untrained", "compass"):
             assert 0 <= row[f"{name}_low"] <= row[name] <= row[f"{name}_high"] <= 1
-    for point in (*results[-1].bars, *results[-1].checkpoints):
-        assert point.to_watch[0].unseen.success == point.unseen.value
-        assert list(point.to_watch[0].unseen.mazes) == list(cached(201, "test", 40))
 
 
-def test_kept_points_are_reused_and_change_no_number():
-    settings = Settings(seed=202, runs=1, data="mixed", transitions=3000)
-    list(islice(offline.run(settings), 30))  # stopped part of the way
-    before = finish(offline.run(Settings(seed=202, runs=1)))
-    after = finish(offline.run(settings))
-    for part in ("diversity", "checkpoints"):
-        pairs = zip(getattr(before, part), getattr(after, part), strict=True)
-        assert all(old is new for old, new in pairs)
-    with pytest.raises(ValueError, match="read-only"):
-        after.bars[0].to_watch[0].seen.tiles[0, 0] = 0
-    offline._kept.cache_clear()
-    assert finish(offline.run(settings)).rows() == after.rows()
-
-
-@pytest.mark.parametrize("given", [{"n": 257}, {"transitions": 999}, {"runs": 21}, {"data": "x"}])
+@pytest.mark.parametrize(
+    "given", [{"n": 257}, {"transitions": 999}, {"runs": 21}, {"data": "x"}, {"learner": "ppo"}]
+)
 def test_settings_are_bounded(given):
     with pytest.raises(MazegapError, match=f"{next(iter(given))} must be"):
         Settings(**given)

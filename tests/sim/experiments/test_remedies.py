@@ -2,17 +2,37 @@ import numpy as np
 import pytest
 
 from sim.agents import remedies
-from sim.experiments import finish
+from sim.agents.votes import count_votes
 from sim.experiments import remedies as lab
+from sim.formats.rounding import points
 from sim.mazes.generate import SPLITS, cached, split_of
 from sim.mazes.maze import Mazes
-from sim.work import complete
+from sim.measure.intervals import gain
+from sim.world.rollout import rollout
+from tests.sim.experiments.lab_tables import part_of, table_under
+
+WIDE = {"learner": "wide", "runs": 8}
 
 
-@pytest.fixture(scope="module")
-def rows():
-    result = finish(lab.run(lab.Settings(seed=11, runs=16)))
-    return {(row["remedy"], row["n"]): row for row in result.rows()}
+def point(remedy, n, **given):
+    settings = lab.Settings(**{"seed": 2, "runs": 12} | given)
+    cases = lab.run_by_run(settings, lab.comparisons(settings)[remedy].values(), [n])
+    return part_of(lab, settings, cases).points[remedy, n]
+
+
+def cell(name, n, given):
+    if name == "new_goals":
+        return str(points(point("imagined", n, **given).rates[name].value))
+    row = point(name, n, **given).row()
+    return f"{points(row['baseline'])} → {points(row['unseen'])}"
+
+
+@pytest.mark.parametrize(("heading", "given"), [("The vote table", {}), ("The Wide view", WIDE)])
+def test_the_docs_tables(heading, given):
+    (_, *sizes), *rows = table_under(heading, "remedies.md")
+    assert [name for name, *_ in rows] == [*lab.comparisons(lab.Settings(**given)), "new_goals"]
+    for name, *cells in rows:
+        assert [cell(name, int(n), given) for n in sizes] == cells
 
 
 @pytest.mark.parametrize(
@@ -27,26 +47,67 @@ def rows():
         ("regret", 64, -0.03, 0.03),
         ("committee", 8, -0.16, -0.04),
         ("committee-no-memory", 16, 0.15, 0.32),
+        ("imagined", 1, 0.5, 0.7),
+        ("imagined", 64, -0.03, 0.03),
     ],
 )
-def test_stated_gains(rows, remedy, n, least, most):
-    row = rows[remedy, n]
+def test_stated_gains(remedy, n, least, most):
+    row = point(remedy, n).row()
     assert row["gain"] == pytest.approx(row["unseen"] - row["baseline"])
     assert least <= row["gain"] <= most
 
 
-def test_controls_play_under_the_remedys_rule(rows):
-    assert rows["committee", 1]["compass"] > 0.8 > 0.4 > rows["committee-no-memory", 1]["compass"]
+@pytest.mark.parametrize("given", [{}, WIDE])
+def test_imagined_mazes_close_the_gap_mostly_by_their_goals(given):
+    imagined = point("imagined", 1, **given)
+    assert imagined.rates["unseen"].value > 0.84
+    assert imagined.gain_over("new_goals").low > 0
+    assert imagined.gain_over("new_goals").value < imagined.rates["gain"].value / 3
+
+
+def test_choosing_imagined_mazes_by_regret_picks_others_and_changes_little():
+    by_chance, by_regret = (
+        point("imagined", 1, dreams=way).runs["unseen"] for way in ("chance", "regret")
+    )
+    assert by_chance[0].examples != by_regret[0].examples
+    change = gain(*([run.unseen for run in runs] for runs in (by_regret, by_chance)), 40)
+    assert -0.05 < change.low < 0 < change.high < 0.05
+
+
+@pytest.mark.parametrize(
+    ("remedy", "least", "most"),
+    [
+        ("masking", 0.02, 0.12),
+        ("weight-decay", 0.01, 0.08),
+        ("dropout", -0.03, 0.03),
+        ("shared-value", -0.03, 0.03),
+    ],
+)
+def test_what_regularizers_do_for_the_wide_view_with_few_mazes(remedy, least, most):
+    assert least < np.mean([point(remedy, n, **WIDE).rates["gain"].value for n in (1, 4)]) < most
+
+
+def test_controls_play_under_the_remedys_rule():
+    with_rule, without = (point(name, 1).row() for name in ("committee", "committee-no-memory"))
+    assert with_rule["compass"] > 0.8 > 0.4 > without["compass"]
 
 
 def test_one_run_still_has_an_interval_for_the_gain():
-    steps = list(lab.run(lab.Settings(seed=11, runs=1)))
-    done = [step.done for step in steps]
-    assert done == pytest.approx(sorted(done)) and done[-1] == 1
-    point = steps[-1].result.point("symmetry", 1)
-    gain = point.rates["gain"]
-    assert gain.low < gain.value < gain.high
-    assert gain.value == pytest.approx(point.with_remedy.success - point.baseline.success)
+    one = point("symmetry", 1, runs=1)
+    change = one.rates["gain"]
+    assert change.low < change.value < change.high
+    after, before = (
+        np.mean([episode.solved for episode in one.runs[column][0].episodes])
+        for column in ("unseen", "baseline")
+    )
+    assert change.value == pytest.approx(after - before)
+
+
+def test_a_point_holds_only_the_runs_that_all_its_agents_have_finished():
+    settings = lab.Settings(seed=2, runs=2)
+    cases = lab.run_by_run(settings, lab.comparisons(settings)["regret"].values(), [4])
+    assert part_of(lab, settings, cases[:3]).rows() == []
+    assert part_of(lab, settings, cases[:-1]).rows() == [point("regret", 4, runs=1).row()]
 
 
 def test_symmetries_are_eight_different_mazes_correctly_solved():
@@ -65,7 +126,7 @@ def test_no_rotation_or_mirror_image_is_a_held_out_layout():
         return {SPLITS[index] for index in split_of(images)}
 
     assert splits(cached(3, "train", 64)) == set(SPLITS)  # so the care is needed
-    assert splits(complete(remedies.turnable(3, 64))) == {"train"}
+    assert splits(remedies.turnable(3, 64)) == {"train"}
 
 
 @pytest.mark.parametrize("n", [1, 64])
@@ -81,9 +142,9 @@ def test_the_budget_of_steps_is_spent_exactly(n):
 
 
 def test_regret_adds_mazes_that_the_agent_failed():
-    chosen = remedies.chosen_by_regret(3, 8)
-    assert len(set(chosen)) == 8 and chosen[:4] == remedies.chosen_by_regret(3, 4)
-    agent = complete(remedies.by_regret(3, 4))
-    played = remedies.rollout(agent, cached(3, "train", remedies.POOL), 3)
-    added = list(chosen[4:])
+    pool = cached(3, "train", lab.POOL)
+    four, eight = (remedies.by_regret(pool, n, 3) for n in (4, 8))
+    assert len(set(eight)) == 8 and list(eight)[:4] == list(four)
+    played = rollout(count_votes(four), pool, 3)
+    added = [list(pool).index(maze) for maze in list(eight)[4:]]
     assert (played.steps[added] == 2 * played.mazes.shortest[added]).all()
