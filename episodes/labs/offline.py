@@ -37,7 +37,7 @@ METHODS = {
 PLAYERS = {"expert": "an expert", "mixed": "a mixed player", "random": "a random player"}
 MAZES = (1, 4, 16, 40, 64, 256)
 TRANSITIONS = (1000, 2000, 4000, 10_000, 20_000, 40_000)
-RUNS = (1, 2, 3, 5, 10, 20)
+RUNS = (1, 2, 3, 5, 10)
 ANSWER, VARIETY, RIVALS, PRACTICE = 1, 2, 3, 4  # the stages, each named for what it adds
 
 USUAL_SENSES: dict[str, Value] = {"senses": "local", "memory": True}

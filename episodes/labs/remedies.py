@@ -59,7 +59,7 @@ REMEDIES = {
         "Imagined mazes", _PLAIN, f"learns from {IMAGINED} mazes that a model imagined from that"
     ),
 }
-RUNS = (1, 3, 6, 12, 24, 40)
+RUNS = (1, 3, 6, 12, 24)
 ANSWER, COPIES, DREAMS, NETWORK = 1, 2, 3, 4  # the stages, each named for what it adds
 STEPS: dict[int, dict[str, Value]] = {  # what the button that opens each stage sets
     ANSWER: {"learner": "votes", "remedy": "more-mazes", "n": 8},

@@ -8,7 +8,6 @@ from sim import chance
 from sim.agents.votes import tally
 from sim.arrays import Floats, Ints
 from sim.mazes.maze import Mazes
-from sim.world.rivals import side_by_side as side_by_side  # TEMPORARY: until its callers move
 from sim.world.senses import Senses, situations
 
 MEMBERS = 8

@@ -18,7 +18,6 @@ from sim.arrays import Bools, Floats, Ints
 from sim.mazes.generate import random_starts as draw_starts
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import move_offsets
-from sim.work import Work, as_work
 from sim.world.rollout import BUDGET
 from sim.world.rules import OFTEN, Rule, choose, tie_breaks
 from sim.world.senses import SITUATIONS, situations
@@ -163,13 +162,3 @@ class Practice:
         rewards = np.bincount(episodes, reached == goals[episodes])
         returns = rewards[episodes] * powers(DISCOUNT, len(log))[steps_left]
         return Experience(first + episodes, states, allowed, moves, returns)
-
-
-class Reinforce:  # TEMPORARY: until offline.py calls `checkpoints`
-    def __init__(self, mazes: Mazes, seed: int, *args: Any, **options: Any) -> None:
-        self._stops: list[int] = []
-        self._checkpoints = checkpoints(mazes, seed, self._stops, *args, **options)
-
-    def train_to(self, steps: int) -> Work[tuple[VoteTable, int]]:
-        self._stops.append(steps)
-        return as_work(next(self._checkpoints))

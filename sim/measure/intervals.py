@@ -85,7 +85,3 @@ def _difference(a: Estimate, b: Estimate) -> Estimate:
     below = sqrt((a.value - a.low) ** 2 + (b.high - b.value) ** 2)
     above = sqrt((a.high - a.value) ** 2 + (b.value - b.low) ** 2)
     return Estimate(a.value - b.value, a.value - b.value - below, a.value - b.value + above)
-
-
-def bootstrap(values: Sequence[float]) -> Estimate:  # TEMPORARY: until remedies.py calls `gain`
-    return gain(values, [0.0] * len(values), 40) if len(values) > 1 else Estimate(values[0], -1, 1)
