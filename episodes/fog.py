@@ -46,8 +46,8 @@ def fog(rivals: Mapping[str, Rollouts], names: Mapping[str, str]) -> Html:
         for move, way in enumerate(WAYS)
     )
     how = (
-        "Reach the goal by arrow keys, swipes or these buttons. The gold needle is your compass: "
-        "it points toward the goal, through any walls. Dots mark where you have been."
+        "You sense only what the Generalist does. The gold needle is your compass: it points at "
+        "the goal, through any walls. Dots count your visits. Arrow keys and swipes work too."
     )
     return el(
         "div",

@@ -140,7 +140,7 @@ def _status(settings: Settings, result: Result) -> str:
     steps = parts.steps(int(result.attempt.steps[0]))
     words = f"After {_effort(training)} it reaches the goal in {steps}, a shortest route."
     if isinstance(training, Practice) and training.settled_at != training.rounds:
-        words += f" It had settled by attempt {training.settled_at}."
+        words += f" It has had one since attempt {training.settled_at}."
     return words
 
 

@@ -13,7 +13,7 @@ from sim.experiments.home_field import maze_a, trained_at_home
 from sim.experiments.maze_swap import with_one_wall
 from sim.mazes.maze import Maze, Mazes
 from sim.pictures import board as pictures
-from sim.pictures.marks import mark
+from sim.pictures.marks import icon, mark
 from sim.pictures.markup import Content, Html, el
 from sim.settings import DEFAULT_SEED
 from sim.world.rollout import rollout
@@ -50,10 +50,11 @@ def draw(seed: int = DEFAULT_SEED) -> Html:
         el("button", "Drop a wall", type="button", class_="primary", data_drop=True),
         el("button", "Take it away", type="button", data_lift=True),
     )
+    words = "This ", icon("specialist"), "agent trained to reach the ", icon("goal"), "goal."
     invitation = el("b", " Tap its route to drop a wall.", class_="scripted")
     return el(
         "div",
-        el("p", "This agent trained in this maze.", invitation),
+        el("p", words, invitation),
         picture,
         el("p", perfect, aria_live="polite", class_="says"),
         el("p", buttons, class_="row scripted"),

@@ -12,7 +12,7 @@ from app.ui.figure import Figure
 from app.ui.scene import Scene
 from episodes import tallies
 from episodes.fog import fog
-from episodes.tallies import ANSWERED, STARTED, changing, from_frame, numbered, which_hundred
+from episodes.tallies import ANSWERED, changing, from_frame, numbered, which_hundred
 from sim.agents.wide import REACH
 from sim.experiments import race
 from sim.experiments.race import BATCH, FINAL, FIRST_ROUND, TRAINING_MAZES, Races, Result
@@ -34,8 +34,8 @@ NAMES = {
     "compass": "Compass follower",
 }
 FINALISTS = (
-    "The Wide view is a small network that sees only the square around it. "
-    "The Compass follower never trained, and just heads for the goal."
+    "The final: the Wide view has learned to use the 7×7 tiles around it. "
+    "The Compass follower just heads for the goal."
 )
 
 
@@ -43,6 +43,10 @@ FINALISTS = (
 class Settings(race.Settings, editor.EditorSettings):
     guess: int = guess_setting("How many of 100 races you expect the Generalist to win.")
     you: bool = switch(False, "Race them yourself", "Run this race yourself, in fog.")
+
+    @property
+    def in_fog(self) -> bool:
+        return self.you and not self.maze  # a maze of your own holds no surprises
 
     @property
     def pair(self) -> tuple[str, str]:
@@ -69,9 +73,8 @@ class Race(Figure[Settings, Result]):
     def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         shown = result.tests["shown"]
         attempts = {who: attempt for who in settings.runners if (attempt := shown[who].attempt)}
-        legend = [*parts.ENDS, *((who, NAMES[who]) for who in attempts)]
-        if settings.you and not settings.maze:
-            return _reader_runs(settings, attempts, controls, legend)
+        if settings.in_fog:
+            return _reader_runs(settings, attempts, controls)
         hundred = None if settings.maze else result.tests.get("hundred")
         drawings, lanes = self._lanes(settings, shown, attempts)
         # A race is decided when its winner arrives, or else when both have stopped.
@@ -81,23 +84,31 @@ class Race(Figure[Settings, Result]):
         early = [] if hundred or editor.is_asking(settings) else [(decided - 1, "They are off.")]
         waits = not (settings.maze or settings.batch or settings.final)
         switches = parts.row(controls.switch("bare"), controls.switch("third"))
+        finalists = parts.aside(FINALISTS) if settings.final else None
         tally = _tally(settings, result.tests["tally"], decided, last)
         return Scene(
             status=_status(settings, result),
             body=[
                 _buttons(settings, controls, attempts[settings.pair[0]], waits),
                 editor.tools(self.name, settings),
-                el("div", lanes, data_reveals="draw you final bare third"),
+                el(
+                    "div",
+                    finalists,
+                    lanes,
+                    class_="block",
+                    data_reveals="draw you final bare third",
+                ),
                 parts.player(last, rate=6, early=early, waits=waits),
-                parts.aside(FINALISTS) if settings.final else parts.from_stage(waits, switches),
                 None if settings.maze else parts.from_stage(waits, tally),
+                None if settings.final else parts.from_stage(waits, switches),
                 None if settings.maze else _question(settings, controls),
                 _hundred(settings, hundred, controls) if hundred else None,
             ],
             slide=[_waffle_drawing(hundred, settings.pair)] if hundred else drawings,
             asks=["Neither has seen this maze. Which will reach the goal first?"] * waits,
             legend=[
-                *legend,
+                *parts.ENDS,
+                *((who, NAMES[who]) for who in attempts),
                 ("solved", "solved"),
                 ("failed", "failed"),
                 *[("tie", "tie")] * bool(hundred),
@@ -109,13 +120,13 @@ class Race(Figure[Settings, Result]):
         self, settings: Settings, shown: Races, attempts: dict[str, Rollouts]
     ) -> tuple[list[Drawing], Html]:
         notes = {
-            who: (_training_score(who, shown[who].seen), parts.commentary(attempt))
+            who: (_training_score(who, shown[who].seen), _commentary(attempt))
             for who, attempt in attempts.items()
         }
         if settings.maze:
             runners = (pictures.runner(attempt, 0, who) for who, attempt in attempts.items())
             maze = attempts[settings.pair[0]].mazes[0]
-            label = f"{pictures.describe(maze)} Here {_verdict(shown, settings.pair)}."
+            label = pictures.describe(maze)
             drawing = Drawing(editor.own_board(settings, runners, label=label), "Your maze")
             beside = [(parts.heading(NAMES[who]), note) for who, note in notes.items()]
             canvas = editor.canvas(self.name, settings, drawing)
@@ -132,38 +143,42 @@ def _lane(who: str, attempt: Rollouts) -> Drawing:
 
 def _buttons(settings: Settings, controls: Controls, shown: Rollouts, waits: bool) -> Html:
     button = partial(controls.button, stage=tallies.stage_after(settings.batch))
-    fresh = editor.CLOSED | {"batch": 0, "you": False}
+    fresh = editor.CLOSED | {"batch": 0, "you": settings.in_fog}
     start = button("Start the race", "start", sets=fresh, primary=True)
     onward = partial(button, "New race", "draw", sets=fresh, next_="draw")
-    other_round = "Back to the first round" if settings.final else "On to the final"
-    more = (
-        button(other_round, "final", sets={"final": not settings.final, "draw": 1, "batch": 0}),
-        # The reader gets the next maze, having seen this one.
-        button("Race them yourself", "you", sets=fresh | {"you": True}, next_="draw"),
+    other_round = button(
+        "Back to round 1" if settings.final else "On to the final",
+        "final",
+        sets={"final": not settings.final, "draw": 1, "batch": 0},
+        hidden=settings.in_fog,
     )
+    if settings.in_fog:
+        you = button("Back to watching", "you", sets=fresh | {"you": False})
+    else:  # the reader gets the next maze, having seen this one
+        you = button("Race them yourself", "you", sets=fresh | {"you": True}, next_="draw")
     return parts.row(
         tallies.start_line(start, onward, waits),
-        parts.from_stage(waits, more),
-        editor.open_button(controls, settings, shown.mazes[0]),
+        parts.from_stage(waits, other_round, you),
+        None if settings.in_fog else editor.open_button(controls, settings, shown.mazes[0]),
     )
 
 
-def _reader_runs(
-    settings: Settings,
-    attempts: dict[str, Rollouts],
-    controls: Controls,
-    legend: list[tuple[str, str]],
-) -> Scene:
-    buttons = parts.row(
-        controls.button("New race", "draw", next_="draw"),
-        controls.button("Back to watching", "you", sets={"you": False}, stage=STARTED),
-    )
+def _reader_runs(settings: Settings, attempts: dict[str, Rollouts], controls: Controls) -> Scene:
+    rivals = " and the ".join(NAMES[who] for who in attempts)
     return Scene(
-        status=f"Race {settings.draw}: you sense only what the Generalist senses.",
-        body=[buttons, None, fog(attempts, NAMES)],
+        status=f"Race {settings.draw}: you against the {rivals}.",
+        body=[
+            _buttons(settings, controls, attempts[settings.pair[0]], waits=False),
+            fog(attempts, NAMES),
+        ],
         slide=(_lane(who, attempt) for who, attempt in attempts.items()),
-        legend=[*legend, ("reader", "you")],
+        legend=[*parts.ENDS, *((who, NAMES[who]) for who in attempts), ("reader", "you")],
     )
+
+
+def _commentary(attempt: Rollouts) -> Html:
+    running = [f"Step {step}." if step else "At the start." for step in range(attempt.steps[0])]
+    return parts.aside(frames=[*running, f"It {parts.outcome(attempt)}."])
 
 
 def _training_score(who: str, seen: float | None) -> Html:
@@ -196,7 +211,7 @@ def _scoreboard(title: Content, races: Races, decided: int = 0, guess: Content =
             frames = [count - 1] * decided + [count] if decided and outcome == latest else []
             meaning = icon(_marks(pair)[outcome]), words[outcome]
             counts.append(parts.stat(count, meaning, frames=frames))
-        lines.append(parts.stats(counts[0], guess, counts[1:]))
+        lines.append(parts.stats(counts, guess))
     return el("div", parts.heading(title), lines, class_="scoreboard")
 
 

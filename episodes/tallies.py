@@ -19,12 +19,8 @@ def stage_after(batch: int) -> int:
 
 def start_line(start: Html, onward: Callable[..., Html], waits: bool) -> Content:
     """`start` is the obvious button while the figure waits, and `onward` from then on."""
-    if not waits:
-        return onward(primary=True)
-    return (
-        parts.before_stage(STARTED, start, onward()),
-        parts.from_stage(STARTED, onward(primary=True)),
-    )
+    stage = STARTED if waits else 0  # the same elements either way, so the focus stays put
+    return parts.before_stage(stage, start, onward()), parts.from_stage(stage, onward(primary=True))
 
 
 def guess(controls: Controls, question: str, batch: int) -> Html:

@@ -54,7 +54,7 @@ class QLearner:
         No value is ever too low, so that route is a shortest one.
         """
         tile = self._start
-        for _ in range(-max(self._q[tile])):
+        for _ in range(min(-max(self._q[tile]), len(self._q))):  # no route repeats a tile
             tile = self._leads_to[tile][self._policy(tile)]
         return tile == self._goal
 

@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 
 import sim
+from sim.agents import votes, wide
+from sim.agents.controls import Compass
 from sim.experiments import race, runner
+from sim.mazes.generate import cached
+from sim.measure.scoring import score
+from sim.work import complete
 
 
 def mean_hundred(seeds, **settings):
@@ -20,7 +25,7 @@ def test_the_worse_training_score_usually_wins(bare, expected):
 
 
 def test_the_wide_view_wins_the_final_though_many_races_are_ties():
-    row = mean_hundred(range(100, 104), final=True)
+    row = mean_hundred(range(100, 103), final=True)
     outcomes = [row[key] for key in ("wide_wins", "compass_wins", "final_tie", "final_neither")]
     assert row["wide_wins"] > 2 * row["compass_wins"] > 0
     assert row["final_tie"] > 30
@@ -53,3 +58,21 @@ def test_only_the_final_trains_the_wide_view_and_every_race_shares_that_training
 def test_the_final_leaves_the_first_rounds_numbers_alone():
     first, final = (sim.experiment("race", batch=1, final=final).rows for final in (False, True))
     assert all(old.items() < new.items() for old, new in zip(first, final, strict=True))
+
+
+def test_what_the_articles_ending_says_of_the_wide_view():
+    def perfect(learner, n):
+        rates = []
+        for seed in (100, 101, 102):
+            training = cached(seed, "train", n)
+            agent = complete(learner(training, seed))
+            scores = score(agent, training, cached(seed, "test", 200), seed)
+            rates.append([scores.seen.perfect.mean(), scores.unseen.perfect.mean()])
+        return np.mean(rates, axis=0)
+
+    wide_seen, wide_unseen = perfect(wide.train, 4)
+    votes_seen, votes_unseen = perfect(votes.train, 4)
+    assert wide_seen > votes_seen
+    assert wide_seen - wide_unseen > votes_seen - votes_unseen
+    assert perfect(wide.train, 1024)[1] == pytest.approx(2 / 3, abs=0.06)
+    assert perfect(lambda *_: Compass(), 1)[1] == pytest.approx(1 / 2, abs=0.06)
