@@ -12,7 +12,7 @@ import jinja2
 
 from app import assets
 from app.catalogue import Catalogue
-from app.host import homework
+from app.host import homework, teach
 from app.ui.frame import frame
 from app.ui.prose import FIGURE_PARTS, read_prose
 from app.ui.stages import hidden_outside
@@ -99,6 +99,7 @@ def render(
         pages=whole_pages(catalogue),
         prose=prose_file and read_prose(catalogue.folder / prose_file),
         homework=homework,
+        linked=partial(teach.linked, figures=catalogue.names),
         figures=[first_picture(catalogue, name, lab_seconds) for name in names],
         outline=[_outline(catalogue, name) for name in catalogue.names],
         describe=lambda name: first_picture(catalogue, name, lab_seconds),

@@ -1,5 +1,5 @@
 // The teaching page: the embed builder, and a worksheet for each student.
-import { addNote, all, config, copyFrom, html, setText } from "./dom.js";
+import { addNote, all, config, copyFrom, html, saveFile, setText } from "./dom.js";
 import { carryToLinks, keepAddress, page, readLink, themeButton } from "./link.js";
 import { keepOffline } from "./offline.js";
 import { iframeFor, warnIfLocal } from "./share.js";
@@ -11,7 +11,7 @@ const classForm = byId("class");
 
 function complaintAbout(field) {
   const allowed = field.dataset.allowed ?? `a whole number from ${field.min} to ${field.max}`;
-  return `${field.labels[0].textContent.trim()} must be ${allowed}.`;
+  return `${field.labels[0].textContent.trim()} must be ${allowed}${"maze" in field.dataset ? ", or a link that has one" : ""}.`;
 }
 
 // Names each field that holds a bad value, and turns off the form's buttons until there is none.
@@ -28,7 +28,17 @@ function checkFields(form, fields) {
   return !complaint;
 }
 
+// The maze code in whatever was pasted: the code itself, the end of a link, or a whole one.
+// A link to the article may hold several, each under its figure's name.
+function mazeCodeIn(text) {
+  const code = String.raw`(1(?:\.\d+){4}\.[\w-]+)(?=[&#"\s]|$)`;
+  const figures = [builder.elements.figure.value, text.match(/#([\w-]+)/)?.[1]];
+  const starts = [...figures.map((name) => `[?&;]${name}\\.maze=`), String.raw`\bmaze=`, String.raw`^\s*`];
+  return starts.map((start) => text.match(start + code)?.[1]).find(Boolean) ?? "";
+}
+
 function fieldText(field) {
+  if ("maze" in field.dataset) return mazeCodeIn(field.value);
   if (field.type === "checkbox") return String(Number(field.checked));
   return field.type === "number" ? String(field.valueAsNumber) : field.value.trim();
 }
@@ -39,6 +49,7 @@ function embedAddress(group) {
   const add = (key, value, usual = "") => value !== usual && address.searchParams.set(key, value);
   add("seed", fieldText(seed), String(config.seed));
   for (const field of all(group, "[data-setting]")) add(field.dataset.setting, fieldText(field), field.dataset.default);
+  if (group.querySelector("[data-asks]")?.checked) add("stage", "0");
   add("theme", theme.value);
   add("prose", fieldText(prose), "1");
   add("hide", all(group, "[data-hide]:checked").map((box) => box.dataset.hide).join(","));
@@ -53,6 +64,7 @@ function buildEmbed() {
   const runsScripts = "runsScripts" in host.dataset;
   byId("resizing").hidden = !runsScripts;
   const group = builder.querySelector("[data-for-figure]:not([hidden])");
+  for (const field of all(group, "[data-maze]")) field.setCustomValidity(field.value.trim() && !fieldText(field) ? "no maze" : "");
   if (!checkFields(builder, [seed, pixels, ...all(group, "[data-setting]")])) return setText(byId("snippet"), "");
 
   const address = embedAddress(group);
@@ -120,6 +132,14 @@ function printOnly(part) {
   print();
 }
 
+// The notebook installs Mazegap from the site that it was downloaded from.
+function offerNotebook(button) {
+  const site = new URL(config.site.root, location.href).href;
+  setText(byId("install-line"), `%pip install ${site}${byId("install-line").dataset.wheel}`);
+  const notebook = JSON.parse(byId("notebook").textContent).replace("https://your-course.example/mazegap/", () => site);
+  button.addEventListener("click", () => saveFile("starter.ipynb", new Blob([notebook], { type: "application/x-ipynb+json" }), button));
+}
+
 readLink({});
 for (const note of page.notes) addNote(byId("page-notes"), note);
 carryToLinks();
@@ -128,6 +148,7 @@ themeButton(() => {
   carryToLinks();
 });
 warnIfLocal();
+if (config.site) offerNotebook(byId("get-notebook"));
 
 builder.elements.seed.value = page.seed;
 for (const [form, update] of [[builder, buildEmbed], [classForm, planClass]]) {

@@ -1,0 +1,84 @@
+"""The workbench's Python, without a browser."""
+
+import json
+
+import pytest
+
+from app.host import homework
+from app.workbench import session
+from sim.homework import gap
+
+AGENT = """\
+class Mine:
+    def learn(self, env, seed):
+        ...
+
+    def act(self, view):
+        return 1
+"""
+
+
+@pytest.fixture(autouse=True)
+def one_size(monkeypatch):
+    monkeypatch.setattr(gap, "SIZES", (2,))
+
+
+def ask(source, task="curve", name="mine.py"):
+    request = {"task": task, "name": name, "source": source, "seed": "7", "runs": "1"}
+    messages = []
+    session.handle(json.dumps(request), lambda text: messages.append(json.loads(text)))
+    return messages
+
+
+def of_type(messages, kind):
+    return [message for message in messages if message["type"] == kind]
+
+
+@pytest.mark.parametrize("name", homework.STARTERS)
+def test_every_starter_runs(name):
+    messages = ask(homework.example(name).replace("60_000", "500"), name=name)
+    assert messages[-1]["type"] == "done"
+    (wall,) = of_type(messages, "wall")
+    assert wall["wall"].count("<button") == len(wall["replays"]) == 40
+    solved = wall["wall"].count(': solved"')
+    assert solved == sum("It reached the goal" in replay for replay in wall["replays"])
+    assert f"solves {solved} of these 40" in wall["wall"]
+
+
+def test_a_replay_says_when_a_move_hits_a_wall():
+    (wall,) = of_type(ask(AGENT), "wall")
+    assert "it goes right, into a wall." in wall["replays"][0]
+    assert "memory rule" not in "".join(wall["replays"])
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "cause"),
+    [
+        (AGENT.replace("return 1", "return {}[0]"), 6, "on step 0 at (5, 7) in training maze 0"),
+        (AGENT.replace("...", "def"), 3, "SyntaxError"),
+        ("\nimport torch_\n" + AGENT, 2, "there is no module 'torch_' here"),
+        ("", None, "has no agent"),
+    ],
+)
+def test_a_fault_gives_its_line(source, line, cause):
+    fault = ask(source)[-1]
+    assert (fault["type"], fault["line"]) == ("error", line) and cause in fault["message"]
+
+
+def test_printing_stops_at_the_limit_and_says_so():
+    messages = ask("print('once')\n" + AGENT.replace("return 1", "return print('x' * 99) or 1"))
+    shown, cut = "".join(piece["text"] for piece in of_type(messages, "print")).rsplit("\n", 1)
+    assert shown.count("once") == 1 and len(shown) == session.PRINT_LIMIT
+    assert cut == "[Only the first 10,000 characters are shown.]"
+
+
+def test_the_last_of_several_agents_gets_the_report_card():
+    messages = ask(AGENT + "class Other(Mine): ...", "card", "random.py")
+    (numbers,) = of_type(messages, "numbers")
+    assert numbers["command"] == "mazegap evaluate random.py --seed 7 --runs 1 --agent Other --card"
+    assert numbers["csv"].startswith("shift,") and "Other" in messages[-1]["words"]
+
+
+def test_a_slip_does_not_outlive_its_run():
+    assert ask("import numpy as np\nnp.random.seed = 1\n" + AGENT)[-1]["type"] == "done"
+    assert ask("import numpy as np\nnp.random.seed(1)\n" + AGENT)[-1]["type"] == "done"
