@@ -1,0 +1,89 @@
+"""The assignment's expected results, the manual's table, and the starter notebook."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+import sim
+from app.host import homework, teach
+from app.site.workbench import wheel
+from sim.formats.rounding import percent
+from sim.homework.loading import AgentFile
+
+ROOT = Path(__file__).parents[2]
+STARTER = ROOT / "docs/examples/starter.ipynb"
+
+
+@pytest.fixture(autouse=True)
+def own_path(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+def test_the_expected_results_are_what_the_starters_score(tmp_path):
+    q_learning = homework.example("q_learning.py")
+    sources = {
+        "Q-learning": q_learning,
+        "Q-learning on position": q_learning.replace("view.walls, view.compass", "view.position"),
+        "Monte Carlo": homework.example("monte_carlo.py"),
+    }
+    expected = (ROOT / "episodes/teach.md").read_text("utf-8").partition("<!-- expected -->")[2]
+
+    def line(label, rows):
+        cells = (percent(row[column]) for row in rows for column in ("seen", "unseen"))
+        return f"| {' | '.join((label, *cells))} |"
+
+    lines = []
+    for label, source in sources.items():
+        (tmp_path / "agent.py").write_text(source)
+        rows = sim.evaluate(AgentFile(tmp_path / "agent.py"), seed=1, runs=3, n=[1, 64]).rows
+        lines.append(line(label, rows[:2]))
+    lines.append(line("Generalist", rows[2:4]))
+    assert re.findall(r"^\|.*%.*", expected, re.MULTILINE) == lines
+    walker, compass = (percent(row["unseen"]) for row in rows[-2:])
+    assert f"Random walker solves {walker} and the Compass follower {compass}" in expected
+
+
+def test_the_manual_shows_what_the_command_prints():
+    report = sim.evaluate(AgentFile(ROOT / "docs/examples/votes.py"), runs=3, n=[1, 64])
+    assert f"```text\n{report}\n```" in (ROOT / "docs/own-agent.md").read_text("utf-8")
+
+
+def test_the_starter_notebook_runs_and_can_be_graded(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    notebook = nbformat.read(STARTER, 4)
+    nbformat.validate(notebook)
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    mazes, report, replay = (out.data["text/html"] for out in outputs if "data" in out)
+    assert mazes.count("<svg") >= 4 and "<td>60000</td>" in report
+    assert 'alt="Agent, trained on 64, solves' in replay
+    assert "Warning" not in report
+
+    nbformat.write(notebook, tmp_path / "handed in.ipynb")
+    yours, *_, walker, _ = sim.evaluate(AgentFile(tmp_path / "handed in.ipynb"), runs=1, n=1).rows
+    assert yours["unseen"] == walker["unseen"]  # it has yet to learn anything
+
+
+def test_the_wheel_that_the_notebook_names_installs_and_evaluates(tmp_path):
+    ((name, content),) = wheel().items()
+    assert f"{{SITE}}{name}" in STARTER.read_text("utf-8")
+    assert name in (ROOT / "docs/grading.md").read_text("utf-8")
+    (tmp_path / name).write_bytes(content)
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-index", "--no-deps", "--no-compile"]
+    subprocess.run([*pip, "--target", tmp_path / "lib", tmp_path / name], check=True)
+    use = "\nimport sim\nprint(sim.__file__, sim.evaluate(GoRight, runs=1, n=1).replay(0))"
+    script = [sys.executable, "-c", homework.example("go_right.py") + use]
+    printed = subprocess.check_output(script, cwd=tmp_path / "lib", text=True)
+    assert printed.startswith(str(tmp_path)) and "GoRight, trained on 1" in printed
+
+
+def test_a_link_to_what_a_catalogue_lacks_becomes_words():
+    prose = '<a href="EPISODES#a">A</a>, <a href="EPISODES#b">B</a>, <a href="LABS">labs</a>'
+    assert teach.linked(prose, {"EPISODES": "index.html"}, ["a"]) == (
+        '<a data-carries href="index.html#a">A</a>, B (not on this site), labs (not on this site)'
+    )
