@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import sim
 from sim.experiments import Row, diversity_dial, maze_swap, race
+from sim.formats.rounding import rounded
 from sim.settings import Value
 
 
@@ -23,7 +24,7 @@ class Question:
     def answer(self, seed: int) -> int:
         value = _rows(self.experiment, seed=seed, **self.settings)[self.row][self.column]
         assert isinstance(value, int | float)
-        return round(value * self.times)
+        return rounded(value * self.times, 0)
 
 
 @lru_cache(maxsize=8)  # neighbouring questions read the same table
@@ -55,7 +56,7 @@ QUESTIONS = {
     "q3b": _dial(4),
     "q3c": _dial(16),
     "q3d": _dial(64),
-    "q3e": Question("the compass control's score, in percent", "diversity-dial", "compass", 100),
+    "q3e": Question("the Compass follower's score, in percent", "diversity-dial", "compass", 100),
     "q4a": Question("percent seen with 1 training maze", "gap-chart", "seen", 100, row=0),
     "q4b": Question("percent unseen with 1 training maze", "gap-chart", "unseen", 100, row=0),
     "q4c": Question("percent seen with 64 training mazes", "gap-chart", "seen", 100),
@@ -68,7 +69,7 @@ QUESTIONS = {
 WRITTEN = {
     "q2": "It stored a move for each position and never senses walls. Its training score was "
     "measured in the maze it had memorized.",
-    "q3": "The compass control learns nothing, so a score near it shows only that the Generalist "
+    "q3": "The Compass follower learns nothing, so a score near it shows only that the Generalist "
     "has learned to head for the goal.",
     "q4": "Choose by the unseen score. The seen score rewards memorizing, which is easiest with "
     "few mazes.",

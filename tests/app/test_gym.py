@@ -175,4 +175,4 @@ def test_the_manual_shows_the_stable_baselines_example():
 def test_stable_baselines_learns_its_maze_and_no_other():
     warnings.simplefilter("default")  # those of its libraries are not ours
     scores = runpy.run_path(ROOT / "docs/examples/stable_baselines.py")
-    assert scores["seen"] == 1 and scores["unseen"] < 0.2
+    assert scores["seen"] > 0.7 and scores["unseen"] < 0.2

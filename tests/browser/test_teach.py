@@ -105,7 +105,11 @@ def test_every_figure_is_offered_and_knows_the_controls_that_it_can_hide(teach, 
         page.locator("[name=figure]").select_option(name)
         assert parameters(page) == {"prose": "0"}
         assert f"embed/{name}.html" in snippet(page)
-    pick(page, names[-1])
+    page.locator("[name=figure]").select_option("workbench")
+    field(page, "Starter").select_option("q_learning")
+    expect(preview(page).get_by_label("File", exact=True)).to_have_value("q_learning.py")
+    expect(preview(page).locator("#page-notes")).to_be_empty()
+    pick(page, CATALOGUE.names[-1])
     boxes = page.locator("[data-hide]:visible").all()
     for box in boxes:
         box.check()
@@ -133,7 +137,12 @@ def test_a_bad_value_is_named_and_never_reaches_a_snippet(teach):
         ("Seed", "-1", "0", "Seed must be a whole number from 0 to 4294967295."),
         ("Height", "", "450", "Height in pixels must be a whole number from 200 to 4000."),
         ("Hundred", "1.5", "1", "Hundred must be a whole number from 0 to 10."),
-        ("Your own maze", '"><b>', " 1.2.3.0.2.QA ", "Your own maze must be a maze code."),
+        (
+            "Your own maze",
+            '"><b>',
+            " 1.2.3.0.2.QA ",
+            "Your own maze must be a maze code, or a link that has one.",
+        ),
     ]:
         field(page, label).fill(bad)
         expect(page.locator("#builder-notes")).to_have_text(complaint)
@@ -142,6 +151,39 @@ def test_a_bad_value_is_named_and_never_reaches_a_snippet(teach):
         field(page, label).fill(good)
     expect(page.locator("#builder-notes")).to_be_empty()
     assert parameters(page) == {"seed": "0", "maze": "1.2.3.0.2.QA", "batch": "1", "prose": "0"}
+
+
+def test_the_maze_field_takes_a_whole_link_and_a_figure_can_still_ask_first(teach):
+    page, code, other = teach(), "1.2.3.0.2.QA", "1.2.3.2.0.QA"
+    pick(page, "race")
+    for pasted in (
+        f"{code}#home-field",
+        f"{code}&race.draw=2#race",
+        f"https://example.org/index.html?seed=3&home-field.maze={code}#home-field",
+        f"https://example.org/?home-field.maze={other}&race.maze={code}#home-field",
+        f"https://example.org/?maze-swap.maze={other}&home-field.maze={code}#home-field",
+        f'<iframe src="https://example.org/embed/race.html?seed=3&amp;maze={code}">',
+    ):
+        field(page, "Your own maze").fill(pasted)
+        assert parameters(page) == {"maze": code, "prose": "0"}
+    field(page, "Ask first").check()
+    assert parameters(page) == {"maze": code, "stage": "0", "prose": "0"}
+    field(page, "Your own maze").fill("https://example.org/index.html?seed=3#race")
+    assert snippet(page) == ""
+
+
+def test_the_assignment_prints_alone_and_its_notebook_installs_from_this_site(teach, host, site):
+    page = teach()
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Download the starter notebook").click()
+    cells = json.loads(started.value.path().read_text())["cells"]
+    assert cells[1]["source"][0] == f'SITE = "{host.url}"\n'
+    line = page.locator("#install-line").inner_text()
+    assert (site / line.removeprefix(f"%pip install {host.url}")).is_file()
+    page.get_by_role("button", name="Print the assignment").click()
+    page.emulate_media(media="print")
+    assert "Write Q-learning" in (printed := page.locator("body").inner_text())
+    assert "Expected results" not in printed and page_count(page.pdf()) == 1
 
 
 def test_the_snippet_plays_and_resizes_in_a_real_mkdocs_site(teach, visit, tmp_path):
@@ -219,20 +261,23 @@ def test_a_student_who_follows_the_sheet_gets_the_answers_in_the_key(teach, visi
     home.press("Train")
     write_down(r"(?P<q1a>\d+) steps", home.press("Run"))
     write_down(r"(?P<q1b>\d+)%\s*training score", home.root.inner_text())
-    write_down(r"solves (?P<q2a>\d+) of 100", Figure(page, "maze-swap").press("Run 100 mazes"))
+    swap, chart, race = (Figure(page, name) for name in ("maze-swap", "gap-chart", "race"))
+    swap.press("Run it")
+    write_down(r"solves (?P<q2a>\d+) of 100", swap.press("Run 100 mazes"))
     dial = Figure(page, "diversity-dial")
     for blank, n in {"q3a": 1, "q3b": 4, "q3c": 16, "q3d": 64}.items():
         while int(dial.slider("Training mazes").get_attribute("aria-valuetext")) < n:
             dial.slider("Training mazes").press("ArrowRight")
         write_down(rf"With {n} training mazes? it solves (?P<{blank}>\d+)", dial.settled())
-    write_down(r"compass (?P<q3e>\d+)%", dial.root.inner_text())
+    write_down(r"Compass follower (?P<q3e>\d+)%", dial.root.inner_text())
     write_down(
         r"(?P<q4a>\d+)% seen and (?P<q4b>\d+)% unseen; with 64, (?P<q4c>\d+)% and (?P<q4d>\d+)%",
-        Figure(page, "gap-chart").settled(),
+        chart.press("Reveal the held-out scores"),
     )
+    race.press("Start the race")
     write_down(
         r"Generalist wins (?P<q5a>\d+) and the Specialist (?P<q5b>\d+)",
-        Figure(page, "race").press("Run 100 races"),
+        race.press("Run 100 races"),
     )
     assert {blank: int(answer) for blank, answer in sheet.items()} == key
 
@@ -263,10 +308,21 @@ def test_the_page_is_kept_for_use_offline(teach):
 
 def test_the_manual_lists_every_setting_and_control(site):
     manual = (ROOT / "docs" / "teaching.md").read_text("utf-8")
-    for file in site.glob("embed/*.html"):
+    for file in (site / f"embed/{name}.html" for name in CATALOGUE.names):
         setup = json.loads(re.search(r"data-setup='(.*?)'", file.read_text("utf-8"))[1])
         rows = re.findall(rf"^\| `{file.stem}` \| (.*) \|$", manual, re.MULTILINE)
         *settings, (controls,) = (row.replace("`", "").split(" | ") for row in rows)
         defaults = {name: default or "none" for name, default in setup["defaults"].items()}
         assert {"seed": "1"} | {cells[0]: cells[-1] for cells in settings} == defaults
         assert {*controls.split(", "), "player", "how", "share"} == set(setup["controls"])
+
+
+def test_the_lesson_names_only_buttons_that_the_figures_have(site):
+    prose = (ROOT / "episodes/teach.md").read_text("utf-8").partition("<!-- assignment -->")[0]
+    steps = "".join(re.findall(r"^\d\. .*", prose, re.MULTILINE))
+    buttons = set(re.findall(r"(?<!\*)\*([A-Z][^*]+)\*(?!\*)", steps))
+    article = html.unescape((site / "index.html").read_text("utf-8"))
+    assert len(buttons) > 10
+    assert {name for name in buttons if f">{name}<" not in article} <= {
+        "Watch Wide view"  # which appears once that learner is chosen
+    }
