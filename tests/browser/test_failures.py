@@ -151,18 +151,18 @@ def test_an_exception_in_one_figure_leaves_the_others(host, visit):
       const send = Worker.prototype.postMessage;
       window.mend = () => (Worker.prototype.postMessage = send);
       Worker.prototype.postMessage = function (message) {
-        const spoil = message.patch?.includes("bare");  // only the race has this setting
-        const patch = spoil ? message.patch.replace('\\\\"values', '\\\\"lost') : message.patch;
+        const spoil = message.patch?.includes('["draw","5"]');  // only the race is asked for this
+        const patch = spoil ? message.patch.replace('["edits",', '$&7],["lost",') : message.patch;
         send.call(this, { ...message, patch });
       };
     """
-    page = state(visit(host.url + "?race.draw=2", script=spoil_the_races_requests))
+    page = state(visit(host.url + "?race.draw=5", script=spoil_the_races_requests))
     race, swap = Figure(page, "race"), Figure(page, "maze-swap")
-    expect(race.root.locator("[data-failure]")).to_contain_text("could not be computed (KeyError")
+    expect(race.root.locator("[data-failure]")).to_contain_text("could not be computed (")
     assert "In new maze 2" in swap.press("New maze")
     state(page)
     page.evaluate("() => { mend() }")
-    assert race.press("Try again").startswith("Race 2:")
+    assert race.press("Try again").startswith("Race 5:")
 
 
 def test_a_lost_server(visit):
