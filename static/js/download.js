@@ -39,7 +39,8 @@ async function fetchFile(file, cache, onProgress) {
     const response = await fetch(file.url, { cache, signal: watch.signal });
     const { ok, status } = response;
     if (status === 404 || status === 410) throw new BadAnswer(`${name} is missing: the host answered ${status}.`);
-    if (!ok) throw new BadAnswer(`The host ${status < 500 ? "refused to" : "can't just now"} send ${name}: it answered ${status}.`);
+    if (status >= 500 || status === 429) throw new BadAnswer(`The host is busy or down: it answered ${status} for ${name}.`);
+    if (!ok) throw new BadAnswer(`The host refused to send ${name}: it answered ${status}.`);
     return await checkedBody(file, response, onProgress);
   } catch (cause) {
     if (watch.signal.aborted) throw new Error(`Nothing of ${name} has arrived for ${STALL_SECONDS} seconds. Check the connection.`, { cause });

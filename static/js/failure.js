@@ -9,6 +9,7 @@ export function misplaced() {
 // Puts a button beside the runtime's words.
 export function offerRetry(retry) {
   const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Try again", onclick: retry });
+  button.style.flex = "none";
   document.getElementById("runtime-words").after(" ", button);
   return button;
 }

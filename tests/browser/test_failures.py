@@ -33,7 +33,7 @@ def retry(page):
         ("panel.min", "short", "was cut off"),
         ("packages", "cut", "was cut off"),
         ("stdlib", "missing", "is missing"),
-        ("numpy", "busy", "can't just now send"),
+        ("numpy", "busy", "is busy or down: it answered 503"),
         (".wasm", "damaged", "arrived damaged"),
         (".mjs", "damaged", "arrived damaged"),
         ("bokeh.min", "damaged", "arrived damaged"),
@@ -122,7 +122,7 @@ def test_our_own_sha256_is_the_standard_one(visit):
 def test_without_webassembly_the_prose_and_pictures_stay(host, visit):
     page = visit(host.url, script="delete window.WebAssembly")
     assert "no WebAssembly" in failure_message(page)
-    expect(page.get_by_text("overfitted to the simulator")).to_be_visible()
+    expect(page.get_by_text("Five small experiments")).to_be_visible()
     home = Figure(page, "home-field")
     home.button("Step").click()
     expect(home.root.locator(".commentary")).to_contain_text("Sweep 1 of")
@@ -162,7 +162,8 @@ def test_an_exception_in_one_figure_leaves_the_others(host, visit):
     assert "In new maze 2" in swap.press("New maze")
     state(page)
     page.evaluate("() => { mend() }")
-    assert race.press("Try again").startswith("Race 5:")
+    race.press("Try again")
+    assert race.press("Start the race").startswith("Race 5:")
 
 
 def test_a_lost_server(visit):

@@ -28,7 +28,7 @@ def sentence(**settings):
 def test_prose_and_pictures_need_no_script_and_little_data(host, visit):
     page = visit(host.url, java_script_enabled=False)
     assert host.sent() <= 200_000  # not even compressed
-    expect(page.get_by_text("overfitted to the simulator")).to_be_visible()
+    expect(page.get_by_text("Five small experiments")).to_be_visible()
     for name in EPISODES:
         figure = Figure(page, name)
         expect(figure.root.locator(".board, .plot").first).to_be_visible()
@@ -38,7 +38,7 @@ def test_prose_and_pictures_need_no_script_and_little_data(host, visit):
 
 
 def test_what_the_reader_does_before_python_is_kept(host, visit):
-    host.faults["assets/"] = "hold"
+    host.faults["assets/"] = "hold"  # the built results too
     page = visit(host.url, script=WATCH_LAYOUT)
     home, dial, race = (Figure(page, name) for name in ("home-field", "diversity-dial", "race"))
     home.root.get_by_role("combobox", name="Speed").select_option("16")
@@ -52,7 +52,7 @@ def test_what_the_reader_does_before_python_is_kept(host, visit):
         race.button("New race").click()
     for _ in range(5):
         dial.slider("Training mazes").press("ArrowRight")
-    expect(dial.status).to_contain_text("Waiting for Python")
+    expect(dial.status).to_contain_text("need Python")
     expect(dial.root.locator(".stat b").first).to_be_hidden()
     page.wait_for_timeout(600)  # shifts just after input don't count, so let that pass
     assert page.locator("html").get_attribute("data-state") == "loading"
@@ -78,7 +78,7 @@ def test_a_link_never_shows_the_default_numbers_and_a_slow_line_is_no_failure(ho
     assert page.locator("html").get_attribute("data-state") == "loading"
     for name in EPISODES:
         figure = Figure(page, name)
-        expect(figure.status).to_contain_text("Waiting for Python")
+        expect(figure.status).to_contain_text("need Python")
         assert (
             figure.root.locator(".stat b:visible, .board:visible, .result .plot:visible").count()
             == 0
@@ -96,7 +96,7 @@ def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
     host.compress = True
     page = state(visit(host.url, script=COUNT_WORK))
     assert host.sent() <= 11_000_000
-    assert host.sent("labs") == 0
+    assert host.sent("labs") == host.sent("homework") == 0
 
     def is_idle():
         page.wait_for_timeout(1000)
