@@ -66,6 +66,7 @@ class Settings(shift_test.Settings):
 
 class ShiftTest(Figure[Settings, Result]):
     LAST_STAGE = CARD
+    PROSE_STAGE = OTHER_SHIFTS
 
     def _follow_settings(self, *events: Any) -> None:
         """A level that is left over from another shift gives way to this one's usual level."""
@@ -101,8 +102,9 @@ class ShiftTest(Figure[Settings, Result]):
             ),
         )
         severity = partial(shift_words.amount, shift.name)
+        in_view = el("div", data_reveals="stage")  # the answer is scrolled to when it comes
         numbers = (
-            _scores(settings, result),
+            el("div", _scores(settings, result), parts.between_stages(NOISE, RANDOMIZED, in_view)),
             parts.before_stage(
                 NOISE, parts.aside(f"{_trained_on(settings)} {CHANGES[shift.name]}")
             ),
@@ -200,7 +202,7 @@ def _trained_on(settings: Settings) -> str:
 
 def _regime(settings: Settings, result: Result) -> Html:
     line = result.line(settings.shift, settings.level, settings.training)
-    words = _trained_on(settings)
+    words = f"Randomization adds variety to training. {_trained_on(settings)}"
     if line:
         where = "within" if line.regime == "interpolation" else "outside"
         words += f" This test is {where} what training met, which is called {line.regime}."

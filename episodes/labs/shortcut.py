@@ -62,7 +62,7 @@ class Settings(shortcut.Settings):
 
 
 class Shortcut(Figure[Settings, Result]):
-    LAST_STAGE = CURE
+    LAST_STAGE = PROSE_STAGE = CURE
 
     def default_path(self) -> list[list[dict[str, Value]]]:
         return [list(STEPS.values())]
@@ -73,7 +73,7 @@ class Shortcut(Figure[Settings, Result]):
         bars, curves = _bars(result), _curves(result)
         watched = el("div", parts.maze_panel(maze), data_reveals="pick", class_="maze"), playback
         tampering = (
-            _scores(settings, result),
+            el("div", _scores(settings, result), data_reveals="stage"),
             parts.before_stage(
                 CLOCK,
                 parts.aside(
@@ -195,10 +195,7 @@ def _how_typical(settings: Settings, agents: Sequence[Attempts], agent: Attempts
     if not settings.changes or len(agents) == 1:
         return words
     hurt = sum(each.loss >= HURT for each in agents)
-    cost = percent(HURT / SEEN_EPISODES)
-    return (
-        f"{words} Your changes cost {hurt} of the {len(agents)} agents at least {cost} of theirs."
-    )
+    return f"{words} Your changes hurt {hurt or 'none'} of the {len(agents)} agents."
 
 
 def _timer(settings: Settings, step: int) -> str:

@@ -141,3 +141,13 @@ def test_start_over_asks_the_question_again(lab):
     expect(figure.root.locator("[data-shows=guess]").first).to_have_text("no guess")
     expect(figure.root).to_contain_text("Agent 1 in its training maze")
     expect(figure.root.page).not_to_have_url(re.compile("clock|cover|pick|guess|runs"))
+
+
+@pytest.mark.parametrize(
+    ("name", "button"), [("shortcut", "Set the clock wrong"), ("shift-test", "Test it with noise")]
+)
+def test_on_a_phone_the_answer_and_the_maze_come_into_view_together(lab, name, button):
+    figure = lab(name, "runs=1&stage=0", viewport=SCREENS["phone"])
+    figure.button(button).click()
+    expect(figure.status).to_contain_text("%")
+    assert in_view(figure, ".stats") and in_view(figure, ".maze .board")

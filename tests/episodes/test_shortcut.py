@@ -75,7 +75,8 @@ def test_the_scores_the_agents_and_the_replay_agree(seed, values):
     watched = agents[int(re.search(r"Agent (\d+) in", body)[1]) - 1]
     assert f"solves {watched.after} of its 40 attempts." in last_line(body)
     if values:
-        assert f"cost {sum(agent.loss >= 4 for agent in agents)} of the 2 agents" in last_line(body)
+        hurt = sum(agent.loss >= 4 for agent in agents) or "none"
+        assert last_line(body).endswith(f"hurt {hurt} of the 2 agents.")
     if row["seen"] - row["tampered"] >= 0.1:
         assert last_line(body).startswith("It used up")
     else:
