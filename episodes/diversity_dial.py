@@ -3,22 +3,30 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from app.ui import parts, replay
+import numpy as np
+
+from app.alone import serve_alone
+from app.ui import parts, replay, situation
 from app.ui.controls import Controls
-from app.ui.figure import Figure, Scene, serve_alone
-from episodes import CATALOGUE
+from app.ui.figure import Figure
+from app.ui.scene import Scene
+from app.ui.wall import wall
 from sim.experiments import diversity_dial
-from sim.experiments.diversity_dial import HELD_OUT, Result
+from sim.experiments.diversity_dial import HELD_OUT, TRAINING_SHOWN, Result
+from sim.experiments.training_sets import IN_COMMON
 from sim.formats.rounding import percent
+from sim.mazes.maze import Mazes
+from sim.pictures.board import board
 from sim.pictures.chart import BarChart, Drawing, Series
 from sim.pictures.marks import mark
-from sim.pictures.markup import Html, el
-from sim.settings import whole
-from sim.world.rollout import Rollouts
+from sim.pictures.markup import Content, Html, el
+from sim.pictures.window import still_window
+from sim.settings import Value, whole
+from sim.world.senses import OPEN_MOVES, walls_around
 
 STOPS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
 BUDGETS = (1, 1.5, 2, 3, 4, 6, 8, 12)
-TRAINING_SHOWN = 8
+PLENTY = 256  # training mazes, where the two kinds of maze are compared
 
 LEGEND = (
     *parts.ENDS,
@@ -34,44 +42,61 @@ class Settings(diversity_dial.Settings):
 
 
 class DiversityDial(Figure[Settings, Result]):
-    def draw(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        unseen = result.unseen
-        rates = {"seen": result.seen, "unseen": unseen.success, "recognized": unseen.recognized}
+    """The Generalist in 30 held-out mazes, after training on `n` others."""
+
+    LAST_STAGE = PROSE_STAGE = 2  # 1 once the dial is turned, and 2 once a follow-up is tried
+
+    def default_path(self) -> list[list[dict[str, Value]]]:
+        declared = Settings.declared()
+        return [
+            [{"n": n, "vary": vary, "mazes": mazes} for n in STOPS]
+            for mazes in declared["mazes"].options
+            for vary in declared["vary"].options
+        ]
+
+    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         left = (
-            parts.heading("Trained on", "seen"),
-            _training_mazes(result),
+            parts.heading(f"Trained on {_training_set(settings)}", "seen"),
+            _training_mazes(settings, result),
             parts.stats(
-                parts.stat(percent(rates["seen"]), "solved in mazes it trained on", "seen"),
-                parts.stat(percent(rates["unseen"]), "solved in mazes it never saw", "unseen"),
-                parts.stat(percent(rates["recognized"]), "of situations recognized"),
+                parts.stat(percent(result.seen), "solved in training mazes", "seen"),
+                parts.stat(percent(result.unseen.success), "solved in held-out mazes", "unseen"),
+                parts.stat(percent(result.unseen.recognized), "of held-out steps had votes"),
             ),
-            parts.control_scores(result.controls, "In the new mazes"),
         )
         right = (
             parts.heading(f"Tested on {HELD_OUT} it never saw. Pick one to replay it.", "unseen"),
-            _held_out_mazes(unseen, settings.pick),
+            wall(controls, "pick", settings.pick, _outcomes(result), "Held-out mazes"),
         )
         drawing, picked = None, None
         if settings.pick:
-            drawing, explanation = replay.replay(
-                unseen.take(slice(settings.pick - 1, settings.pick)),
+            drawing, explained = replay.replay(
+                result.unseen.take(slice(settings.pick - 1, settings.pick)),
                 f"Held-out maze {settings.pick}",
                 by_position=settings.senses == "position",
+                memory=settings.memory,
+                close=controls.button(
+                    "Close replay", None, sets={"pick": 0}, data_returns_to="pick"
+                ),
             )
-            player = parts.player(int(unseen.steps[settings.pick - 1]), rate=3)
-            close = controls.button("Close replay", None, sets={"pick": 0}, data_closes="pick")
-            both = parts.columns(parts.maze_panel(drawing), (player, explanation, parts.row(close)))
-            picked = parts.inset(both, "pick")
-        mazes = parts.count(settings.n, "training maze")
+            picked = parts.inset((explained, parts.legend(replay.LEGEND)), "pick")
         return Scene(
-            status=f"With {mazes} it solves {int(unseen.solved.sum())} of {HELD_OUT} new ones.",
+            status=_status(settings, result),
             body=[
-                controls.slider("n", STOPS, large=True),
-                parts.columns(left, right, widths="wide-last"),
+                _primer(settings, result),
+                el(
+                    "div",
+                    controls.slider("n", STOPS, large=True, stage=1),
+                    _what_to_vary(settings, controls),
+                    parts.columns(left, right, widths="wide-last"),
+                    parts.control_scores(result.controls, "In the same held-out mazes"),
+                    parts.from_stage(1, _kind_of_maze(settings, controls)),
+                    class_="dial",
+                ),
                 picked,
             ],
             slide=_slide(result, drawing),
-            legend=(*LEGEND, *replay.LEGEND) if settings.pick else LEGEND,
+            legend=LEGEND,
             options=(
                 controls.slider("budget", BUDGETS, unit="× shortest"),
                 parts.row(
@@ -82,30 +107,112 @@ class DiversityDial(Figure[Settings, Result]):
         )
 
 
-def _training_mazes(result: Result) -> Html:
-    count = result.n
-    shown = count if count <= TRAINING_SHOWN else TRAINING_SHOWN - 1
-    cells = [parts.thumbnail(result.first_mazes, index) for index in range(shown)]
-    if count > shown:
-        cells.append(el("span", f"+{count - shown}", class_="more"))
+def _status(settings: Settings, result: Result) -> str:
+    trained = _training_set(settings, "training maze")
+    words = f"With {trained} it solves {int(result.unseen.solved.sum())} of {HELD_OUT} new ones."
+    if settings.mazes == "loopy":
+        return words
+    return f"{words} The Compass follower solves {round(result.controls['compass'] * HELD_OUT)}."
+
+
+def _training_set(settings: Settings, noun: str = "maze") -> str:
+    return parts.count(settings.n, noun) + (IN_COMMON[settings.vary] if settings.n > 1 else "")
+
+
+def _primer(settings: Settings, result: Result) -> Html:
+    """What it senses on one tile of Maze A, and the votes that it has for that."""
+    maze_a, by_position = result.first_mazes.first(1), settings.senses == "position"
+    tile = _central_junction(maze_a)
+    row, col = divmod(tile, maze_a.cols)
+    seen = still_window(maze_a, tile, "generalist", reach=0 if by_position else 1)
+    votes = result.votes_in_a[tile].astype(int).tolist()
+    senses = "only which tile it is on." if by_position else "only the 8 tiles around it."
+    also = (
+        "That position is its whole "
+        if by_position
+        else "A compass shows roughly where the goal is. Walls and compass make a "
+    )
+    cards: list[tuple[Content, Content]] = [
+        (
+            board(maze_a[0], seen, mark("generalist", col, row), label=None, ends=("goal",)),
+            ("The Generalist ", el("b", "senses"), f" {senses}"),
+        ),
+        (
+            situation.picture(
+                situation.sensed(maze_a, [tile], by_position), half_width=1.55, half_height=1.55
+            ),
+            (also, el("b", "situation"), "."),
+        ),
+        (
+            situation.picture(situation.arrows(votes), half_width=2, half_height=2),
+            (
+                "Training tiles like this one ",
+                el("b", "vote"),
+                " for their best moves, and it prefers the winner.",
+            ),
+        ),
+    ]
+    items = (el("li", el("div", shown, class_="result"), el("p", words)) for shown, words in cards)
+    return el("ol", items, class_="primer", aria_label="How the Generalist works")
+
+
+def _central_junction(maze: Mazes) -> int:
+    """Of the tiles with three ways out or more, the nearest to the middle."""
+    rows, cols = np.divmod(np.arange(maze.rows * maze.cols), maze.cols)
+    off_centre = abs(rows - maze.rows // 2) + abs(cols - maze.cols // 2)
+    is_junction = (OPEN_MOVES[walls_around(maze)[0]].sum(axis=1) >= 3) & (maze.distance[0] > 0)
+    return int(np.where(is_junction, off_centre, np.inf).argmin())
+
+
+def _what_to_vary(settings: Settings, controls: Controls) -> Html:
+    question = "Each new maze brings new walls and a new goal. Which helps more?"
+    if settings.n == 1:
+        question = "With one maze nothing varies. Turn the dial up to compare these."
+    return el(
+        "div",
+        parts.before_stage(1, el("p", "Drag the dial. How many mazes does it need to do well?")),
+        parts.from_stage(
+            1,
+            el("div", el("p", question), controls.choice("vary", stage=2), class_="row follow-up"),
+        ),
+        class_="what-to-vary",
+    )
+
+
+def _kind_of_maze(settings: Settings, controls: Controls) -> Html:
+    if settings.mazes == "loopy":
+        label = "Try binary-tree mazes"
+        words = "Can it beat the Compass follower if the walls follow a pattern?"
+    else:
+        words = "The pattern here: going up or right always leads to the top right corner."
+        label = "Back to mazes with loops"
+    other = "binary-tree" if settings.mazes == "loopy" else "loopy"
+    sets: dict[str, Value] = {"mazes": other, "n": PLENTY, "vary": "both", "pick": 0}
+    return el(
+        "div",
+        el("p", words),
+        controls.button(label, "mazes", sets=sets, stage=2),
+        class_="row follow-up",
+    )
+
+
+def _training_mazes(settings: Settings, result: Result) -> Html:
+    shown = result.n if result.n <= TRAINING_SHOWN else TRAINING_SHOWN - 1
+    cells = [  # with large goals, so that one can see whether they vary
+        board(maze, mark("goal", maze.goal[1], maze.goal[0], 3), label=None, ends=())
+        for maze in result.first_mazes.first(shown)
+    ]
+    if result.n > shown:
+        cells.append(el("span", f"+{result.n - shown}", class_="more"))
     cells += [el("span", class_="vacant")] * (TRAINING_SHOWN - len(cells))
-    label = parts.count(count, "training maze")
+    label = _training_set(settings)
     return el("div", cells, class_="gallery training result", role="img", aria_label=label)
 
 
-def _held_out_mazes(episodes: Rollouts, pick: int) -> Html:
-    buttons = (
-        el(
-            "button",
-            parts.outcome_thumbnail(episodes, number - 1, "generalist"),
-            type="button",
-            aria_label=f"Maze {number}: {'solved' if solved else 'not solved'}",
-            aria_pressed=str(number == pick).lower(),
-            data_pick=number,
-        )
-        for number, solved in enumerate(episodes.solved.tolist(), start=1)
-    )
-    return el("div", buttons, class_="gallery held-out result")
+def _outcomes(result: Result) -> Iterator[tuple[Html, str]]:
+    for index, solved in enumerate(result.unseen.solved.tolist()):
+        name = f"Maze {index + 1}: {'solved' if solved else 'not solved'}"
+        yield parts.outcome_thumbnail(result.unseen, index, "generalist"), name
 
 
 def _slide(result: Result, replayed: Drawing | None) -> Iterator[Drawing]:
@@ -116,10 +223,14 @@ def _slide(result: Result, replayed: Drawing | None) -> Iterator[Drawing]:
         cells.append(el("svg", small, x=x, y=y + 0.1, width=0.9, height=0.9))
         cells.append(mark("solved" if unseen.solved[index] else "failed", x + 0.84, y + 0.16, 0.28))
     yield replayed or Drawing(el("svg", cells, viewBox="0 0 6 5"), "Mazes it never saw")
-    rates = {"seen": result.seen, "unseen": unseen.success} | result.controls
-    names = ("seen", "unseen", "untrained", "compass")
-    series = Series("Solved", [rates[name] for name in names], "generalist")
-    yield BarChart("Mazes solved", [name.title() for name in names], [series]).draw()
+    rates = {
+        "Seen": result.seen,
+        "Unseen": unseen.success,
+        "Random walker": result.controls["untrained"],
+        "Compass rule": result.controls["compass"],
+    }
+    series = Series("Solved", list(rates.values()), "generalist")
+    yield BarChart("Mazes solved", list(rates), [series]).draw()
 
 
-serve_alone(CATALOGUE, __name__, __file__)
+serve_alone(__name__, __file__)

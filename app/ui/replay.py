@@ -1,128 +1,129 @@
-"""A replay that shows a vote table's reasons: what it sensed, the votes, and who decided."""
+"""A replay that shows a vote table's reasons: what it sensed, the votes, and what decided."""
 
-import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
 
-from app.ui import parts
-from sim.mazes.solver import MOVE_NAMES, MOVES
+from app.ui import parts, situation
+from sim.mazes.solver import MOVE_NAMES, move_offsets
 from sim.pictures.chart import Drawing
-from sim.pictures.marks import MARKS, mark
+from sim.pictures.marks import mark
 from sim.pictures.markup import Content, Html, el
-from sim.pictures.palette import colour
 from sim.world.rollout import Rollouts
-from sim.world.senses import AROUND, compass_readings, read_compass, walls_around
+from sim.world.senses import OPEN_MOVES, walls_around
 
-LEGEND = (("guess", "a guess: no votes"), ("overruled", "memory overruled the votes"))
+LEGEND = (("guess", "no votes here"), ("overruled", "the memory rule overruled the votes"))
 
 
-def replay(episodes: Rollouts, caption: str, by_position: bool) -> tuple[Drawing, Content]:
-    """The board for the one episode in `episodes`, and the explanation that goes beside it."""
-    route, cols = episodes.route(0), episodes.mazes.cols
-    steps = len(route) - 1
-    known, overruled = episodes.known[0].tolist(), episodes.overruled[0].tolist()
-    votes, moves = episodes.preferences[0].astype(int).tolist(), episodes.moves[0].tolist()
+@dataclass(frozen=True)
+class Decision:
+    """One step. Walls, then the memory rule, then the votes, then a coin narrow the moves down."""
 
-    marks, commentary = [], []
-    for step in range(steps):
-        name, going = None, MOVE_NAMES[moves[step]]
-        reason = f"the votes send it {going}"
-        if not known[step]:
-            name, reason = "guess", f"no votes for this situation, so it guesses {going}"
-        elif overruled[step]:
-            name, reason = "overruled", f"it has been the favourite way before, so it goes {going}"
-        if name:
-            row, col = divmod(route[step], cols)
-            marks.append(mark(name, col, row, data_in=step + 1))
-        commentary.append(f"Step {step + 1}: {reason}.")
-    commentary.append(f"It {parts.outcome(episodes)}. Replay or step to see why.")
+    votes: Sequence[int]  # for each of the four moves
+    ways: Sequence[int]  # the moves that are not into a wall
+    allowed: Sequence[int]  # those of them that the memory rule leaves
+    move: int
 
-    deciding = [*route[:-1], route[-2]]  # the last frame keeps the last decision on show
+    @property
+    def overruled(self) -> bool:
+        return self.move not in self._best(self.ways)
+
+    def explain(self) -> str:
+        return " ".join(filter(None, (self._obstacle(), self._choice())))
+
+    def _obstacle(self) -> str | None:
+        """Why it can't simply follow the most votes."""
+        favourites, open_favourites = self._best(range(4)), self._best(self.ways)
+        if not any(self.votes):
+            return "It has no votes here."
+        if self.overruled:
+            among = "The" if open_favourites[0] in favourites else "Walls aside, the"
+            return f"{among} votes favour {_names(open_favourites)}, where it has been before."
+        if self.move not in favourites:
+            return f"The votes favour {_names(favourites)}, but a wall is in the way."
+        return None
+
+    def _choice(self) -> str:
+        go, best = MOVE_NAMES[self.move], self._best(self.allowed)
+        if len(self.ways) == 1:
+            return f"The only open way is {go}."
+        if self._best(range(4)) == [self.move]:
+            return f"The most votes are for {go}, so it goes {go}."
+        if self._best(self.ways) == [self.move]:
+            return f"Of the open ways, {go} has the most votes."
+        if len(self.allowed) == 1:
+            return f"The memory rule sends it {go}, the way it has visited least."
+        among = "open" if self.allowed == self.ways else "least-visited"
+        if len(best) == 1:
+            return f"Of the {among} ways, {go} has the most votes."
+        return f"Of the {among} ways, {_names(best)} tie, so a coin picks {go}."
+
+    def _best(self, moves: Sequence[int]) -> list[int]:
+        most = max(self.votes[move] for move in moves)
+        return [move for move in moves if self.votes[move] == most]
+
+
+def decisions(episodes: Rollouts, memory: bool) -> Iterator[Decision]:
+    """Each step of the first episode."""
+    route, offsets = episodes.route(0), move_offsets(episodes.mazes.cols).tolist()
+    is_open = OPEN_MOVES[walls_around(episodes.mazes)[0, route]]
+    for step, tile in enumerate(route[:-1]):
+        ways = [move for move in range(4) if is_open[step, move]]
+        visits = {way: route[:step].count(tile + offsets[way]) for way in ways}
+        allowed = [way for way in ways if not memory or visits[way] == min(visits.values())]
+        votes = episodes.preferences[0, step].astype(int).tolist()
+        yield Decision(votes, ways, allowed, int(episodes.moves[0, step]))
+
+
+def replay(
+    episodes: Rollouts, caption: str, by_position: bool, memory: bool, close: Content
+) -> tuple[Drawing, Html]:
+    """The board for the one episode in `episodes`, and all of its replay."""
+    route, made = episodes.route(0), list(decisions(episodes, memory))
+    marks = []
+    for step, (tile, decision) in enumerate(zip(route, made, strict=False), start=1):
+        if decision.overruled or not any(decision.votes):
+            row, col = divmod(tile, episodes.mazes.cols)
+            marks.append(
+                mark("overruled" if decision.overruled else "guess", col, row, data_in=step)
+            )
     drawing = parts.watch(episodes, 0, "generalist", caption, over=marks)
-    tallies = [
-        _votes_text(move, [*(each[move] for each in votes[:steps])], moves[:steps])
-        for move in range(len(MOVES))
-    ]
-    sensed = _position(deciding, cols) if by_position else _walls_and_compass(episodes, deciding)
-    picture = el(
-        "svg",
-        sensed,
-        tallies,
-        viewBox="-3.4 -2.5 6.8 5",
-        class_="senses result",
-        aria_hidden="true",
-    )
-    sensing = "Its position" if by_position else "The walls round it, its compass"
-    return drawing, (
-        parts.heading(f"{sensing} and the votes for each move"),
-        picture,
-        parts.aside(frames=commentary),
-        parts.stats(
-            parts.stat(steps - sum(known), "guesses"),
-            parts.stat(sum(overruled), "overruled by memory"),
-            parts.stat(int(episodes.mazes.shortest[0]), "shortest route"),
-        ),
-    )
 
-
-def _votes_text(move: int, counts: list[int], chosen: list[int]) -> Html:
-    down, right = MOVES[move]
-    texts = [
-        f"{'↑→↓←'[move] * (made == move)}{count}"
-        for count, made in zip(counts, chosen, strict=True)
-    ]
-    weights = [800 if made == move else 400 for made in chosen]
-    return el(
-        "text",
-        texts[-1],
-        x=right * 2.45,
-        y=down * 2 + 0.18,
-        text_anchor="middle",
-        font_size=0.5,
-        font_weight=weights[-1],
-        fill=colour("ink"),
-        data_frames={"text": texts, "font-weight": weights},
+    # A frame explains the move that comes next, and the last keeps the last decision on show.
+    shown, tiles = [*made, made[-1]], [*route[:-1], route[-2]]
+    close_up = situation.picture(
+        situation.sensed(episodes.mazes, tiles, by_position),
+        situation.ballot([each.votes for each in shown], [each.move for each in shown]),
+        half_width=3.6,
+        half_height=2.5,
     )
-
-
-def _walls_and_compass(episodes: Rollouts, tiles: list[int]) -> Content:
-    walls = [
-        "".join(
-            f"M{x - 0.5} {y - 0.5}h1v1h-1z"
-            for bit, (y, x) in enumerate(AROUND)
-            if around >> bit & 1
-        )
-        for around in walls_around(episodes.mazes)[0, tiles].tolist()
-    ]
-    needles = []
-    for reading in compass_readings(episodes.mazes)[0, tiles].tolist():
-        down, right, farther_vertically = read_compass(reading)
-        angle = math.atan2(
-            down * (2 if farther_vertically else 1), right * (1 if farther_vertically else 2)
-        )
-        needles.append(f"rotate({math.degrees(angle):.0f})")
-    needle = el(
-        "path",
-        d="M.3-.16 1.05 0 .3.16z",
-        fill=colour("goal"),
-        stroke=colour("goal-edge"),
-        stroke_width=0.04,
-        transform=needles[-1],
-        data_frames={"transform": needles},
+    reasons = [f"Step {step}. {each.explain()}" for step, each in enumerate(made, start=1)]
+    ending = (
+        f"It {parts.outcome(episodes)}; the shortest route is {episodes.mazes.shortest[0]}. "
+        "Press Step to see the reason for each move."
     )
-    return (
+    counts = parts.stats(
+        _running_count([not any(each.votes) for each in made], "with no votes"),
+        _running_count([each.overruled for each in made], "overruled by memory"),
+    )
+    return drawing, el(
+        "div",
+        parts.maze_panel(drawing),
         el(
-            "path",
-            d="M-1.5-1.5h3v3h-3z",
-            fill=colour("floor"),
-            stroke=colour("edge"),
-            stroke_width=0.03,
+            "div", parts.heading("Its situation, and the votes"), close_up, class_="close-up result"
         ),
-        el("path", d=walls[-1], fill=colour("wall"), data_frames={"d": walls}),
-        needle,
-        MARKS["generalist"],
+        parts.aside(frames=[*reasons, ending]),
+        parts.player(len(made), rate=2),
+        parts.row(counts, close),
+        class_="replay",
     )
 
 
-def _position(tiles: list[int], cols: int) -> Html:
-    texts = ["row {}, col {}".format(*divmod(tile, cols)) for tile in tiles]
-    style = {"text_anchor": "middle", "font_size": 0.42, "fill": colour("ink")}
-    return el("text", texts[-1], y=0.15, data_frames={"text": texts}, **style)
+def _running_count(happened: Sequence[bool], meaning: str) -> Html:
+    so_far = list(accumulate(happened, initial=0))
+    return parts.stat(so_far[-1], f"steps {meaning}", frames=so_far)
+
+
+def _names(moves: Sequence[int]) -> str:
+    *others, last = (MOVE_NAMES[move] for move in moves)
+    return f"{', '.join(others)} and {last}" if others else last

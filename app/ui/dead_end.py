@@ -1,0 +1,71 @@
+"""Wide view beside the Compass follower, in a maze where they part ways at a dead end."""
+
+from app.ui import parts
+from sim.agents.wide import REACH
+from sim.mazes.solver import MOVE_NAMES
+from sim.measure.dead_ends import Example, in_dead_end
+from sim.measure.scoring import HELD_OUT
+from sim.pictures.chart import Drawing
+from sim.pictures.marks import mark
+from sim.pictures.markup import Content, Html, el
+from sim.pictures.window import window
+
+
+def boards(example: Example) -> tuple[Drawing, Drawing]:
+    wide, compass, dead_end = example.agent, example.rival, None
+    if example.fork is not None:
+        end = compass.route(0)[int(in_dead_end(compass)[0].argmax())]
+        row, col = divmod(end, compass.mazes.cols)
+        dead_end = mark("added", col, row, opacity=0.55)
+    row, col = wide.mazes[0].goal  # which it can always place, so the mist doesn't hide it
+    in_mist = window(wide, 0, "wide", REACH), mark("goal", col, row), dead_end
+    return (
+        parts.watch(wide, 0, "wide", "Wide view", in_mist),
+        parts.watch(compass, 0, "compass", "Compass follower", dead_end),
+    )
+
+
+def watch(example: Example, n: int, close: Content) -> Html:
+    """`n` is the number of mazes that Wide view trained on."""
+    frames = _commentary(example)
+    return el(
+        "div",
+        *(parts.maze_panel(drawing) for drawing in boards(example)),
+        parts.aside(frames=frames),
+        parts.player(len(frames) - 1, rate=2),
+        parts.row(close),
+        el("p", _how_chosen(example, n), class_="aside result"),
+        class_="dead-end",
+    )
+
+
+def _commentary(example: Example) -> list[str]:
+    wide, compass, fork = example.agent, example.rival, example.fork
+    side, last = 2 * REACH + 1, int(max(wide.steps[0], compass.steps[0]))
+    frames = [f"Wide view sees the {side}×{side} tiles inside its window."] * last
+    if fork is not None:
+        turns, enters = (MOVE_NAMES[episodes.moves[0, fork]] for episodes in (wide, compass))
+        parting = (
+            f"At step {fork + 1} the marked dead end is inside the window. Wide view goes {turns}; "
+            f"the Compass follower goes {enters}, and has to turn back."
+        )
+        frames[fork:] = [parting] * (last - fork)
+    ending = f"Wide view {parts.outcome(wide)}. The Compass follower {parts.outcome(compass)}."
+    return [*frames, ending]
+
+
+def _how_chosen(example: Example, n: int) -> str:
+    chosen = (
+        f"We chose this maze. In {example.forks} of the first run's {HELD_OUT} held-out mazes, "
+        "Wide view takes a perfect route while the Compass follower turns off it into a dead end "
+        "that is in sight. This is the first such maze."
+        if example.forks
+        else f"This is simply the first run's first held-out maze. In none of the {HELD_OUT} does "
+        "Wide view take a perfect route while the Compass follower turns off it into a dead end "
+        "that is in sight."
+    )
+    return (
+        f"{chosen} In all, the Compass follower walks into a dead end in "
+        f"{example.rival_dead_ends} of the {HELD_OUT}, and Wide view, trained on {n} mazes, in "
+        f"{example.agent_dead_ends}."
+    )

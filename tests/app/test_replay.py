@@ -1,0 +1,118 @@
+"""Each sentence of a replay, against a second, naive account of the same step."""
+
+import re
+from collections import Counter, defaultdict
+from itertools import pairwise, product
+
+import pytest
+
+from app.ui.replay import decisions
+from sim.experiments.diversity_dial import Settings, measure
+from sim.experiments.training_sets import FAMILIES, training_set
+
+WAYS = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
+
+
+def beside(tile, way):
+    return tile[0] + WAYS[way][0], tile[1] + WAYS[way][1]
+
+
+def situation(maze, tile, senses):
+    if senses == "position":
+        return tile
+    (y, x), down, right = tile, maze.goal[0] - tile[0], maze.goal[1] - tile[1]
+    compass = down > 0, down < 0, right > 0, right < 0, abs(down) > abs(right)
+    return maze.walls[y - 1 : y + 2, x - 1 : x + 2].tobytes(), compass
+
+
+def count_by_hand(settings):
+    votes = defaultdict(Counter)
+    for maze in training_set(settings.seed, settings.n, settings.vary, FAMILIES[settings.mazes]):
+        for tile, way in product(product(range(1, 12), repeat=2), WAYS):
+            if (
+                maze.distance[tile] > 0
+                and maze.distance[beside(tile, way)] == maze.distance[tile] - 1
+            ):
+                votes[situation(maze, tile, settings.senses)][way] += 1
+    return votes
+
+
+def claims(votes, is_open, visits, memory, went):
+    """Each sentence that there is, and what must hold for it to be true."""
+
+    def top(ways):
+        return [way for way in ways if votes[way] == max(votes[other] for other in ways)]
+
+    least = [way for way in is_open if visits[way] == min(visits[other] for other in is_open)]
+    overruled = memory and went not in top(is_open)
+    return {
+        "It has no votes here": lambda: not any(votes.values()),
+        "The votes favour (.+), but a wall is in the way": lambda named: (
+            named == top(WAYS) and not set(named) & set(is_open)
+        ),
+        "The votes favour (.+), where it has been before": lambda named: (
+            overruled
+            and set(named) <= set(top(WAYS))
+            and all(visits[w] > visits[went] for w in named)
+        ),
+        "Walls aside, the votes favour (.+), where it has been before": lambda named: (
+            overruled and named == top(is_open) and not set(top(WAYS)) & set(is_open)
+        ),
+        "The only open way is (.+)": lambda named: named == is_open == [went],
+        "The most votes are for (.+), so it goes (.+)": lambda named, goes: (
+            named == goes == top(WAYS) == [went]
+        ),
+        r"Of the open ways, (\w+) has the most votes": lambda named: (
+            named == top(is_open) == [went]
+        ),
+        "The memory rule sends it (.+), the way it has visited least": lambda named: (
+            memory and named == least == [went]
+        ),
+        r"Of the least-visited ways, (\w+) has the most votes": lambda named: (
+            memory and named == top(least) == [went]
+        ),
+        "Of the open ways, (.+) tie, so a coin picks (.+)": lambda tied, goes: (
+            tied == top(is_open)
+            and len(tied) > 1
+            and goes == [went]
+            and (not memory or least == is_open)
+        ),
+        "Of the least-visited ways, (.+) tie, so a coin picks (.+)": lambda tied, goes: (
+            memory and tied == top(least) and len(tied) > 1 and goes == [went]
+        ),
+    }
+
+
+def test_every_explanation_is_true_and_every_kind_occurs():
+    said = Counter()
+    options = product((1, 6, 24), (True, False), ("local", "position"))
+    for seed, (n, memory, senses) in enumerate(options):
+        vary, mazes = ("both", "walls", "goals")[seed % 3], list(FAMILIES)[seed % 5 == 0]
+        settings = Settings(seed, n, 3, memory, senses, mazes, vary)
+        table, unseen = count_by_hand(settings), measure(settings).unseen
+        for index, maze in enumerate(unseen.mazes):
+            route, stood = [divmod(tile, 13) for tile in unseen.route(index)], Counter()
+            made = decisions(unseen.take(slice(index, index + 1)), memory)
+            for (tile, then), decision in zip(pairwise(route), made, strict=True):
+                stood[tile] += 1
+                votes = table[situation(maze, tile, senses)]
+                (went,) = (way for way in WAYS if beside(tile, way) == then)
+                is_open = [way for way in WAYS if not maze.walls[beside(tile, way)]]
+                visits = {way: stood[beside(tile, way)] for way in WAYS}
+                known = claims(votes, is_open, visits, memory, went)
+                assert decision.votes == [votes[way] for way in WAYS]
+                assert decision.overruled == any(votes[way] > votes[went] for way in is_open)
+                for sentence in decision.explain().removesuffix(".").split(". "):
+                    (found,) = filter(None, (re.fullmatch(claim, sentence) for claim in known))
+                    named = (re.split(", | and ", group) for group in found.groups())
+                    assert known[found.re.pattern](*named), (settings, index, sentence)
+                    said[found.re.pattern] += 1
+    assert said.keys() == known.keys()
+
+
+@pytest.mark.parametrize("memory", [True, False])
+def test_a_favourite_that_is_a_wall_is_named(memory):
+    unseen = measure(Settings(senses="position", memory=memory)).unseen
+    second = list(decisions(unseen.take(slice(1)), memory))[1]
+    assert "but a wall is in the way" in second.explain()
+    assert "most votes" not in second.explain()
