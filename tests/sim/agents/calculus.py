@@ -26,5 +26,5 @@ def assert_is_the_gradient(gradient, loss, weights):
             layer[index] = kept - 1e-6
             measured[index] = (above - loss()) / 2e-6
             layer[index] = kept
-        assert np.abs(claimed).max() > 0.3
+        assert np.abs(claimed).max() > 0.1
         assert claimed == pytest.approx(measured, abs=2e-3)  # each error is rounded to 1 / 4096

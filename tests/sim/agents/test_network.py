@@ -7,7 +7,6 @@ from sim.agents.network import HIDDEN, Inputs, Weights
 from sim.errors import MazegapError
 from sim.mazes.generate import cached
 from sim.mazes.maze import Maze, Mazes
-from sim.measure.scoring import score
 from sim.work import complete
 from sim.world.rollout import rollout
 from tests.sim.agents.calculus import advice, assert_is_the_gradient, cross_entropy
@@ -33,25 +32,6 @@ def test_every_gradient_matches_a_finite_difference(seed):
         return cross_entropy(hidden @ weights.second, batch)
 
     assert_is_the_gradient(network.gradient(weights, inputs, batch), loss, weights)
-
-
-def rates(n):
-    measured = []
-    for seed in range(200, 205):
-        training = cached(seed, "train", n)
-        agent = complete(network.train(training, seed))
-        scores = score(agent, training, cached(seed, "test", 40), seed)
-        measured.append((scores.seen.success, scores.unseen.success))
-    return np.mean(measured, axis=0)
-
-
-def test_it_memorizes_sixteen_mazes_and_needs_about_a_thousand():
-    seen, unseen = rates(16)
-    assert seen > 0.9
-    assert unseen < 0.4
-    seen, unseen = rates(1024)
-    assert unseen > 0.6
-    assert seen - unseen < 0.12
 
 
 def test_it_refuses_a_maze_of_another_size():

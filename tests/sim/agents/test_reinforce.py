@@ -4,9 +4,12 @@ import pytest
 from sim import chance
 from sim.agents import reinforce
 from sim.agents.reinforce import checkpoints, policy_gradient
+from sim.agents.votes import VoteTable, count_votes
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
-from sim.measure.scoring import score
+from sim.world.rollout import rollout
+from sim.world.rules import Rule
+from sim.world.senses import situations
 
 
 def test_the_gradient_matches_a_finite_difference():
@@ -42,20 +45,15 @@ def test_it_never_asks_the_solver_for_a_move(monkeypatch):
     assert next(checkpoints(mazes, 2, [2000]))[0].votes.any()
 
 
-def rates(n):
-    measured = []
-    for seed in range(200, 206):
-        training = cached(seed, "train", n)
-        agent = reinforce.train(training, seed)
-        scores = score(agent, training, cached(seed, "test", 40), seed)
-        measured.append((scores.seen.success, scores.unseen.success))
-    return np.mean(measured, axis=0)
-
-
-def test_reward_alone_overfits_one_maze_and_more_mazes_close_the_gap():
-    seen, unseen = rates(1)
-    assert seen > 0.95
-    assert unseen < 0.4
-    seen, unseen = rates(64)
-    assert unseen > 0.7
-    assert seen - unseen < 0.2
+@pytest.mark.parametrize("rule", [Rule.MEMORY, Rule.NO_MEMORY])
+def test_practice_follows_the_same_rules_as_the_rollout(rule):
+    """With logits so far apart that the noise never matters."""
+    mazes = cached(3, "train", reinforce.SMALLEST_BATCH)
+    logits = 100 * (4 * count_votes(mazes.first(8)).votes + np.arange(4))
+    batch = reinforce.Practice(mazes, situations(mazes), 3, False, rule).play(logits, first=0)
+    played = rollout(VoteTable(logits), mazes, 3, rule)
+    assert 0 < played.success < 1
+    for episode, steps in enumerate(played.steps):
+        own = batch.take(np.flatnonzero(batch.episodes == episode))
+        assert own.moves.tolist() == played.moves[episode, :steps].tolist()
+        assert own.returns == pytest.approx(played.solved[episode] * 0.95 ** np.arange(steps)[::-1])

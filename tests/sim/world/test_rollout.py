@@ -45,6 +45,13 @@ def test_memory_overrules_a_loop_and_arriving_on_the_last_step_counts():
     assert episodes.recognized == 2 / 3
 
 
+def test_only_a_shortest_route_is_perfect():
+    mazes = batch("S.G\n...")
+    direct = rollout(Specialist(np.array([[RIGHT, RIGHT, NONE]])), mazes, 0)
+    detour = rollout(Specialist(np.array([[DOWN, NONE, NONE], [RIGHT, RIGHT, UP]])), mazes, 0)
+    assert (direct.perfect[0], detour.perfect[0], detour.solved[0]) == (True, False, True)
+
+
 def test_ties_are_broken_evenly():
     open_field = batch(".....\n..S..\n....G").take(np.zeros(4000, int))
     first_moves = np.bincount(rollout(Untrained(), open_field, 3).moves[:, 0])
