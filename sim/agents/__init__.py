@@ -18,8 +18,6 @@ class Agent(Protocol):
         ...
 
 
-type Training = Work[Agent]
-
 # From training mazes and a seed. A quick learner returns its agent; a slow one is a generator of
 # the fraction done. `sim.work.complete` and `as_work` take either.
-type Learner = Callable[[Mazes, int], Training | Agent]
+type Learner = Callable[[Mazes, int], Agent | Work[Agent]]

@@ -35,12 +35,13 @@ class Loopy:
 
         # Rooms that are already connected share a region. A door between two regions is opened.
         rooms = (self.size // 2) ** 2
-        region = np.repeat(np.arange(rooms, dtype=np.uint16)[:, None], count, axis=1)
-        mazes = np.arange(count)
-        for door in order:
-            region_a, region_b = region[room_a[door], mazes], region[room_b[door], mazes]
-            is_open[mazes, door] |= region_a != region_b
+        region = np.arange(rooms, dtype=np.min_scalar_type(rooms))[:, None].repeat(count, axis=1)
+        mazes, joins = np.arange(count), []
+        for a, b in zip(room_a[order] * count + mazes, room_b[order] * count + mazes, strict=True):
+            region_a, region_b = region.take(a), region.take(b)  # region is (rooms, mazes)
+            joins.append(region_a != region_b)
             region += (region == region_b) * (region_a - region_b)  # renames b's rooms to a
+        is_open[mazes, order] |= np.array(joins)
         return _carve(self.size, door_tiles, is_open)
 
 
