@@ -131,15 +131,15 @@ class Practice:
             starts = draw_starts(mazes, maze, seed, "reinforce start", first)
         budgets = BUDGET * mazes.distance[maze, starts]
         luck = chance.bits(seed, "reinforce", first + each[:, None], np.arange(4))
-        ties, offsets = tie_breaks(seed, each, int(budgets.max())), move_offsets(mazes.cols)
 
-        # Tables of (episodes, tiles), read row by row, in which `here` is each running episode.
+        # Each episode has a row in these (episodes, tiles) tables. `here` is its place in them.
         here, goals = each * area + starts, each * area + mazes.goals[maze]
         state = self.states[maze].ravel()
         visits = (mazes.walls * np.int16(OFTEN))[maze].ravel()  # so a wall is never least visited
         deadline = np.broadcast_to(budgets[:, None], (count, area)).flatten()
-        deadline[goals] = 0
+        deadline[goals] = 0  # the step by which an episode on that tile is over
         noise = np.zeros((_AHEAD, count, 4), np.float32)
+        offsets = move_offsets(mazes.cols)
         log: list[tuple[Any, ...]] = []
         while here.size:
             running, step = here // area, len(log)
@@ -147,11 +147,16 @@ class Practice:
                 visits[here] += 1
             nearby = visits[offsets[:, None] + here]
             allowed, states = (nearby == nearby.min(axis=0)).T, state[here]
+
             if step % _AHEAD == 0:
                 ahead = np.arange(step, step + _AHEAD)[:, None, None]
                 noise[:, running] = _GUMBEL.take(chance.step_bits(luck[running], ahead) >> 20)
             noisy = logits.take(states, axis=0) + noise[step % _AHEAD].take(running, axis=0)
-            moves = choose(noisy, allowed, ties[step][running])
+            noisy = np.where(allowed, noisy, -np.inf)
+            moves = noisy.argmax(axis=1)
+            if np.count_nonzero(noisy == noisy.max(axis=1, keepdims=True)) > len(moves):  # a tie
+                moves = choose(noisy, allowed, tie_breaks(seed, running, step + 1)[step])
+
             here = here + offsets[moves]
             log.append((running, states, allowed, moves, here))
             here = here[deadline[here] > step + 1]
