@@ -93,7 +93,7 @@ def _senses(mazes: Mazes) -> dict[str, dict[str, Any]]:
         else:
             right, toward = 2 * right, toward[::-1]
         goal = f"{toward[0]}, and a little {toward[1]}" if all(toward) else "".join(toward)
-        ways = ", ".join(way for way, tile in zip(WAYS, beside, strict=True) if tile in free)
+        ways = " or ".join(way for way, tile in zip(WAYS, beside, strict=True) if tile in free)
         tiles[_place((row, col))] = {
             "to": [_place(tile) if tile in free else None for tile in beside],
             "angle": round(math.degrees(math.atan2(right, -down))),

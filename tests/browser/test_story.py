@@ -13,6 +13,7 @@ PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 680}}
 EMBED = {"viewport": {"width": 750, "height": 450}}
 CALM = {"reduced_motion": "reduce"}
+NO_PYTHON = "window.Worker = class extends EventTarget { postMessage() {} }"  # it never answers
 KEYS = ("ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft")
 
 
@@ -44,9 +45,7 @@ def is_in_view(figure, part):
 
 @pytest.mark.parametrize("screen", [PHONE, LAPTOP | CALM], ids=["phone", "calm laptop"])
 def test_the_opening_is_played_on_the_first_screen_without_python(host, visit, screen):
-    page = visit(
-        host.url, script="window.Worker = class extends EventTarget { postMessage() {} }", **screen
-    )
+    page = visit(host.url, script=NO_PYTHON, **screen)
     toy = page.locator("#opening")
     says, wall = toy.locator(".says"), toy.locator("[data-blocks]:not([display])")
     expect(toy).to_be_in_viewport(ratio=1)
@@ -62,6 +61,22 @@ def test_the_opening_is_played_on_the_first_screen_without_python(host, visit, s
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Space")
     expect(says).to_contain_text("walked into a wall")
+
+
+def test_the_default_path_plays_without_python(host, visit):
+    page = visit(host.url, script=NO_PYTHON, **CALM)
+    home, swap, race = (Figure(page, name) for name in ("home-field", "maze-swap", "race"))
+    assert "practice attempts" in home.choose("Q-learning")
+    assert "In new maze 1" in swap.press("Run it")
+    assert "In new maze 2" in swap.press("New maze")
+    assert "is still open" in swap.press("Add one wall")
+    assert swap.press("Run 100 mazes") == "It solves 2 of 100 new mazes."
+    assert race.press("Start the race").startswith("Race 1:")
+    assert race.press("On to the final").startswith("Race 1:")
+    assert race.press("Run 100 races").startswith("Of 100 races the Wide view wins")
+    assert race.press("Race them yourself").startswith("Race 2: you against the Wide view")
+    race.button("Give up").click()
+    expect(race.root.locator(".says")).to_contain_text("The shortest route is")
 
 
 def test_home_field(figure):
