@@ -137,7 +137,18 @@ class Race(Figure[Settings, Result]):
 
 
 def _lane(who: str, attempt: Rollouts) -> Drawing:
-    sees = window(attempt, 0, who, REACH) if who == "wide" else None
+    side, sees = attempt.mazes.cols - 0.7, None
+    if who == "wide":  # cut off at the maze's edge, which a slide would not do
+        frame = window(attempt, 0, who, REACH)
+        sees = el(
+            "svg",
+            frame,
+            x=-0.15,
+            y=-0.15,
+            width=side,
+            height=side,
+            viewBox=f"-.15 -.15 {side:g} {side:g}",
+        )
     return tallies.lane(attempt, who, NAMES[who], sees)
 
 
