@@ -22,7 +22,8 @@ from sim.pictures.markup import Content, Html, el
 from sim.settings import Value, choice, whole
 
 METHODS = {
-    "bc": "Cloning copies the moves that the log made most often. It ignores the reward.",
+    "bc": "Cloning copies the log, and ignores the reward: the point paid at the goal. "
+    "Choose another learner to see what it does.",
     "q": "Q-learning works out from the log which moves lead to the reward at the goal.",
     "bcq": "BCQ (batch-constrained Q-learning) considers only moves that the log made often.",
     "cql": "CQL (conservative Q-learning) marks down moves that the log seldom made.",
@@ -34,7 +35,8 @@ METHODS = {
     "dt": "DT (Decision Transformer) is BCT, but also told whether each attempt in the log "
     "succeeded. In tests we ask it to succeed.",
 }
-PLAYERS = {"expert": "an expert", "mixed": "a mixed player", "random": "a random player"}
+PLAYERS = {"expert": "an expert", "mixed": "an often careless player", "random": "a random player"}
+MIXED = "A mixed player is expert in half of its attempts, and mostly random in the rest."
 MAZES = (1, 4, 16, 40, 64, 256)
 TRANSITIONS = (1000, 2000, 4000, 10_000, 20_000, 40_000)
 RUNS = (1, 2, 3, 5, 10)
@@ -116,8 +118,6 @@ class Offline(Figure[Settings, Result]):
             _reading(charts.diversity_in_words(result)),
         )
         steps = (
-            _log(settings),
-            parts.from_stage(ANSWER, scores),
             _step(controls, VARIETY, "Next: change the log", variety),
             _step(
                 controls,
@@ -136,8 +136,11 @@ class Offline(Figure[Settings, Result]):
             ),
             parts.columns(*(controls.chart_panel(race, 11) for race in races.values())),
         )
-        question = "An agent copies this log. Your guess: what % of new mazes will it solve?"
+        question = (
+            "An agent clones (copies) this log. Your guess: what % of new mazes will it solve?"
+        )
         watched = el("div", parts.maze_panel(maze), playback, class_="watched column")
+        leaving = ASKED | {"watch": "unseen"} if shared.matches(settings, BARE) else None
         is_moved = settings.checkpoint != Settings.checkpoint
         return Scene(
             status=_status(settings, result, point),
@@ -146,11 +149,12 @@ class Offline(Figure[Settings, Result]):
                 shared.question(controls, question, "Test it in new mazes"),
                 el(
                     "div",
-                    el("div", watched, data_reveals="pick"),
+                    el("div", _log(settings), parts.from_stage(ANSWER, scores), class_="column"),
+                    el("div", watched, class_="beside", data_reveals="pick"),
                     el("div", steps, class_="column"),
                     class_="offline-steps",
                 ),
-                _step(controls, PRACTICE, "Next: let it practise instead", practice, sets=USUAL),
+                _step(controls, PRACTICE, "Next: let it practise instead", practice, leaving),
                 parts.from_stage(
                     ANSWER, parts.row(shared.new_mazes(controls), controls.start_over())
                 ),
@@ -227,7 +231,7 @@ def _rivals(
         parts.heading("Can a learner that uses the reward beat copying?"),
         controls.choice("data", also={data: USUAL | {"data": data} for data in leaving}),
         controls.choice("learner"),
-        _reading(METHODS[settings.learner], against),
+        _reading(*[MIXED] * (settings.data == "mixed"), METHODS[settings.learner], against),
         parts.chart_panel(bars, 14),
         parts.row(
             restore
@@ -257,12 +261,14 @@ def _attempt(
     if point and cloning and settings.pick == shared.TYPICAL:
         index = comparing.telling(outcomes, charts.lead(point, cloning, where))
     run, number = divmod(index, HELD_OUT)
-    caption = f"{name} in a {PLACES[where].removesuffix('s')}"
+    place = f"in a {PLACES[where].removesuffix('s')}"
+    caption = f"{name} {place}"
     if index < len(pairs):
         theirs, ours = (recording.replay() for recording in pairs[index])
         ghost, steps = None, int(ours.steps[0])
         if settings.learner != "bc" and theirs.mazes[0] == ours.mazes[0]:
             ghost, steps = runner(theirs, 0, "third"), max(steps, int(theirs.steps[0]))
+            caption = f"{name} (circle) and Cloning (triangle) {place}"
             typical = comparing.how_typical(outcomes[index], outcomes, ("Cloning", name))
         else:
             alone = [(solved, solved) for _, solved in outcomes]
@@ -299,7 +305,7 @@ def _status(settings: Settings, result: Result, point: Point | None) -> str:
     return (
         f"From {settings.transitions:,} {moves} in {shared.count(mazes, 'maze')}"
         f"{charts.handicaps(settings)}, {LEARNERS[settings.learner]} solves "
-        f"{percent(point.seen.value)} there and {percent(point.unseen.value)} in new mazes."
+        f"{percent(point.seen.value)} of its tests there, and {percent(point.unseen.value)} in new mazes."
         f"{comparing.runs_so_far(len(point.runs), settings.runs)}{at_checkpoint}"
     )
 

@@ -56,7 +56,9 @@ REMEDIES = {
         "Shared value", _PLAIN, "also learns, with the same units, how near the goal is"
     ),
     "imagined": Words(
-        "Imagined mazes", _PLAIN, f"learns from {IMAGINED} mazes that a model imagined from that"
+        "Imagined mazes",
+        _PLAIN,
+        f"learns from {IMAGINED} mazes that it imagines, in the same style",
     ),
 }
 RUNS = (1, 3, 6, 12, 24)
@@ -103,10 +105,13 @@ class Remedies(Figure[Settings, Result]):
         mazes = shared.count(settings.n, "maze")
         curves, bars = _curves(settings, result), _bars(settings, result)
         with_new_goals = shared.score(rates.get("new_goals"), "new goals only", "muted")
+        agent = "is a neural network that" if settings.learner == "wide" else "agent"
         is_asked = shared.matches(settings, STEPS[ANSWER])
         numbers = (
             parts.aside(
-                f"The baseline {words.baseline}. The remedy {words.remedy}.".format(mazes=mazes)
+                f"The baseline {agent} {words.baseline}. The remedy {words.remedy}.".format(
+                    mazes=mazes
+                )
             ),
             _examples(settings, point),
             parts.heading("New mazes solved"),
@@ -118,6 +123,9 @@ class Remedies(Figure[Settings, Result]):
                 with_new_goals if settings.remedy == "imagined" else None,
             ),
             _about_dreams(point, controls) if settings.remedy == "imagined" else None,
+        )
+        watched = (
+            _attempts(settings, point, controls),
             _next(controls, COPIES, "Next: turn and mirror one maze"),
             _next(controls, DREAMS, "Next: imagine mazes"),
             _next(controls, NETWORK, "Next: remedies for a neural network"),
@@ -129,7 +137,7 @@ class Remedies(Figure[Settings, Result]):
         )
         by_remedy = parts.from_stage(
             DREAMS,
-            parts.chart_panel(bars, 2.3 * len(remedies.comparisons(settings))),
+            parts.chart_panel(bars, 2.9 * len(remedies.comparisons(settings))),
             parts.aside("Each remedy has its own baseline, so compare the two bars of one row."),
         )
         chosen = (
@@ -137,17 +145,17 @@ class Remedies(Figure[Settings, Result]):
             parts.from_stage(
                 COPIES, controls.choice("remedy", only=remedies.comparisons(settings))
             ),
-            parts.columns(_attempts(settings, point, controls), numbers),
+            parts.columns(el("div", numbers, class_="column", data_reveals="stage"), watched),
         )
         question = (
-            "Your guess: with its training spread over 8 mazes, what % will the remedy solve?"
+            "The remedy trains in 8 mazes, not 1. Your guess: what % of new mazes will it solve?"
         )
         return Scene(
             status=_status(settings, point),
             asks=["Both agents get the same amount of training. Test them to see if variety pays."],
             body=[
                 shared.question(controls, question, "Test them both"),
-                el("div", chosen, class_="remedy column", data_reveals="remedy"),
+                el("div", chosen, class_="remedy column"),
                 parts.from_stage(
                     ANSWER,
                     parts.columns(by_size, by_remedy),
@@ -219,7 +227,7 @@ def _examples(settings: Settings, point: Point | None) -> Content:
     vacant = [el("span", class_="vacant")] * EXAMPLES
     return el(
         "div",
-        parts.heading("The real maze" if settings.n == 1 else f"1 of {settings.n} real mazes"),
+        parts.heading("Real maze" if settings.n == 1 else f"Real: 1 of {settings.n}"),
         parts.heading(caption),
         el("div", board(real[0], label="A real maze.") if real else vacant[0], class_="gallery"),
         el(
