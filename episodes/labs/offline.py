@@ -257,7 +257,8 @@ def _attempt(
         for pair in zip(*(run.episodes[where] for run in runs), strict=True)
     ]
     outcomes = [(theirs.solved, ours.solved) for theirs, ours in pairs]
-    index = (settings.pick - 1) % settings.runs * HELD_OUT + settings.pick - 1  # runs take turns
+    picked = max(settings.pick - 1, 0)
+    index = picked % settings.runs * HELD_OUT + picked  # the runs take turns
     if point and cloning and settings.pick == shared.TYPICAL:
         index = comparing.telling(outcomes, charts.lead(point, cloning, where))
     run, number = divmod(index, HELD_OUT)
@@ -305,7 +306,8 @@ def _status(settings: Settings, result: Result, point: Point | None) -> str:
     return (
         f"From {settings.transitions:,} {moves} in {shared.count(mazes, 'maze')}"
         f"{charts.handicaps(settings)}, {LEARNERS[settings.learner]} solves "
-        f"{percent(point.seen.value)} of its tests there, and {percent(point.unseen.value)} in new mazes."
+        f"{percent(point.seen.value)} of its tests there, "
+        f"and {percent(point.unseen.value)} in new mazes."
         f"{comparing.runs_so_far(len(point.runs), settings.runs)}{at_checkpoint}"
     )
 
