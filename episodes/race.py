@@ -137,17 +137,17 @@ class Race(Figure[Settings, Result]):
 
 
 def _lane(who: str, attempt: Rollouts) -> Drawing:
-    side, sees = attempt.mazes.cols - 0.7, None
+    side, sees = attempt.mazes.cols, None
     if who == "wide":  # cut off at the maze's edge, which a slide would not do
         frame = window(attempt, 0, who, REACH)
         sees = el(
             "svg",
             frame,
-            x=-0.15,
-            y=-0.15,
+            x=-0.5,
+            y=-0.5,
             width=side,
             height=side,
-            viewBox=f"-.15 -.15 {side:g} {side:g}",
+            viewBox=f"-.5 -.5 {side} {side}",
         )
     return tallies.lane(attempt, who, NAMES[who], sees)
 

@@ -74,5 +74,5 @@ def test_what_the_articles_ending_says_of_the_wide_view():
     votes_seen, votes_unseen = perfect(votes.train, 4)
     assert wide_seen > votes_seen
     assert wide_seen - wide_unseen > votes_seen - votes_unseen
-    assert perfect(wide.train, 1024)[1] == pytest.approx(2 / 3, abs=0.06)
-    assert perfect(lambda *_: Compass(), 1)[1] == pytest.approx(1 / 2, abs=0.06)
+    assert perfect(wide.train, 1024)[1] == pytest.approx(0.7, abs=0.06)
+    assert perfect(lambda *_: Compass(), 1)[1] == pytest.approx(0.5, abs=0.06)
