@@ -58,7 +58,8 @@ def licences(packages: Tree) -> str:
         "Python is distributed under the Python Software Foundation License, version 2. That, and\n"
         f"the notices of the other code within Python, are at {_PYTHON}\n"
         "Changes, to it and to the packages below: unused modules are left out or replaced by\n"
-        "stand-ins, and the rest may be compiled to bytecode.\n\n"
+        "stand-ins, Bokeh skips making its help texts, and\n"
+        "the rest may be compiled to bytecode.\n\n"
     )
     texts = {
         "Mazegap": ours.read_text("utf-8"),

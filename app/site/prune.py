@@ -84,6 +84,14 @@ _DATA_IN = _any_of(
 )
 
 
+# Templates of whole pages, which are compiled on import. This one raises an error if rendered.
+_TEMPLATES = _any_of(r"(bokeh/core|panel)/_templates/")
+_NO_TEMPLATE = b"{{ left_out_of_the_site() }}"
+
+# Under this condition Bokeh works out each model's signature and example, for help() alone.
+_FOR_HELP = ("bokeh/model/model.py", b'if cls.__module__.startswith("bokeh.models"):')
+
+
 def can_run(path: str) -> bool:
     """Whether a wheel's file can be of any use in a browser."""
     return not _PACKAGE_OUT.match(path) and (path.endswith(".py") or bool(_DATA_IN.match(path)))
@@ -94,7 +102,12 @@ def stdlib(tree: Tree) -> Tree:
 
 
 def packages(tree: Tree) -> Tree:
-    return _pruned(tree, _UNUSED, _STOOD_IN)
+    kept = _pruned(tree, _UNUSED, _STOOD_IN)
+    kept |= dict.fromkeys(filter(_TEMPLATES.match, kept), _NO_TEMPLATE)
+    path, condition = _FOR_HELP
+    if path in kept:
+        kept[path] = kept[path].replace(condition, b"if False:")
+    return kept
 
 
 def _pruned(tree: Tree, out: re.Pattern[str], stood_in: re.Pattern[str]) -> Tree:

@@ -6,7 +6,9 @@ import re
 import subprocess
 import sys
 import tarfile
+from pathlib import Path
 
+import bokeh
 import pytest
 
 from app.site import archives, build, fetch, ours, prune, publish, runtime
@@ -109,6 +111,11 @@ def test_a_stand_in_can_be_imported_from_but_not_used():
     assert not isinstance(1, slider)
     with pytest.raises(ImportError, match=r"panel\.widgets\.slider\.IntSlider is left out"):
         slider()
+
+
+def test_bokeh_still_has_the_line_that_is_skipped():
+    path, condition = prune._FOR_HELP
+    assert (Path(bokeh.__file__).parent.parent / path).read_bytes().count(condition) == 1
 
 
 def test_a_wrong_hash_fails_the_build_and_leaves_the_old_site(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from app import assets
 from tests.browser.driving import Figure, state
 from tests.browser.hosts import PanelServer
 
-DIAL = "embed/diversity-dial.html?n=16"
+DIAL = "embed/diversity-dial.html?n=16&seed=7"  # a seed that has no built results
 
 
 def failure_message(page):

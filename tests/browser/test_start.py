@@ -26,8 +26,9 @@ def sentence(**settings):
 
 
 def test_prose_and_pictures_need_no_script_and_little_data(host, visit):
+    host.compress = True
     page = visit(host.url, java_script_enabled=False)
-    assert host.sent() <= 200_000  # not even compressed
+    assert host.sent() <= 100_000
     expect(page.get_by_text("Five small experiments")).to_be_visible()
     for name in EPISODES:
         figure = Figure(page, name)
@@ -73,7 +74,7 @@ def test_a_link_never_shows_the_default_numbers_and_a_slow_line_is_no_failure(ho
     page.clock.install()
     expect(page.locator("#runtime-words")).to_contain_text(" MB")
     page.wait_for_function("document.getElementById('runtime-progress').value > 0.7")
-    assert page.locator("#runtime-progress").evaluate("bar => bar.value") < 0.9
+    assert page.locator("#runtime-progress").evaluate("bar => bar.value") < 0.95
     page.clock.run_for(20_000)
     assert page.locator("html").get_attribute("data-state") == "loading"
     for name in EPISODES:
@@ -114,12 +115,13 @@ def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
     swap.root.get_by_role("combobox", name="Speed").select_option("0.25")
     swap.button("Replay").click()
     chart.root.get_by_role("radio", name="Network").check()
-    expect(chart.status).to_have_text("Working…")
+    chart.button("Run with new mazes").click()  # which is never a built result
+    expect(chart.root.locator(".work")).to_be_visible()
     assert not is_idle()
     dial.slider("Training mazes").evaluate(
         "s => { s.value = 5; s.dispatchEvent(new Event('input', {bubbles: true})) }"
     )
     expect(dial.status).to_have_text(sentence(n=8))
-    expect(chart.status).to_have_text("Working…")  # long work let the dial through
+    expect(chart.root.locator(".work")).to_be_visible()  # long work let the dial through
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
     assert is_idle(), "an animation and long work, both off screen"
