@@ -58,8 +58,6 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         super().__init_subclass__()
         if not (types := get_args(get_original_bases(cls)[0])):
             return  # a user's subclass of a finished figure
-        if callable(old := cls.__dict__.get("draw")):  # TEMPORARY
-            cls.scene = old  # type: ignore[method-assign]
         cls.key = re.sub(r"(?<=.)(?=[A-Z])", "-", cls.__name__).lower()
         cls.prose_file = Path(inspect.getfile(cls.scene)).with_suffix(".md")
         cls.Settings = types[0]
@@ -73,7 +71,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         super().__init__(**{"name": self.key} | settings)  # type: ignore[no-untyped-call]
         self.outcome: R | None = None  # the experiment's own result, so far
         self._experiment = experiments.load(self.key)
-        self.job: Any = None
+        self.job = runner.Job(self._experiment, self._experiment.Settings())
         self._components: WeakSet[FigureComponent] = WeakSet()
         self.param.watch(self._follow_settings, list(self.declared))
         self._follow_settings()
@@ -133,7 +131,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
 
     @property
     def finished(self) -> bool:
-        return bool(self.job.finished)
+        return self.job.finished
 
     def take(self, edits: Mapping[str, str]) -> list[str]:
         """Set parameters from text. A bad value falls back to the default, with a note."""
@@ -166,9 +164,8 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
 
     def picture(self) -> Picture:
         drawn = {name: text for name, text in self.values.items() if self.declared[name].drawn}
-        is_built = self.finished and getattr(self.job, "is_built", False)
         shown = regions(self._scene(self.controls()), self.result or self._table(), self.declared)
-        return shown | {"values": drawn, "built": is_built, "finished": self.finished}
+        return shown | {"values": drawn, "built": self.job.is_built, "finished": self.finished}
 
     def controls(self) -> Controls:
         return Controls(self.key, self.settings)
@@ -205,8 +202,8 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         wanted = self._experiment.Settings.of(
             {name: getattr(self.settings, name) for name in self._experiment.Settings.declared()}
         )
-        if self.job is None or wanted != self.job.settings:
-            self.job, self.outcome = runner.start(self._experiment, wanted), None
+        if wanted != self.job.settings:
+            self.job, self.outcome = runner.Job(self._experiment, wanted), None
             self._set_read_only(result=None, progress=0.0)
         elif self.finished and self.has_result(self.settings) != (self.result is not None):
             self._set_read_only(result=self._table())
@@ -232,9 +229,3 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
                     own.readonly = own.constant = True
             finally:
                 own.readonly = own.constant = True
-
-
-def serve_alone(_: object, module: str, file: str) -> None:  # TEMPORARY
-    from app.alone import serve_alone
-
-    serve_alone(module, file)

@@ -69,9 +69,8 @@ def control_scores(rates: Mapping[str, float], where: str = "In the same mazes")
     return el("p", words, class_="aside result")
 
 
-def guess_stat(unit: str | int = "", _old: str = "") -> Html:
+def guess_stat(unit: str = "") -> Html:
     """The reader's guess, which the page fills in and shows only if there is one."""
-    unit = unit if isinstance(unit, str) else _old  # TEMPORARY
     number = el("b", class_="muted", data_shows="guess", data_unit=unit or None)
     words = el("span", "your guess")
     return el("p", number, words, class_="stat", data_if_changed="guess", hidden=True)

@@ -1,7 +1,6 @@
 """What the labs' figures have in common. Any result may be None, while it is being computed."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from app.ui import parts
@@ -12,15 +11,14 @@ from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
 from sim.pictures.board import board, describe
 from sim.pictures.chart import Drawing
-from sim.pictures.markup import Content, Html, el
+from sim.pictures.markup import Content, Html
 from sim.settings import BaseSettings, Value
 from sim.world.rollout import Rollouts
 
 PENDING = "…"
 WORKING = "This result is not computed yet."
 ENDINGS = (("solved", "solved"), ("failed", "out of steps"))
-TYPICAL = 0  # the `pick` that leaves the choice to `watched`
-OUTCOMES: Mapping[Hashable, str] = {True: "that succeed", False: "that fail"}
+TYPICAL = 0  # the `pick` that lets the lab choose an attempt that shows its effect
 
 
 def snap(settings: BaseSettings, name: str, stops: Iterable[float]) -> None:
@@ -32,38 +30,6 @@ def snap(settings: BaseSettings, name: str, stops: Iterable[float]) -> None:
 
 def matches(settings: BaseSettings, values: dict[str, Value]) -> bool:
     return all(getattr(settings, name) == value for name, value in values.items())
-
-
-def watched(
-    pick: int, outcomes: Sequence[Hashable], words: Mapping[Hashable, str] = OUTCOMES
-) -> tuple[int, str]:
-    """Which episode to show, counting from 0, and an ending for its caption that says why.
-
-    Unless the reader picked one, it is the first with the most common outcome.
-    """
-    if pick != TYPICAL or not outcomes:
-        return max(pick - 1, 0), ""
-    ((outcome, alike),) = Counter(outcomes).most_common(1)  # a tie goes to the earliest
-    why = f": one of the {alike} of {len(outcomes)} {words[outcome]}" if len(outcomes) > 1 else ""
-    return outcomes.index(outcome), why
-
-
-def telling(pick: int, outcomes: Sequence[Hashable], effect: Hashable) -> tuple[int, str]:
-    """Which attempt to show, counting from 0, and a sentence that says how typical it is.
-
-    Unless the reader picked one, it is the first whose outcome is the `effect` that the lab is
-    about, or the first of all if there is none.
-    """
-    if not outcomes:
-        return max(pick - 1, 0), ""
-    first = outcomes.index(effect) if effect in outcomes else 0
-    shown = first if pick == TYPICAL else (pick - 1) % len(outcomes)
-    alike, total = outcomes.count(outcomes[shown]), len(outcomes)
-    if total == 1:
-        return shown, ""
-    if alike == total:
-        return shown, f"All {total} end this way."
-    return shown, f"{alike} of the {total} {'ends' if alike == 1 else 'end'} this way."
 
 
 def question(
@@ -89,31 +55,6 @@ def onward(
     """The button that leads to `stage`, shown only at the stage before."""
     button = controls.button(label, "next", sets=sets, primary=True, stage=stage)
     return parts.between_stages(stage - 1, stage, button)
-
-
-def opening(
-    controls: Controls, question: str, button: str, sets: dict[str, Value], answer: Content
-) -> Content:
-    """A guess, the one button that answers it, and right under them the `answer`."""
-    return (
-        parts.row(
-            controls.guess(f"Your guess: {question}"),
-            controls.button(button, "answer", sets=sets | {"pick": TYPICAL}, primary=True),
-        ),
-        el("div", answer, class_="row answer", data_control="answer"),
-    )
-
-
-def answer(is_asked: bool, rate: Estimate | None, guess: int) -> Content:
-    """The result beside the reader's guess, but only under the settings it was a guess about."""
-    if not is_asked:
-        return el("p", "The answer will appear here.", class_="aside unanswered")
-    return score(rate, "the answer"), parts.guess_stat(guess, "%")
-
-
-def panels(*rows: Html, kind: str) -> Html:
-    """Rows of columns, which labs.css sets side by side on a projector according to `kind`."""
-    return el("div", rows, class_=f"panels {kind}")
 
 
 def new_mazes(controls: Controls) -> Html:

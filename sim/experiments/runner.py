@@ -99,32 +99,8 @@ class Job:
         self._cache.put(self.cases[case], pickle.dumps(work))
 
 
-class _OldJob:  # TEMPORARY: until every experiment has cases, measure and summarize
-    def __init__(self, experiment: Any, settings: BaseSettings) -> None:
-        self.experiment, self.settings, self._steps = experiment, settings, experiment.run(settings)
-        self.progress, self.finished, self._result, self.measured = 0.0, False, None, {0: 0}
-        self.cases: list[Hashable] = []
-
-    def advance(self, seconds: float = math.inf, first: Sequence[Hashable] = ()) -> None:
-        deadline = time.perf_counter() + seconds
-        for step in self._steps:
-            self.progress = min(step.done, 1)
-            if step.result:
-                self._result, self.measured[len(self.measured)] = step.result, 0
-            if step.done < 1 and time.perf_counter() > deadline:
-                return
-        self.finished = True
-
-    def result(self) -> Any:
-        return self._result
-
-
-def start(experiment: Experiment, settings: BaseSettings) -> Any:  # TEMPORARY, as _OldJob
-    return (Job if hasattr(experiment, "cases") else _OldJob)(experiment, settings)
-
-
 def run(experiment: Experiment, settings: BaseSettings) -> Any:
     """An experiment's finished result."""
-    job = start(experiment, settings)
+    job = Job(experiment, settings)
     job.advance()
     return job.result()

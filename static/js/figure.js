@@ -206,12 +206,17 @@ export class Figure extends EventTarget {
       const number = Math.random();
       const send = () => {
         const { model } = this;
-        const read = () => model.imported.number === number && (model.off("imported", read), resolve(model.imported));
+        const read = () => {
+          if (model.imported.number !== number) return;
+          model.off("imported", read);
+          this.removeEventListener("connect", send);
+          resolve(model.imported);
+        };
         model.on("imported", read);
         model.upload = { ...source, number };
       };
+      this.addEventListener("connect", send); // again, if Python restarts before it answers
       if (this.model) send();
-      else this.addEventListener("connect", send, { once: true });
     });
   }
 
