@@ -106,7 +106,7 @@ def packages(tree: Tree) -> Tree:
     kept |= dict.fromkeys(filter(_TEMPLATES.match, kept), _NO_TEMPLATE)
     path, condition = _FOR_HELP
     if path in kept:
-        kept[path] = kept[path].replace(condition, b"if False:")
+        kept[path] = kept[path].replace(condition, b"if False:", 1)
     return kept
 
 

@@ -115,7 +115,8 @@ def test_a_stand_in_can_be_imported_from_but_not_used():
 
 def test_bokeh_still_has_the_line_that_is_skipped():
     path, condition = prune._FOR_HELP
-    assert (Path(bokeh.__file__).parent.parent / path).read_bytes().count(condition) == 1
+    source = (Path(bokeh.__file__).parent.parent / path).read_bytes()
+    assert b"__signature__ =" in source.split(condition)[1][:300]
 
 
 def test_a_wrong_hash_fails_the_build_and_leaves_the_old_site(tmp_path, monkeypatch):
