@@ -11,10 +11,7 @@ from sim.world.senses import Senses
 
 class Agent(Protocol):
     def preferences(self, senses: Senses) -> Floats:
-        """(running, moves) scores, higher is better. A row of zeros means "I don't know".
-
-        The rollout keeps the array, so return a new one each time.
-        """
+        """(running, moves) scores, higher is better. A row of zeros means "I don't know"."""
         ...
 
 
