@@ -75,19 +75,19 @@ class GapChart(Figure[Settings, Result]):
         ]
 
     def on_screen(self, settings: Settings) -> Sequence[Case]:
-        watched = settings.watch and settings.learner == "wide"
-        return [gap_chart.end_of_first_run(settings)] if watched else []
+        best_of_first_run = max(gap_chart.cases(settings), key=lambda case: case.n)
+        return [best_of_first_run] if settings.watch else []
 
     def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        example = result.example if settings.watch else None
-        ours, published = _our_chart(settings, result, animated=not example), _coinrun_chart()
+        examples = result.examples if settings.watch else ()
+        ours, published = _our_chart(settings, result, animated=not examples), _coinrun_chart()
         watched = None
-        if example:
+        if examples:
             close = controls.button("Close replay", None, sets={"watch": False})
-            watched = parts.inset(dead_end.watch(example, result.sizes[-1], close), "watch")
+            watched = parts.inset(dead_end.watch(examples, result.sizes[-1], close), "watch")
         learners = controls.choice("learner", {name: _learner(name) for name in LEARNERS})
         reveal = controls.button("Reveal the held-out scores", None, primary=True, stage=1)
-        player = None if example else parts.player(len(result.sizes), autoplay=False, rate=2)
+        player = None if examples else parts.player(len(result.sizes), autoplay=False, rate=2)
         slow = "" if settings.learner == "votes" else " (slow)"
         more = parts.row(
             controls.choice("vary"),
@@ -112,7 +112,7 @@ class GapChart(Figure[Settings, Result]):
                 ),
                 watched,
             ],
-            slide=dead_end.boards(example) if example else [ours, published],
+            slide=dead_end.boards(examples[0]) if examples else [ours, published],
             options=controls.slider("runs", RUNS),
         )
 
@@ -182,6 +182,7 @@ def _our_chart(settings: Settings, result: Result, animated: bool) -> Drawing:
         ],
         ticks=result.sizes if len(result.sizes) <= 6 else (1, 4, 16, 64, 256, 1024),
         gap=f"the gap:\n{points(seen[0].value - unseen[0].value)} points" if seen else "",
+        label_spacing=9,
         frames=range(1, len(result.sizes) + 1) if animated else None,
     ).draw()
 
@@ -198,6 +199,7 @@ def _coinrun_chart() -> Drawing:
         x_text="{:,.0f}".format,
         ticks=(100, 1000, 16000),
         gap="",
+        label_spacing=9,
     ).draw()
 
 

@@ -1,5 +1,7 @@
 """Wide view beside the Compass follower, in a maze where they part ways at a dead end."""
 
+from collections.abc import Sequence
+
 from app.ui import parts
 from sim.agents.wide import REACH
 from sim.mazes.solver import MOVE_NAMES
@@ -25,16 +27,16 @@ def boards(example: Example) -> tuple[Drawing, Drawing]:
     )
 
 
-def watch(example: Example, n: int, close: Content) -> Html:
-    """`n` is the number of mazes that Wide view trained on."""
-    frames = _commentary(example)
+def watch(examples: Sequence[Example], n: int, close: Content) -> Html:
+    """The first run's example. `n` is the number of mazes that Wide view trained on."""
+    frames = _commentary(examples[0])
     return el(
         "div",
-        *(parts.maze_panel(drawing) for drawing in boards(example)),
+        *(parts.maze_panel(drawing) for drawing in boards(examples[0])),
         parts.aside(frames=frames),
         parts.player(len(frames) - 1, rate=2),
         parts.row(close),
-        el("p", _how_chosen(example, n), class_="aside result"),
+        el("p", _how_chosen(examples, n), class_="aside result"),
         class_="dead-end",
     )
 
@@ -54,18 +56,18 @@ def _commentary(example: Example) -> list[str]:
     return [*frames, ending]
 
 
-def _how_chosen(example: Example, n: int) -> str:
-    chosen = (
-        f"We chose this maze. In {example.forks} of the first run's {HELD_OUT} held-out mazes, "
+def _how_chosen(examples: Sequence[Example], n: int) -> str:
+    effect = (
         "Wide view takes a perfect route while the Compass follower turns off it into a dead end "
-        "that is in sight. This is the first such maze."
-        if example.forks
-        else f"This is simply the first run's first held-out maze. In none of the {HELD_OUT} does "
-        "Wide view take a perfect route while the Compass follower turns off it into a dead end "
-        "that is in sight."
+        "that is in sight"
     )
+    chosen = f"We chose this maze: it is the first in which {effect}."
+    if examples[0].fork is None:
+        chosen = f"We looked for a maze in which {effect}. This run has none, so here is its first."
     return (
-        f"{chosen} In all, the Compass follower walks into a dead end in "
-        f"{example.rival_dead_ends} of the {HELD_OUT}, and Wide view, trained on {n} mazes, in "
-        f"{example.agent_dead_ends}."
+        f"{chosen} That happens in {sum(each.forks for each in examples)} of the "
+        f"{HELD_OUT * len(examples)} held-out mazes of {parts.count(len(examples), 'run')}. "
+        f"In all, the Compass follower meets a dead end in "
+        f"{sum(each.rival_dead_ends for each in examples)} of those, and Wide view, trained on "
+        f"{n} mazes, in {sum(each.agent_dead_ends for each in examples)}."
     )

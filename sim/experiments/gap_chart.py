@@ -72,7 +72,7 @@ class Point:
 class Result:
     sizes: Sequence[int]
     points: Sequence[Point]  # for the first sizes, as far as they are measured
-    example: dead_ends.Example | None  # from the first run
+    examples: Sequence[dead_ends.Example]  # one for each run of Wide view so far
 
     def rows(self) -> list[Row]:
         rows: list[Row] = []
@@ -115,13 +115,7 @@ def summarize(settings: Settings, measured: Mapping[Case, Measurement]) -> Resul
     sizes = LEARNERS[settings.learner][1]
     by_size = {n: [one.rates for case, one in measured.items() if case.n == n] for n in sizes}
     points = [_point(n, by_size[n]) for n in takewhile(by_size.get, sizes)]
-    last = measured.get(end_of_first_run(settings))
-    return Result(sizes, points, last.example if last else None)
-
-
-def end_of_first_run(settings: Settings) -> Case:
-    most = LEARNERS[settings.learner][1][-1]
-    return Case(settings.learner, settings.vary, settings.mazes, settings.seed, most)
+    return Result(sizes, points, [one.example for one in measured.values() if one.example])
 
 
 def _point(n: int, runs: Sequence[Mapping[str, float]]) -> Point:

@@ -9,7 +9,7 @@ from sim.world.rollout import Rollouts
 def window(episodes: Rollouts, episode: int, who: str, reach: int, begin: int = 0) -> Html:
     """The tiles within `reach` of a runner. The player moves it like the runner itself."""
     mazes, route = episodes.mazes, episodes.route(episode)
-    return el(
+    moving = el(
         "g",
         el("polyline", fill="none"),  # where a runner has its trail
         still_window(mazes, route[-1], who, reach),
@@ -17,6 +17,8 @@ def window(episodes: Rollouts, episode: int, who: str, reach: int, begin: int = 
         data_route=" ".join(f"{tile % mazes.cols},{tile // mazes.cols}" for tile in route),
         data_begin=begin,
     )
+    edge = {"x": -0.5, "y": -0.5, "width": mazes.cols, "height": mazes.rows}  # cuts the mist off
+    return el("svg", moving, viewBox=" ".join(map(str, edge.values())), **edge)
 
 
 def still_window(mazes: Mazes, tile: int, who: str, reach: int) -> Html:

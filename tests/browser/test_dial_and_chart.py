@@ -184,4 +184,4 @@ def test_a_control_and_its_effect_are_in_view_together(screen, server, visit):
     before = window.get_attribute("transform")
     chart.button("Step").click()
     assert window.get_attribute("transform") != before
-    expect(chart.root).to_contain_text("We chose this maze.")
+    expect(chart.root).to_contain_text("We chose this maze")

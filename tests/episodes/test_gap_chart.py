@@ -63,7 +63,7 @@ def test_an_unfinished_chart_says_so_and_has_a_table_and_new_settings_drop_it():
 def test_learners_measures_and_the_replay_never_leave_the_default_path(monkeypatch):
     watched = GapChart(learner="wide", runs=1, watch=True)
     watched.work(0)
-    while not watched.outcome.example:
+    while not watched.outcome.examples:
         watched.work(0)
     assert watched.outcome.points == []  # the agent to watch was trained first
     usual = GapChart.Settings().values()
@@ -88,7 +88,7 @@ def test_the_dead_end_replay_says_what_happens_and_how_it_was_chosen():
                 return senses.mazes.optimal[senses.episodes, senses.tiles].astype(float)
 
         found = example(rollout(Solver(), mazes, seed), rollout(Compass(), mazes, seed), 3)
-        words = dead_end.watch(found, 1024, None)
+        words = dead_end.watch([found, found], 1024, None)
         step, turns, enters = re.search(
             r"At step (\d+) .*? goes (\w+);.*? goes (\w+),", words
         ).groups()
@@ -98,11 +98,13 @@ def test_the_dead_end_replay_says_what_happens_and_how_it_was_chosen():
             turns,
             enters,
         )
-        assert f"We chose this maze. In {found.forks} of" in words
+        assert "We chose this maze" in words
+        assert f"in {2 * found.forks} of the 80 held-out mazes of 2 runs" in words
+        assert f"dead end in {2 * found.rival_dead_ends} of those" in words
 
     same = rollout(Untrained(), mazes, 1)
-    words = dead_end.watch(example(same, same, 3), 1024, None)
-    assert "In none of the 40" in words
+    words = dead_end.watch([example(same, same, 3)], 1024, None)
+    assert "This run has none" in words
     assert "At step" not in words
 
 
