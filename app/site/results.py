@@ -7,12 +7,14 @@ import gzip
 import io
 import json
 import logging
+import math
 import os
 import pickle
 import re
 import subprocess
 import sys
 import threading
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -26,6 +28,11 @@ from app.ui.figure import Figure
 from app.ui.scene import Picture
 from sim.errors import MazegapError
 from sim.experiments import runner
+from sim.settings import Value
+
+# Bytes. A larger measurement holds whole attempts, which are quicker to play again than to fetch.
+# It is left out if only the default path needs it, since the path's pictures are sent anyway.
+LARGE = 50_000
 
 
 class Built(NamedTuple):
@@ -96,21 +103,21 @@ def compute(catalogue: Catalogue, name: str) -> Built:
     """A figure at its defaults, after each single move from them, and along its default path."""
     viewer, measurements = catalogue.viewer(name), {}
 
-    def finished(**settings: object) -> Figure[Any, Any]:
+    def finished(settings: Mapping[str, Value], most: float = math.inf) -> Figure[Any, Any]:
         figure = viewer(**settings)
         figure.run()
         for case, key in figure.job.cases.items():
-            if key not in measurements:
-                measurements[key] = _portable(figure.job.measured[case])
+            if key not in measurements and len(kept := _portable(figure.job.measured[case])) < most:
+                measurements[key] = kept
         return figure
 
-    usual = finished()
+    usual = finished({})
     for move in usual.moves():
         if "seed" not in move:  # new mazes are always computed live
-            finished(**move)
+            finished(move)
     files = []
     for group in usual.default_path():
-        drawn = [usual.picture(), *(finished(**settings).picture() for settings in group)]
+        drawn = [usual.picture(), *(finished(each, LARGE).picture() for each in group)]
         pictures = {_key(picture, usual.values): picture for picture in drawn}
         files.append((list(pictures), _as_json(pictures)))
     return Built(measurements, files)

@@ -70,6 +70,19 @@ def test_a_figure_runs_plots_and_draws_its_slide(name):
 
 
 @every_figure
+def test_every_partial_result_draws(name):
+    figure = quick(name)
+    figure.job = runner.Job(figure.job.experiment, figure.job.settings, runner.Cache(limit=0))
+    drawn = None
+    while not figure.finished:
+        figure.work(0)
+        if figure.outcome is not None and figure.outcome is not drawn:
+            drawn = figure.outcome
+            assert figure.picture()["status"]
+    assert figure.result.to_csv() == quick(name).run().to_csv(), "the order changes no number"
+
+
+@every_figure
 def test_no_picture_depends_on_what_the_page_shows_by_itself(name):
     figure = quick(name)
     figure.run()

@@ -1,0 +1,98 @@
+"""Results made at build time: they play before Python, and equal what Python computes live."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import sim
+from episodes import CATALOGUE
+from tests.browser.driving import Figure, state
+
+# Every learner that there is, at one run each.
+LIVE = {
+    "index.html": [
+        ("home-field", {"learner": "q-learning"}),
+        ("maze-swap", {"batch": 1}),
+        ("diversity-dial", {"n": 1024, "vary": "goals"}),
+        ("race", {"final": 1, "batch": 1}),
+        *(
+            ("gap-chart", {"learner": each, "runs": 1})
+            for each in ("votes", "reinforce", "network")
+        ),
+    ],
+    "labs.html": [
+        *((lab, {"runs": 1}) for lab in CATALOGUE.labs),
+        ("offline", {"runs": 1, "learner": "dt"}),
+        ("remedies", {"runs": 1, "learner": "wide"}),
+    ],
+}
+# Changes settings as a button does, since no one control goes straight to each of those.
+SET = """(root, values) => {
+  const button = root.appendChild(document.createElement("button"));
+  button.dataset.set = JSON.stringify(values);
+  button.click();
+  button.remove();
+}"""
+
+
+def without_built_results(route):
+    def strip(match):
+        config = json.loads(match[2])
+        archives = config["site"]["files"]["archives"]
+        archives[:] = [file for file in archives if "built-" not in file["url"]]
+        config["site"]["pictures"] = {}
+        return match[1] + json.dumps(config)
+
+    response = route.fetch()
+    body = re.sub(r'(id="config"[^>]*>)(.*?)(?=</script>)', strip, response.text(), count=1)
+    route.fulfill(response=response, body=body)
+
+
+def shown(page, name, settings):
+    figure = Figure(page, name)
+    figure.root.scroll_into_view_if_needed()
+    figure.root.evaluate(SET, {key: str(value) for key, value in settings.items()})
+    figure.settled()
+    expect(figure.root.locator("[data-failure]")).to_be_hidden()
+    csv, source = (
+        figure.root.locator(part).text_content() for part in ("[data-text=csv]", "[data-source]")
+    )
+    return csv, "built" if "when the site was built" in source else "live"
+
+
+@pytest.mark.parametrize("path", LIVE)
+def test_live_results_equal_the_built_ones_and_the_commands(host, visit, path):
+    built = state(visit(host.url + path, reduced_motion="reduce"))
+    live = visit("about:blank", reduced_motion="reduce")
+    live.route("**/*.html", without_built_results)
+    live.goto(host.url + path)
+    state(live)
+    for name, settings in LIVE[path]:
+        csv, source = shown(live, name, settings)
+        assert (csv, source) == (sim.experiment(name, **settings).to_csv(), "live"), name
+        if len(settings) == 1:
+            assert shown(built, name, settings) == (csv, "built"), name
+
+    name = LIVE[path][2][0]
+    figure = Figure(built, name)
+    figure.root.locator("[data-control=seed]").first.dispatch_event("click")
+    assert shown(built, name, {"stage": 7})[1] == "live", "new mazes are never built in"
+
+
+@pytest.mark.parametrize("name", CATALOGUE.episodes)
+def test_the_default_path_plays_with_no_python(host, visit, name):
+    host.faults["worker"] = "missing"
+    page = state(visit(f"{host.url}embed/{name}.html", reduced_motion="reduce"), "failed")
+    page.problems.clear()
+    figure = Figure(page, name)
+    for group in CATALOGUE.figure(name).default_path():
+        viewer = CATALOGUE.viewer(name)(**group[-1])
+        viewer.run()
+        figure.root.evaluate(SET, viewer.values | {"stage": "7"})
+        assert figure.settled() == viewer.picture()["status"]
+        assert figure.root.locator("[data-text=csv]").text_content() == viewer.result.to_csv()
+
+    figure.root.evaluate(SET, {"seed": "2"})
+    expect(figure.status).to_have_text("No result for these settings.")
