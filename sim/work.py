@@ -1,7 +1,7 @@
 """Long work is a generator that yields how far it has come, so that a page can stay alive."""
 
-from collections.abc import Callable, Generator
-from typing import Any, cast, overload
+from collections.abc import Generator
+from typing import Any, overload
 
 type Work[T] = Generator[float, None, T]  # yields the fraction done, and returns its result
 
@@ -29,18 +29,3 @@ def complete(result: Any) -> Any:
             next(work)
         except StopIteration as end:
             return end.value
-
-
-def translated[T, Y](work: Work[T], report: Callable[[float], Y]) -> Generator[Y, None, T]:
-    """The same work, yielding `report(fraction done)`."""
-    steps = as_work(work)
-    while True:
-        try:
-            yield report(next(steps))
-        except StopIteration as end:
-            return cast(T, end.value)
-
-
-def part[T](work: Work[T], start: float, share: float) -> Work[T]:
-    """Report the progress of `work` as a `share` of a larger job's, from `start`."""
-    return translated(work, lambda done: start + share * done)

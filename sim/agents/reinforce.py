@@ -153,7 +153,7 @@ class Practice:
                 noise[:, running] = _GUMBEL.take(chance.step_bits(luck[running], ahead) >> 20)
             noisy = logits.take(states, axis=0) + noise[step % _AHEAD].take(running, axis=0)
             noisy = np.where(allowed, noisy, -np.inf)
-            moves = noisy.argmax(axis=1)
+            moves: Ints = noisy.argmax(axis=1)
             if np.count_nonzero(noisy == noisy.max(axis=1, keepdims=True)) > len(moves):  # a tie
                 moves = choose(noisy, allowed, tie_breaks(seed, running, step + 1)[step])
 
