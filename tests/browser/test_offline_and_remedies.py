@@ -19,7 +19,8 @@ def lab(visit, server):
     def open_lab(name, query="runs=1&stage=0", **options):
         page = visit(f"{server.url}?episode={name}&{query}", reduced_motion="reduce", **options)
         figure = Figure(state(page), name)
-        assert "%" not in figure.settled() and figure.frame == 0
+        assert "%" not in figure.settled()
+        expect(figure.root.locator(".maze [data-in]:visible")).to_have_count(0)  # no ending yet
         expect(figure.root.locator(".chart:visible, .choice:visible")).to_have_count(0)
         return figure
 
