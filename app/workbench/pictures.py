@@ -1,6 +1,7 @@
 """What the workbench shows of a student's agent."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from app.ui import parts
 from sim.formats.rounding import percent, points
@@ -74,7 +75,15 @@ def replays(attempts: Rollouts) -> list[Html]:
 
 
 def report_card(card: Card) -> Html:
-    return join(parts.chart_panel(report.card_chart(card).draw(), 24), parts.aside(report.CARD_KEY))
+    """The shifts go by their short names, which fit a phone and are those of the table."""
+    names = {line.shift.name: line.shift.label for line in card.lines}
+    chart = replace(report.card_chart(card), categories=list(names))
+    meanings = "; ".join(f"{name}: {label.lower()}" for name, label in names.items())
+    return join(
+        parts.chart_panel(chart.draw(), 24),
+        parts.aside(report.CARD_KEY),
+        parts.aside(f"The shifts are {meanings}."),
+    )
 
 
 def _stats(point: gap.Point) -> Html:

@@ -92,7 +92,7 @@ def _card(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> s
     numbers = report.card_report(measured, _settings(agent, chosen))
     _numbers("card", numbers, f"{command} --card", send)
     worst = min(measured.lines, key=lambda line: line.grade.success.value)
-    return f"Trained on {settings.n} mazes, {agent.name} does worst under “{worst.shift.label}”."
+    return f"Trained on {settings.n} mazes, {agent.name} does worst under “{worst.shift.name}”."
 
 
 def _settings(agent: AgentFile, chosen: gap.Settings) -> dict[str, Any]:

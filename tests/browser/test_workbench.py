@@ -114,7 +114,7 @@ def test_a_student_fails_stops_runs_and_watches_offline(visit, host, tmp_path):
     expect(page.locator("#curve-outdated")).to_be_hidden()
 
     assert "does worst under" in bench.run(AGENT + "\n", "Report card")
-    expect(page.locator("#card .plot")).to_contain_text("A slippery floor")
+    expect(page.locator("#card .plot")).to_contain_text("swapped-controls")
     expect(page.locator("#curve-outdated")).to_be_visible()
     assert "class" not in page.url
     page.problems[:] = [problem for problem in page.problems if "ERR_CONNECTION" not in problem]
