@@ -41,7 +41,8 @@ class AgentFile:
             self._code = [
                 compile(tree, at, "exec", dont_inherit=True) for at, tree in cells.items()
             ]
-        except (SyntaxError, RecursionError, MemoryError) as error:
+        except SyntaxError as error:
+            error.filename = error.filename or str(self.path)  # a null byte's has none
             raise blamed(error, f"while loading {path.name}") from error
         if str(self.path.parent) not in sys.path:
             sys.path.insert(0, str(self.path.parent))  # for its neighbours

@@ -102,7 +102,7 @@ def test_the_card_of_a_chosen_class(mazegap, capsys):
         (AGENT + "class Other(Mine): ...", [], "several agents (Mine, Other)"),
         (AGENT, ["--agent", "Nope"], "no agent 'Nope'; try Mine"),
         ("\n\ndef broken(:", [], "mine.py, line 3: SyntaxError"),
-        ("\0", [], "SyntaxError"),
+        ("\0", [], "mine.py: SyntaxError"),
         ("\nimport not_installed", [], "mine.py, line 2: ModuleNotFoundError"),
         ("import sys\nsys.exit(0)", [], "line 2: the agent called sys.exit() while loading"),
         (AGENT.replace("pass", "1 / 0"), [], "line 3: ZeroDivisionError (division by zero) while"),
