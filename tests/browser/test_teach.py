@@ -309,7 +309,9 @@ def test_the_page_is_kept_for_use_offline(teach):
 def test_the_manual_lists_every_setting_and_control(site):
     manual = (ROOT / "docs" / "teaching.md").read_text("utf-8")
     for file in (site / f"embed/{name}.html" for name in CATALOGUE.names):
-        setup = json.loads(re.search(r"data-setup='(.*?)'", file.read_text("utf-8"))[1])
+        setup = json.loads(
+            html.unescape(re.search('data-setup="(.*?)"', file.read_text("utf-8"))[1])
+        )
         rows = re.findall(rf"^\| `{file.stem}` \| (.*) \|$", manual, re.MULTILINE)
         *settings, (controls,) = (row.replace("`", "").split(" | ") for row in rows)
         defaults = {name: default or "none" for name, default in setup["defaults"].items()}

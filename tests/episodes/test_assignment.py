@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -10,8 +11,9 @@ import pytest
 from nbclient import NotebookClient
 
 import sim
-from app.host import homework, teach
+from app.host import homework, page
 from app.site.workbench import wheel
+from episodes import CATALOGUE
 from sim.formats.rounding import percent
 from sim.homework.loading import AgentFile
 
@@ -82,8 +84,10 @@ def test_the_wheel_that_the_notebook_names_installs_and_evaluates(tmp_path):
     assert printed.startswith(str(tmp_path)) and "GoRight, trained on 1" in printed
 
 
-def test_a_link_to_what_a_catalogue_lacks_becomes_words():
-    prose = '<a href="EPISODES#a">A</a>, <a href="EPISODES#b">B</a>, <a href="LABS">labs</a>'
-    assert teach.linked(prose, {"EPISODES": "index.html"}, ["a"]) == (
-        '<a data-carries href="index.html#a">A</a>, B (not on this site), labs (not on this site)'
-    )
+def test_teach_has_no_dead_links_for_a_smaller_catalogue():
+    smaller = replace(CATALOGUE, episodes=("home-field",), labs=())
+    teach = page.render(smaller, "teach", page.Addresses.on_site("teach"), {"site": {}})
+    links = set(re.findall(r'<a [^>]*href="([^"#][^"]*)"', teach))
+    built = {*map(page.path_of, page.on_site(smaller)), "licenses.txt"}
+    assert "labs.html" not in built and links - built == {"index.html#home-field"}
+    assert "Race (not on this site)" in teach and "the labs (not on this site)" in teach
