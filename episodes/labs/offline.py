@@ -10,7 +10,6 @@ from app.ui.figure import Figure, Scene
 from episodes.labs import comparing, shared
 from episodes.labs import offline_charts as charts
 from episodes.labs.offline_charts import PLACES
-from sim.agents.offline import log
 from sim.experiments import offline
 from sim.experiments.offline import CHECKPOINTS, LEARNERS, Point, Result
 from sim.formats.rounding import percent
@@ -35,7 +34,6 @@ METHODS = {
     "dt": "DT (Decision Transformer) is BCT, but also told whether each attempt in the log "
     "succeeded. In tests we ask it to succeed.",
 }
-PLAYERS = {"expert": "an expert", "mixed": "an often careless player", "random": "a random player"}
 MIXED = "A mixed player is expert in half of its attempts, and mostly random in the rest."
 MAZES = (1, 4, 16, 40, 64, 256)
 TRANSITIONS = (1000, 2000, 4000, 10_000, 20_000, 40_000)
@@ -149,7 +147,12 @@ class Offline(Figure[Settings, Result]):
                 shared.question(controls, question, "Test it in new mazes"),
                 el(
                     "div",
-                    el("div", _log(settings), parts.from_stage(ANSWER, scores), class_="column"),
+                    el(
+                        "div",
+                        charts.log_picture(settings),
+                        parts.from_stage(ANSWER, scores),
+                        class_="column",
+                    ),
                     el("div", watched, class_="beside", data_reveals="pick"),
                     el("div", steps, class_="column"),
                     class_="offline-steps",
@@ -172,7 +175,7 @@ class Offline(Figure[Settings, Result]):
                 parts.row(controls.choice("senses"), controls.switch("memory")),
                 controls.slider("runs", RUNS),
                 _reading(
-                    _tuning(
+                    charts.tuning(
                         result,
                         [bars[settings.learner], *offline.rivals(settings.n, settings.checkpoint)],
                     )
@@ -200,17 +203,6 @@ def _step(
 
 def _reading(*sentences: str) -> Html:
     return el("p", " ".join(dict.fromkeys(sentences)), class_="aside result reading")
-
-
-def _log(settings: Settings) -> Html:
-    played = log.play(cached(settings.seed, "train", settings.n), settings.data, 8, settings.seed)
-    attempts = (parts.thumbnail(played.mazes, i, played.route(i), "seen") for i in range(8))
-    words = (
-        f"The log: {settings.transitions:,} moves by {PLAYERS[settings.data]} in "
-        f"{shared.count(settings.n, 'training maze')}. It begins like this."
-    )
-    gallery = el("div", attempts, class_="gallery training", role="img", aria_label=words)
-    return el("div", parts.heading(words), gallery, class_="log")
 
 
 def _rivals(
@@ -310,16 +302,6 @@ def _status(settings: Settings, result: Result, point: Point | None) -> str:
         f"and {percent(point.unseen.value)} in new mazes."
         f"{comparing.runs_so_far(len(point.runs), settings.runs)}{at_checkpoint}"
     )
-
-
-def _tuning(result: Result, trainings: list[offline.Training]) -> str:
-    chosen = (
-        f"{point.setting} {point.chosen:g} for {LEARNERS[point.training.learner]} "
-        f"at {point.training.transitions:,} moves"
-        for point in map(result.points.get, dict.fromkeys(trainings))
-        if point and point.setting
-    )
-    return f"Chosen on validation mazes: {'; '.join(chosen) or shared.PENDING}."
 
 
 serve_alone(__name__, __file__)

@@ -1,14 +1,20 @@
-"""The Offline lab's charts, each with the sentence that reads it."""
+"""The Offline lab's pictures, and the sentences that read them."""
 
+from app.ui import parts
 from episodes.labs import comparing, shared
+from sim.agents.offline import log
 from sim.experiments import offline
 from sim.experiments.offline import CHECKPOINTS, DIVERSITIES, LEARNERS, Point, Result, Training
 from sim.formats.rounding import percent
+from sim.mazes.generate import cached
 from sim.measure.intervals import Estimate, gain
 from sim.measure.scoring import HELD_OUT, SEEN_EPISODES
 from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
+from sim.pictures.markup import Html, el
 
+_CONTROLS = {"untrained": "Random walker", "compass": "Compass rule"}
 PLACES = {"seen": "training mazes", "unseen": "new mazes"}
+PLAYERS = {"expert": "an expert", "mixed": "an often careless player", "random": "a random player"}
 DIVERSITY = "Cloning an expert: new mazes solved"  # all of the title that a slide has room for
 
 
@@ -30,9 +36,6 @@ def handicaps(settings: offline.Settings) -> str:
 def _control_lines(result: Result, points: int) -> list[Series]:
     rates = result.controls
     return control_lines(*([rates[name]] * points if rates else [] for name in _CONTROLS))
-
-
-_CONTROLS = {"untrained": "Random walker", "compass": "Compass rule"}
 
 
 def diversity(settings: offline.Settings, result: Result) -> Drawing:
@@ -110,3 +113,24 @@ def race_in_words(settings: offline.Settings, result: Result, where: str, checkp
         f"{percent(getattr(online, where).value)}: "
         f"{('neither clearly leads', 'online leads', 'cloning leads')[ahead]}."
     )
+
+
+def log_picture(settings: offline.Settings) -> Html:
+    played = log.play(cached(settings.seed, "train", settings.n), settings.data, 8, settings.seed)
+    attempts = (parts.thumbnail(played.mazes, i, played.route(i), "seen") for i in range(8))
+    words = (
+        f"The log: {settings.transitions:,} moves by {PLAYERS[settings.data]} in "
+        f"{shared.count(settings.n, 'training maze')}. It begins like this."
+    )
+    gallery = el("div", attempts, class_="gallery training", role="img", aria_label=words)
+    return el("div", parts.heading(words), gallery, class_="log")
+
+
+def tuning(result: Result, trainings: list[Training]) -> str:
+    chosen = (
+        f"{point.setting} {point.chosen:g} for {LEARNERS[point.training.learner]} "
+        f"at {point.training.transitions:,} moves"
+        for point in map(result.points.get, dict.fromkeys(trainings))
+        if point and point.setting
+    )
+    return f"Chosen on validation mazes: {'; '.join(chosen) or shared.PENDING}."

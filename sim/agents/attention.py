@@ -14,7 +14,7 @@ import numpy as np
 
 from sim.agents import wide
 from sim.agents.exact import GRID, matmul, softmax
-from sim.agents.layers import Adam, initial_weights
+from sim.agents.layers import Adam, cooling, initial_weights
 from sim.arrays import Bools, Floats
 from sim.work import Work
 
@@ -115,6 +115,6 @@ def imitate(
     for update, batch in enumerate(batches):
         done = update / updates
         for optimizer, gradient in zip(optimizers, policy.gradient(*batch).layers, strict=True):
-            optimizer.step(gradient, STEP_SIZE * min(1, 2 * (1 - done)))
+            optimizer.step(gradient, STEP_SIZE * cooling(done))
         yield done
     return policy

@@ -4,7 +4,7 @@ Every bar and every mark on a chart is one Point: a learner, its data, and how m
 transitions it had. "Seen" here starts each training maze from the start it was played from.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
@@ -195,13 +195,8 @@ def measure(case: Case | Controls) -> Work[Any]:
     """For each stop, the Score of each candidate value of the learner's setting."""
     if isinstance(case, Controls):
         return control_rates(cached(case.seed, "test", HELD_OUT), case.seed, case.rule)
-    scores: dict[int, dict[float | None, Score]] = {steps: {} for steps in case.stops}
     if case.data == ONLINE:
-        for done, (steps, step_size, agent, episodes) in enumerate(_online(case), 1):
-            scores[steps][step_size] = _score(case, agent, episodes)
-            yield done / (len(_STEP_SIZES) * len(case.stops))
-        return scores
-
+        return (yield from _online(case))
     (steps,) = case.stops
     log = _log(case.seed, case.n, case.data, steps, case.by_position)
     agents: dict[float | None, Agent]
@@ -220,17 +215,17 @@ def _log(seed: int, n: int, data: str, transitions: int, by_position: bool) -> L
     return record(cached(seed, "train", n), data, transitions, seed, by_position)
 
 
-def _online(case: Case) -> Iterator[tuple[int, float, Agent, int]]:
-    mazes = cached(case.seed, "train", case.n)
-    for step_size in _STEP_SIZES:
+def _online(case: Case) -> Work[dict[int, dict[float, Score]]]:
+    task = cached(case.seed, "train", case.n), case.seed, case.stops
+    scores: dict[int, dict[float, Score]] = {steps: {} for steps in case.stops}
+    for done, step_size in enumerate(_STEP_SIZES):
         saved = reinforce.checkpoints(
-            *(mazes, case.seed, case.stops, step_size),
-            random_starts=False,
-            by_position=case.by_position,
-            rule=case.rule,
+            *task, step_size, random_starts=False, by_position=case.by_position, rule=case.rule
         )
         for steps, (agent, episodes) in zip(case.stops, saved, strict=True):
-            yield steps, step_size, agent, episodes
+            scores[steps][step_size] = _score(case, agent, episodes)
+            yield (done + steps / case.stops[-1]) / len(_STEP_SIZES)
+    return scores
 
 
 def _score(case: Case, agent: Agent, episodes_played: int) -> Score:
