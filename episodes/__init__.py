@@ -7,7 +7,7 @@ from app.catalogue import Catalogue
 CATALOGUE = Catalogue(
     "episodes",
     episodes=("home-field", "maze-swap", "diversity-dial", "gap-chart", "race"),
-    labs=("shortcut", "shift-test", "offline", "remedies"),
+    labs=("shortcut", "shift-test", "offline", "remedies", "doors", "context"),
 )
 
 __all__ = [*CATALOGUE.class_names.values()]

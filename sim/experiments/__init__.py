@@ -13,7 +13,7 @@ from sim.settings import BaseSettings
 
 NAMES = (
     *("home-field", "maze-swap", "diversity-dial", "gap-chart", "race"),
-    *("shortcut", "shift-test", "offline", "remedies"),
+    *("shortcut", "shift-test", "offline", "remedies", "doors", "context"),
 )
 
 

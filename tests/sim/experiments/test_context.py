@@ -1,0 +1,83 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from sim.agents.in_context import LENGTH, Demonstrations, examples
+from sim.experiments import context
+from sim.formats.rounding import percent
+from sim.mazes.generate import cached
+from sim.mazes.solver import move_offsets
+from sim.work import complete
+
+POINTS = ((256, 0.0), (256, 0.5), (256, 1.0), (4, 1.0))
+RUNS = 5
+
+
+def documented(lab):
+    """The last table of a lab's page, as one dict for each line."""
+    page = (Path(__file__).parents[3] / f"docs/labs/{lab}.md").read_text("utf-8")
+    lines = [line for line in page.split("## Figures")[1].splitlines() if line.startswith("|")]
+    header, _, *rows = ([cell.strip(" `") for cell in line.split("|")[1:-1]] for line in lines)
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+@pytest.fixture(scope="module")
+def result():
+    settings = context.Settings(seed=11, runs=RUNS)
+    measured = {
+        case: complete(context.measure(case))
+        for case in context.cases(settings)
+        if isinstance(case, context.Controls) or (case.n, case.burstiness) in POINTS
+    }
+    return context.summarize(settings, measured)
+
+
+def test_a_demonstration_is_the_start_of_a_shortest_route():
+    mazes = cached(5, "train", 256)
+    shown = Demonstrations.of(mazes)
+    lengths = shown.present.sum(axis=1)
+    assert mazes.shortest.max() > LENGTH
+    assert (lengths == np.minimum(mazes.shortest, LENGTH)).all()
+    travel = (move_offsets(mazes.cols)[shown.moves.argmax(axis=-1)] * shown.present).sum(axis=1)
+    assert (mazes.distance[np.arange(256), mazes.starts + travel] == mazes.shortest - lengths).all()
+
+
+@pytest.mark.parametrize("burstiness", [0, 0.25, 1])
+def test_burstiness_is_the_share_of_examples_with_their_own_demonstration(burstiness):
+    present = np.arange(5) < np.array([[2], [5], [3]])
+    maze, step, shown = examples(present, burstiness, seed=4)
+    assert (maze == shown).mean() == pytest.approx(burstiness, rel=0.03)
+    assert present[maze, step].all()
+
+
+def test_every_run_copies_only_if_training_was_bursty_and_varied(result):
+    def perfect(*point):
+        return np.array(result.rate("perfect", *point).runs)
+
+    assert len(perfect(4, 1, "own")) == RUNS
+    assert perfect(256, 1, "own").min() > 0.9
+    assert perfect(256, 1, "other").max() < 0.25
+    assert abs(perfect(256, 0, "own") - perfect(256, 0, "other")).max() < 0.07
+    assert abs(perfect(4, 1, "own") - perfect(4, 1, "other")).max() < 0.1
+    assert (perfect(256, 0, "own") < perfect(256, 0.5, "own")).all()
+    assert result.rate("seen_perfect", 4, 1, "other").value == 1, "it memorized its mazes"
+
+
+def test_an_agent_that_copies_attends_to_the_step_where_it_stands(result):
+    attempts = result.points[256, 1][0]["own"].attempts
+    assert len(attempts) == context.WATCHED
+    shares = np.concatenate([attempt.attention.diagonal() for attempt in attempts])
+    assert shares.mean() > 60
+    for attempt in attempts:
+        assert attempt.attention.sum(axis=1) == pytest.approx(100, abs=6)
+        assert attempt.recording.replay().solved[0] == attempt.recording.solved
+
+
+def test_the_documented_figures(result):
+    table = documented("context")
+    assert len(table) == len(result.rows())
+    for line, row in zip(table, result.rows(), strict=True):
+        assert [line.pop("n"), line.pop("burstiness")] == [str(row["n"]), f"{row['burstiness']:g}"]
+        assert line.pop("demonstration") == row["demonstration"]
+        assert line == {name: percent(row[name]).removesuffix("%") for name in line}
