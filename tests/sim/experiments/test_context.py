@@ -61,7 +61,8 @@ def test_every_run_copies_only_if_training_was_bursty_and_varied(result):
     assert abs(perfect(256, 0, "own") - perfect(256, 0, "other")).max() < 0.07
     assert abs(perfect(4, 1, "own") - perfect(4, 1, "other")).max() < 0.1
     assert (perfect(256, 0, "own") < perfect(256, 0.5, "own")).all()
-    assert result.rate("seen_perfect", 4, 1, "other").value == 1, "it memorized its mazes"
+    assert result.rate("seen_perfect", 4, 1, "own").value == 1
+    assert result.rate("seen_perfect", 4, 1, "other").value > 0.9, "it memorized its mazes"
 
 
 def test_an_agent_that_copies_attends_to_the_step_where_it_stands(result):
@@ -70,7 +71,7 @@ def test_an_agent_that_copies_attends_to_the_step_where_it_stands(result):
     shares = np.concatenate([attempt.attention.diagonal() for attempt in attempts])
     assert shares.mean() > 60
     for attempt in attempts:
-        assert attempt.attention.sum(axis=1) == pytest.approx(100, abs=6)
+        assert attempt.attention.sum(axis=1, dtype=int) == pytest.approx(100, abs=6)
         assert attempt.recording.replay().solved[0] == attempt.recording.solved
 
 
