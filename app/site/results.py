@@ -14,7 +14,7 @@ import re
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -66,18 +66,29 @@ def _load(catalogue: Catalogue, name: str) -> Built:
     """Puts a figure's measurements into the cache, too."""
     if os.environ.get("MAZEGAP_TEMPORARY_SKIP") and name not in os.environ.get("BUILT", ""):
         return Built({}, [])  # TEMPORARY
-    code = archives.as_zip(_code_of(catalogue, name))
-    made = archives.cached(code, f"{name} {np.__version__}", lambda: _in_a_process(catalogue, name))
-    built = Built(*pickle.loads(gzip.decompress(made)))
+    code = code_of(catalogue.module(name), _experiment(name), package=catalogue.package)
+    built = Built(*_kept(code, name, lambda: _in_a_process(catalogue, name)))
     runner.CACHE.built |= built.measurements
     return built
 
 
-def _code_of(catalogue: Catalogue, name: str) -> archives.Tree:
-    """All the source that a figure's results can depend on."""
-    roots = [catalogue.module(name), f"sim.experiments.{name.replace('-', '_')}"]
-    reached = ours.reached(ours.sources("sim", "app/ui", catalogue.package), roots)
+def code_of(*modules: str, package: str = "sim") -> archives.Tree:
+    """All the source that what these modules compute can depend on."""
+    reached = ours.reached(ours.sources("sim", "app/ui", package), modules)
     return reached | {"results.py": Path(__file__).read_bytes()}
+
+
+def _experiment(name: str) -> str:
+    return f"sim.experiments.{name.replace('-', '_')}"
+
+
+def _kept(code: archives.Tree, name: str, make: Callable[[], bytes]) -> Any:
+    made = archives.cached(archives.as_zip(code), f"{name} {np.__version__}", make)
+    return pickle.loads(gzip.decompress(made))
+
+
+def _packed(value: object) -> bytes:
+    return gzip.compress(pickle.dumps(value), 1, mtime=0)
 
 
 def _in_a_process(catalogue: Catalogue, name: str) -> bytes:
@@ -94,9 +105,12 @@ def _in_a_process(catalogue: Catalogue, name: str) -> bytes:
 
 
 def write(catalogue: Catalogue, name: str) -> None:
-    """What the process of `_in_a_process` does."""
+    """What that process does. After a change to a figure's look alone, it only has to draw."""
     output, sys.stdout = sys.stdout.buffer, sys.stderr
-    output.write(gzip.compress(pickle.dumps(tuple(compute(catalogue, name))), 1, mtime=0))
+    built = cache(lambda: compute(catalogue, name))
+    experiment = code_of(_experiment(name))
+    runner.CACHE.built |= _kept(experiment, name, lambda: _packed(built().measurements))
+    output.write(_packed(tuple(built())))
 
 
 def compute(catalogue: Catalogue, name: str) -> Built:

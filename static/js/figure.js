@@ -143,7 +143,8 @@ export class Figure extends EventTarget {
     const stage = this.stage;
     if (state.turn === turn?.number) {
       // Python's spelling of each value replaces ours, unless the reader has since moved on.
-      this.edits = Object.fromEntries(Object.entries(this.edits).filter(([name, value]) => value !== turn.edits[name]));
+      const untaken = Object.entries(this.edits).filter(([name, value]) => value !== turn.edits[name]);
+      if (!state.error) this.edits = Object.fromEntries(untaken);
       this.turn = null;
       // Only the first turn holds values from the link; later ones come from the controls.
       if (!this.hasReadLink) for (const note of state.notes) addNote(this.root.querySelector("[data-notes]"), note);

@@ -30,9 +30,9 @@ def test_no_single_move_computes_anything_again(monkeypatch):
     [("sim/chance.py", True), ("episodes/race.py", True), ("episodes/gap_chart.py", False)],
 )
 def test_results_are_kept_under_all_the_code_that_made_them(monkeypatch, file, matters):
-    before, sources = results._code_of(CATALOGUE, "race"), ours.sources
+    before, sources = results.code_of("episodes.race", package="episodes"), ours.sources
     monkeypatch.setattr(ours, "sources", lambda *folders: sources(*folders) | {file: b"x = 1"})
-    assert (results._code_of(CATALOGUE, "race") != before) == matters
+    assert (results.code_of("episodes.race", package="episodes") != before) == matters
 
 
 def test_indexes_load_as_this_machines_own_and_large_numbers_keep_their_value():
