@@ -1,4 +1,4 @@
-"""Runs the Viewers in the browser's worker. The one module that uses Panel's private names."""
+"""Runs the Viewers in the browser's worker, by some of Panel's private names."""
 
 import json
 import pickle

@@ -315,7 +315,7 @@ def test_the_manual_lists_every_setting_and_control(site):
         rows = re.findall(rf"^\| `{file.stem}` \| (.*) \|$", manual, re.MULTILINE)
         *settings, (controls,) = (row.replace("`", "").split(" | ") for row in rows)
         defaults = {name: default or "none" for name, default in setup["defaults"].items()}
-        assert {"seed": "1"} | {cells[0]: cells[-1] for cells in settings} == defaults
+        assert {"seed": "1", "stage": "0"} | {cells[0]: cells[-1] for cells in settings} == defaults
         assert {*controls.split(", "), "player", "how", "share"} == set(setup["controls"])
 
 
