@@ -90,8 +90,9 @@ class Context(Figure[Settings, Result]):
             ),
         )
         note = parts.aside(
-            "The number is how many mazes it trained on. Own: handed the new maze's own "
-            "demonstration. Other: handed another maze's. Bands show 95% intervals."
+            "Burstiness is how often a demonstration in training was of the agent's own maze. "
+            "Each line is named for its number of training mazes, and for the demonstration in "
+            "the test: the new maze's own, or another's. Bands show 95% intervals."
         )
         return Scene(
             status=_status(settings, result),
@@ -214,6 +215,7 @@ def _chart(settings: Settings, result: Result) -> Drawing:
         ],
         log=False,
         x_text=percent,
+        ticks=(0, 0.5, 1),
         cursor=settings.burstiness,
         label_spacing=9,
     ).draw()

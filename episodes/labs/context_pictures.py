@@ -24,7 +24,7 @@ def demonstration(maze: Maze, route: Ints, moves: Ints, attention: Ints) -> Html
     """A disc's area is the share of attention."""
 
     def disc(step: int, share: float) -> str:
-        (y, x), r = divmod(int(route[step]), maze.walls.shape[1]), 0.62 * sqrt(share)
+        (y, x), r = divmod(int(route[step]), maze.walls.shape[1]), 0.55 * sqrt(share)
         return f"M{x - r:.2f} {y}a{r:.2f} {r:.2f} 0 1 0 0-.01z"
 
     arrows = np.full(maze.walls.shape, -1)

@@ -193,7 +193,7 @@ def _new_room(shown: Shown, controls: Controls) -> Content:
         class_="result",
         data_doors=game,
     )
-    invitation = "Try a door. Your return starts at 1, and each locked door costs a fifth of it."
+    invitation = "Try a door. Your score, or return, starts at 1. A locked door costs a fifth of it."
     says = el(
         "p",
         invitation,
@@ -260,6 +260,7 @@ def _attempts(shown: Shown) -> Content:
             )
         )
     return (
+        parts.heading("Four policies, or ways to choose"),
         el("div", lanes, class_="lanes result"),
         parts.player(2 * longest, rate=3, waits=TRY),
         parts.from_stage(CHART, el("p", _how_typical(shown), class_="aside result")),
