@@ -193,7 +193,7 @@ def _new_room(shown: Shown, controls: Controls) -> Content:
         class_="result",
         data_doors=game,
     )
-    invitation = "Try a door. Your score, or return, starts at 1. A locked door costs a fifth of it."
+    invitation = "Try a door. Your score, or return, starts at 1. A locked door costs 20% of it."
     says = el(
         "p",
         invitation,
