@@ -7,10 +7,23 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from app.site import results
+from episodes import CATALOGUE
+
 ROOT = Path(__file__).parent.parent
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def built_results():
+    """After a build, tests at the default seed need not repeat what this very code has computed.
+
+    A test of the computing itself gives its Job a Cache of its own, or uses another seed.
+    """
+    if "MAZEGAP_SITE" in os.environ:
+        results.for_site(CATALOGUE)
 
 
 @pytest.fixture(scope="session")

@@ -51,10 +51,11 @@ def test_no_module_imports_itself_by_any_road():
 
 
 def test_the_textbook_reads_in_order():
+    """Only the `Agent` protocol, in agents/__init__.py, is needed before its turn."""
     order = ["mazes", "world", "agents", "measure", "experiments", "homework"]
     for module, imported in import_graph().items():
         if (folder := f"{module}.".split(".")[1]) in order:
-            later = tuple(f"sim.{each}" for each in order[order.index(folder) + 1 :])
+            later = tuple(f"sim.{each}." for each in order[order.index(folder) + 1 :])
             assert not [each for each in imported if each.startswith(later)], module
 
 

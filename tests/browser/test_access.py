@@ -15,6 +15,7 @@ PAGES = [
     "index.html",
     "labs.html",
     "teach.html",
+    "workbench.html",
     *(f"embed/{name}.html" for name in CATALOGUE.names),
 ]
 EVERYTHING_OPEN = (

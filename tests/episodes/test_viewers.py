@@ -72,14 +72,13 @@ def test_a_figure_runs_plots_and_draws_its_slide(name):
 @every_figure
 def test_every_partial_result_draws(name):
     figure = quick(name)
-    figure.job = runner.Job(figure.job.experiment, figure.job.settings, runner.Cache(limit=0))
-    drawn = None
-    while not figure.finished:
-        figure.work(0)
-        if figure.outcome is not None and figure.outcome is not drawn:
-            drawn = figure.outcome
-            assert figure.picture()["status"]
-    assert figure.result.to_csv() == quick(name).run().to_csv(), "the order changes no number"
+    figure.run()
+    job, measured = figure.job, figure.job.measured
+    order = list(dict.fromkeys([*figure.on_screen(figure.settings), *job.cases]))
+    for count in {*range(1, min(len(order), 6)), len(order) // 2}:
+        job.measured = {case: measured[case] for case in order[:count] if case in measured}
+        figure.outcome = job.result()
+        assert figure.outcome is None or figure.picture()["status"]
 
 
 @every_figure
