@@ -83,7 +83,7 @@ def destination(path: Path | None, suffix: str) -> Path | None:
 def save(path: Path | None, text: str) -> None:
     try:
         if path:
-            path.write_text(text, encoding="utf-8")
+            path.write_text(text, encoding="utf-8", newline="\n")  # as printed, on Windows too
     except OSError as error:
         raise MazegapError(f"Can't write {path}: {error.strerror}.") from None
 
