@@ -18,7 +18,7 @@ class Compass:
     """Prefers the move that gains most toward the goal, whatever the walls."""
 
     def preferences(self, senses: Senses) -> Floats:
-        return _GAIN[senses.compass]
+        return _GAIN.take(senses.compass, axis=0)
 
 
 def _gain(reading: int) -> list[float]:

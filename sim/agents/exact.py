@@ -6,10 +6,12 @@ so learners use the ones here.
 """
 
 import sys
+from typing import Literal
 
 import numpy as np
 
 from sim.arrays import Bools, Floats
+from sim.world.rules import over_moves
 
 GRID = 2**12  # steps to the unit
 
@@ -23,12 +25,12 @@ def matmul(a: Floats, b: Floats) -> Floats:
     Then no product or sum needs rounding, so the order in which a machine adds cannot matter.
     """
     if sys.platform == "emscripten" and len(b) >= 16:  # no BLAS there, and this is twice as fast
-        return np.einsum("ik,jk->ij", _on_grid(a), _on_grid(b.T))
+        return np.einsum("ik,jk->ij", _on_grid(a, order="C"), _on_grid(b.T, order="C"))
     return _on_grid(a) @ _on_grid(b)
 
 
-def _on_grid(numbers: Floats) -> Floats:
-    rounded: Floats = np.add(numbers, _COARSE, dtype=float, order="C")
+def _on_grid(numbers: Floats, order: Literal["C", "K"] = "K") -> Floats:
+    rounded: Floats = np.add(numbers, _COARSE, dtype=float, order=order)
     rounded -= _COARSE
     return rounded
 
@@ -55,6 +57,6 @@ def exp(x: Floats) -> Floats:
 def softmax(logits: Floats, allowed: Bools) -> Floats:
     """(examples, moves) probabilities in proportion to exp(logit), and 0 where not allowed."""
     logits = np.where(allowed, logits, -np.inf)
-    odds = exp(logits - logits.max(axis=1, keepdims=True))
-    policy: Floats = odds / odds.sum(axis=1, keepdims=True)
+    odds = exp(logits - over_moves(np.maximum, logits))
+    policy: Floats = odds / over_moves(np.add, odds)
     return policy

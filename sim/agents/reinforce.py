@@ -19,7 +19,7 @@ from sim.mazes.generate import random_starts as draw_starts
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import move_offsets
 from sim.world.rollout import BUDGET
-from sim.world.rules import OFTEN, Rule, choose, tie_breaks
+from sim.world.rules import OFTEN, Rule, choose, over_moves, tie_breaks
 from sim.world.senses import SITUATIONS, situations
 
 STEPS = 160_000
@@ -40,7 +40,7 @@ _AHEAD = 8  # steps whose noise is drawn at once
 class Tables(NamedTuple):
     logits: Floats  # (states, moves)
     baseline: Floats  # (states,)
-    squared_gradients: Floats  # (states,) summed over all updates
+    squared_gradients: Floats  # (states, 1) summed over all updates
 
 
 class Experience(NamedTuple):
@@ -72,7 +72,7 @@ def checkpoints(
 ) -> Iterator[tuple[VoteTable, int]]:
     """The agent, and the episodes it has begun, after each of a rising series of step counts."""
     size = mazes.rows * mazes.cols if by_position else SITUATIONS
-    tables = Tables(np.zeros((size, 4), np.float32), np.zeros(size), np.zeros(size))
+    tables = Tables(np.zeros((size, 4), np.float32), np.zeros(size), np.zeros((size, 1)))
     states = np.indices(mazes.distance.shape)[1] if by_position else situations(mazes)
     practice = Practice(mazes, states, seed, random_starts, rule)
     steps, batch = 0, practice.play(tables.logits, first=0)
@@ -89,14 +89,14 @@ def checkpoints(
 def update(tables: Tables, batch: Experience, step_size: float) -> Tables:
     states, size = batch.states, len(tables.logits)
     advantages = batch.returns - tables.baseline[states]
-    free = np.flatnonzero(batch.allowed.sum(axis=1) > 1)  # a forced move has no gradient
+    free = np.flatnonzero(over_moves(np.add, batch.allowed) > 1)  # a forced move has no gradient
     choices = batch.take(free)
     gradient = policy_gradient(
         tables.logits, choices.states, choices.allowed, choices.moves, advantages[free]
     )
     # AdaGrad: a situation that has had many large updates takes smaller ones from then on.
-    squared = tables.squared_gradients + (gradient * gradient).sum(axis=1)
-    logits = tables.logits + gradient * (step_size / (np.sqrt(squared) + DAMPING))[:, None]
+    squared = tables.squared_gradients + over_moves(np.add, gradient * gradient)
+    logits = tables.logits + gradient * (step_size / (np.sqrt(squared) + DAMPING))
     surprise = np.bincount(states, advantages, size) / (np.bincount(states, None, size) + INERTIA)
     return Tables(logits.astype(np.float32), tables.baseline + surprise, squared)
 
@@ -154,7 +154,7 @@ class Practice:
             noisy = logits.take(states, axis=0) + noise[step % _AHEAD].take(running, axis=0)
             noisy = np.where(allowed, noisy, -np.inf)
             moves: Ints = noisy.argmax(axis=1)
-            if np.count_nonzero(noisy == noisy.max(axis=1, keepdims=True)) > len(moves):  # a tie
+            if np.count_nonzero(noisy == over_moves(np.maximum, noisy)) > len(moves):  # a tie
                 moves = choose(noisy, allowed, tie_breaks(seed, running, step + 1)[step])
 
             here = here + offsets[moves]

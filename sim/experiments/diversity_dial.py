@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from sim.agents.votes import count_votes
 from sim.arrays import Floats
-from sim.experiments import Row
 from sim.experiments.training_sets import FAMILIES, mazes_setting, training_set, vary_setting
+from sim.formats.table import Row
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.measure.intervals import wilson

@@ -8,8 +8,8 @@ from itertools import takewhile
 from sim.agents import Learner, network, reinforce, votes, wide
 from sim.agents.controls import Compass, Untrained
 from sim.chance import run_seed
-from sim.experiments import Row
 from sim.experiments.training_sets import FAMILIES, mazes_setting, training_set, vary_setting
+from sim.formats.table import Row
 from sim.mazes.generate import cached
 from sim.measure import dead_ends
 from sim.measure.intervals import Estimate, over_runs

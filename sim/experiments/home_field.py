@@ -8,8 +8,8 @@ import numpy as np
 from sim.agents.q_learning import QLearner
 from sim.agents.specialist import Specialist, value_iteration
 from sim.arrays import Floats, Ints
-from sim.experiments import Row
 from sim.formats import code
+from sim.formats.table import Row
 from sim.mazes.generate import cached, with_random_starts
 from sim.mazes.maze import Maze, Mazes
 from sim.measure.scoring import SEEN_EPISODES, control_rates, seen_episodes

@@ -8,9 +8,9 @@ import numpy as np
 from sim import chance
 from sim.agents.specialist import Specialist
 from sim.arrays import Ints
-from sim.experiments import Row
 from sim.experiments.home_field import maze_a, trained_at_home
 from sim.formats import code
+from sim.formats.table import Row
 from sim.mazes.generate import generate
 from sim.mazes.maze import Mazes
 from sim.measure.intervals import wilson

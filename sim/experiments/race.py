@@ -13,9 +13,9 @@ from sim.agents import Agent, wide
 from sim.agents.controls import Compass, Untrained
 from sim.agents.votes import count_votes
 from sim.arrays import Floats, Ints
-from sim.experiments import Row
 from sim.experiments.home_field import trained_at_home
 from sim.formats import code
+from sim.formats.table import Row
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.measure.intervals import wilson

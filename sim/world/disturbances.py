@@ -6,6 +6,7 @@ what they were.
 """
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,7 +24,7 @@ SWAPPED_MOVES: Ints = np.array([0, 3, 2, 1])  # up, left, down, right
 _SENSORS = np.arange(len(AROUND))
 
 
-@dataclass(slots=True)
+@dataclass
 class ColourSenses(Senses):
     colour: Ints  # (running,) the floor under each agent; indexes COLOURS
 
@@ -33,9 +34,9 @@ class Disturbed(World):
     level: float
     seed: int
 
-    def _luck(self, name: str, mazes: Mazes, episodes: Ints) -> Ints:
-        ends = mazes.starts[episodes] * mazes.distance.shape[1] + mazes.goals[episodes]
-        return chance.bits(self.seed, name, ends)
+    @lru_cache(maxsize=1)  # noqa: B019 (every step of a rollout asks for the same)
+    def _luck(self, name: str, mazes: Mazes) -> Ints:
+        return chance.bits(self.seed, name, mazes.starts * mazes.distance.shape[1] + mazes.goals)
 
 
 class SensorNoise(Disturbed):
@@ -46,7 +47,7 @@ class SensorNoise(Disturbed):
 
     def errors(self, mazes: Mazes, episodes: Ints, steps: int | Ints) -> Ints:
         """Wall bits, set for each sensor that is wrong."""
-        return sensor_errors(self.level, chance.bits(self._luck("noise", mazes, episodes), steps))
+        return sensor_errors(self.level, chance.bits(self._luck("noise", mazes)[episodes], steps))
 
     def sense(self, senses: Senses) -> Senses:
         wrong = self.errors(senses.mazes, senses.episodes, senses.step)
@@ -68,7 +69,7 @@ class Slip(Disturbed):
         return self._draw(mazes, episodes, steps) < self.level
 
     def _draw(self, mazes: Mazes, episodes: Ints, steps: int | Ints) -> Floats:
-        return chance.uniform(self._luck("slip", mazes, episodes), steps)
+        return chance.uniform(self._luck("slip", mazes)[episodes], steps)
 
     def act(self, senses: Senses, moves: Ints) -> Ints:
         draw = self._draw(senses.mazes, senses.episodes, senses.step)
@@ -80,13 +81,12 @@ class Slip(Disturbed):
 class Patchy(Disturbed):
     """A world where a share `level` of the tiles, fixed for each maze, is different."""
 
+    @lru_cache(maxsize=1)  # noqa: B019
     def patches(self, mazes: Mazes) -> Bools:
         """(mazes, tiles): the tiles that are."""
-        episodes, tiles = np.arange(len(mazes))[:, None], np.arange(mazes.distance.shape[1])
-        return self._on_patch(mazes, episodes, tiles) & ~mazes.walls.reshape(len(mazes), -1)
-
-    def _on_patch(self, mazes: Mazes, episodes: Ints, tiles: Ints) -> Bools:
-        return chance.uniform(self._luck("patch", mazes, episodes), tiles) < self.level
+        floor = ~mazes.walls.reshape(len(mazes), -1)
+        draws = chance.uniform(self._luck("patch", mazes)[:, None], np.arange(floor.shape[1]))
+        return floor & (draws < self.level)
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Painted(Patchy):
     colour: int
 
     def sense(self, senses: Senses) -> ColourSenses:
-        painted = self._on_patch(senses.mazes, senses.episodes, senses.tiles)
+        painted = self.patches(senses.mazes)[senses.episodes, senses.tiles]
         truth = {name: getattr(senses, name) for name in Senses.__dataclass_fields__}
         return ColourSenses(**truth, colour=painted * self.colour)
 
@@ -105,7 +105,7 @@ class Swapped(Patchy):
     """On patches of floor, which look like the rest, left means right and right means left."""
 
     def act(self, senses: Senses, moves: Ints) -> Ints:
-        swapped = self._on_patch(senses.mazes, senses.episodes, senses.tiles)
+        swapped = self.patches(senses.mazes)[senses.episodes, senses.tiles]
         return np.where(swapped, SWAPPED_MOVES[moves], moves)
 
 
@@ -118,7 +118,7 @@ class Shove(Disturbed):
 
     def path(self, mazes: Mazes, episodes: Ints, tiles: Ints) -> list[Ints]:
         """Where the agents on `tiles` are before the shove, and after each of its moves."""
-        luck, path = self._luck("shove", mazes, episodes)[:, None], [tiles]
+        luck, path = self._luck("shove", mazes)[episodes, None], [tiles]
         for push in range(int(self.level)):
             neighbours = tiles[:, None] + move_offsets(mazes.cols)  # (running, moves)
             distance = mazes.distance[episodes, tiles]

@@ -36,6 +36,6 @@ class _Rivals:
     count: int
 
     def preferences(self, senses: Senses) -> Floats:
-        advice = np.array([agent.preferences(senses) for agent in self.agents])
-        own: Floats = advice[senses.episodes // self.count, np.arange(len(senses.episodes))]
-        return own
+        advice = np.concatenate([agent.preferences(senses) for agent in self.agents])
+        player, running = senses.episodes // self.count, len(senses.episodes)
+        return advice.take(player * running + np.arange(running), axis=0)

@@ -141,7 +141,7 @@ def rollout(
     count, area = mazes.distance.shape
     around, compass = walls_around(mazes), compass_readings(mazes)  # (episodes, tiles)
     visits = np.zeros(count * area, np.intp)
-    offsets = move_offsets(mazes.cols)
+    travels = OPEN_MOVES * move_offsets(mazes.cols)  # (around, moves) added to the tile number
     budgets = (mazes.shortest * float(budget)).astype(np.intp)
     longest = max(int(budgets.max()), 1)
     ties = tie_breaks(seed, np.arange(count) if numbers is None else numbers, longest)
@@ -155,8 +155,7 @@ def rollout(
         here = running * area + tiles  # its place in an (episodes, tiles) table, read row by row
         visits[here] += 1
         walls = around.take(here)
-        is_open = OPEN_MOVES.take(walls, axis=0)
-        travel = offsets * is_open
+        is_open, travel = OPEN_MOVES.take(walls, axis=0), travels.take(walls, axis=0)
         visited = visits[here[:, None] + travel] * is_open
         truth = Senses(mazes, running, step, tiles, walls, compass.take(here), is_open, visited)
 

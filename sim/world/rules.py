@@ -2,8 +2,10 @@
 
 from enum import Enum, auto
 from itertools import permutations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim import chance
 from sim.arrays import Bools, Floats, Ints
@@ -21,11 +23,17 @@ class Rule(Enum):
     BARE = auto()  # the most preferred; a wall, or having no preference, ends the episode
 
 
+def over_moves(combine: np.ufunc, table: NDArray[Any]) -> NDArray[Any]:
+    """Each row's maximum, minimum or sum, as a column. numpy is far quicker down long columns."""
+    combined: NDArray[Any] = combine.reduce(table.T.copy(), axis=0)
+    return combined[:, None]
+
+
 def allowed_moves(rule: Rule, is_open: Bools, visits: Ints) -> Bools:
     """What the rule lets an agent choose among. All three arrays are (episodes, moves)."""
     if rule is Rule.MEMORY:
         visits = np.where(is_open, visits, OFTEN)
-        least_visited: Bools = visits == visits.min(axis=1, keepdims=True)
+        least_visited: Bools = visits == over_moves(np.minimum, visits)
         return least_visited
     return is_open if rule is Rule.NO_MEMORY else np.ones_like(is_open)
 
@@ -33,7 +41,7 @@ def allowed_moves(rule: Rule, is_open: Bools, visits: Ints) -> Bools:
 def choose(preferences: Floats, allowed: Bools, tie_break: Ints) -> Ints:
     """(episodes,) the most preferred of the allowed moves."""
     preferences = np.where(allowed, preferences, -np.inf)
-    best = preferences == preferences.max(axis=1, keepdims=True)
+    best = preferences == over_moves(np.maximum, preferences)
     moves: Ints = (best * _ORDERS.take(tie_break, axis=0)).argmax(axis=1)
     return moves
 

@@ -1,6 +1,7 @@
 """What an agent can sense: the eight tiles around it and a compass to the goal."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +17,7 @@ COMPASS_READINGS = 18  # above, level or below × left, level or right × which 
 SITUATIONS = 256 * COMPASS_READINGS
 
 
-@dataclass(slots=True)
+@dataclass
 class Senses:
     """One step's view for each episode that is still running."""
 
@@ -29,7 +30,7 @@ class Senses:
     open: Bools  # (running, moves) which moves are not into a wall
     visits: Ints  # (running, moves) how often it has stood on each neighbour
 
-    @property
+    @cached_property
     def situation(self) -> Ints:
         return situation(self.around, self.compass)
 
