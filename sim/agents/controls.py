@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sim.agents import Agent
 from sim.arrays import Floats
 from sim.mazes.solver import MOVES
 from sim.world.senses import COMPASS_READINGS, Senses, read_compass
@@ -19,6 +20,9 @@ class Compass:
 
     def preferences(self, senses: Senses) -> Floats:
         return _GAIN.take(senses.compass, axis=0)
+
+
+CONTROLS: dict[str, Agent] = {"untrained": Untrained(), "compass": Compass()}
 
 
 def _gain(reading: int) -> list[float]:

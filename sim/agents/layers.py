@@ -12,6 +12,7 @@ from sim.agents.exact import softmax
 from sim.arrays import Bools, Floats, Ints
 from sim.mazes.generate import pick
 from sim.mazes.maze import Mazes
+from sim.world.rules import over_moves
 from sim.world.senses import OPEN_MOVES, walls_around
 
 BATCH = 64
@@ -64,7 +65,7 @@ def batches(
         columns = (
             inputs(mazes, maze, tile),
             OPEN_MOVES[around[maze, tile]],
-            advice / advice.sum(axis=1, keepdims=True),
+            advice / over_moves(np.add, advice),
             mazes.distance[maze, tile],
         )
         split = (column.reshape(-1, size, *column.shape[1:]) for column in columns)

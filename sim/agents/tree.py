@@ -12,7 +12,8 @@ from sim.agents.votes import tally
 from sim.arrays import Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import MOVE_NAMES, move_offsets
-from sim.world.senses import Senses, compass_readings, walls_around
+from sim.world.rules import over_moves
+from sim.world.senses import OPEN_MOVES, Senses, compass_readings, walls_around
 
 QUESTIONS = (*(f"wall {name}" for name in MOVE_NAMES), "compass", "timer")
 SENSE_OF = ("walls", "walls", "walls", "walls", "compass", "timer")  # for each question
@@ -23,7 +24,7 @@ LEAF = NO_CHILD = COVERED = -1
 def answers_to(around: Ints, compass: Ints, timer: int | Ints) -> Ints:
     """(steps, questions)"""
     answers = np.empty((len(around), len(QUESTIONS)), np.intp)
-    answers[:, :4] = around[:, None] >> np.arange(4) & 1  # bit i is the wall that move i would meet
+    answers[:, :4] = ~OPEN_MOVES.take(around, axis=0)
     answers[:, 4], answers[:, 5] = compass, timer
     return answers
 
@@ -111,9 +112,8 @@ def grow(answers: Ints, moves: Ints) -> Tree:
 
 def _entropy(votes: Floats) -> Floats:
     """The entropy of each row of votes, in bits, times their number."""
-    surprise = np.log2(votes.sum(axis=1, keepdims=True) / np.maximum(votes, 1))
-    bits: Floats = (votes * surprise).sum(axis=1)
-    return bits
+    surprise = np.log2(over_moves(np.add, votes) / np.maximum(votes, 1))
+    return over_moves(np.add, votes * surprise).ravel()
 
 
 def _number(values: Ints) -> tuple[Ints, Ints]:

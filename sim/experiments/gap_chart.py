@@ -6,17 +6,18 @@ from functools import lru_cache
 from itertools import takewhile
 
 from sim.agents import Learner, network, reinforce, votes, wide
-from sim.agents.controls import Compass, Untrained
+from sim.agents.controls import CONTROLS
 from sim.chance import run_seed
 from sim.experiments.training_sets import FAMILIES, mazes_setting, training_set, vary_setting
 from sim.formats.table import Row
 from sim.mazes.generate import cached
 from sim.measure import dead_ends
-from sim.measure.intervals import Estimate, over_runs
+from sim.measure.intervals import Estimate, columns, each_over_runs
 from sim.measure.scoring import HELD_OUT, score
 from sim.settings import BaseSettings, choice, whole
 from sim.work import Work, as_work
-from sim.world.rollout import Rollouts, rollout
+from sim.world.rivals import side_by_side
+from sim.world.rollout import Rollouts
 
 SIZES = (1, 2, 4, 8, 16, 64)
 LEARNERS: dict[str, tuple[Learner, tuple[int, ...]]] = {
@@ -75,13 +76,7 @@ class Result:
     examples: Sequence[dead_ends.Example]  # one for each run of Wide view so far
 
     def rows(self) -> list[Row]:
-        rows: list[Row] = []
-        for point in self.points:
-            row: dict[str, float] = {"n": point.n}
-            for name, estimate in point.rates.items():
-                row |= estimate.columns(name)
-            rows.append(row | {"runs": point.runs})
-        return rows
+        return [{"n": point.n, **columns(point.rates), "runs": point.runs} for point in self.points]
 
 
 def cases(settings: Settings) -> list[Case]:
@@ -96,7 +91,7 @@ def measure(case: Case) -> Work[Measurement]:
     train, sizes = LEARNERS[case.learner]
     training = training_set(case.seed, case.n, case.vary, FAMILIES[case.mazes])
     agent = yield from as_work(train(training, case.seed))
-    walker, compass = _baselines(case.seed, case.mazes)
+    walker, compass = _baselines(case.seed, case.mazes).values()
     scores = score(agent, training, compass.mazes, case.seed)
     rates = scores.rates() | {
         "untrained": walker.success,
@@ -114,17 +109,11 @@ def measure(case: Case) -> Work[Measurement]:
 def summarize(settings: Settings, measured: Mapping[Case, Measurement]) -> Result:
     sizes = LEARNERS[settings.learner][1]
     by_size = {n: [one.rates for case, one in measured.items() if case.n == n] for n in sizes}
-    points = [_point(n, by_size[n]) for n in takewhile(by_size.get, sizes)]
+    begun = takewhile(by_size.get, sizes)
+    points = [Point(n, len(by_size[n]), each_over_runs(by_size[n], HELD_OUT)) for n in begun]
     return Result(sizes, points, [one.example for one in measured.values() if one.example])
 
 
-def _point(n: int, runs: Sequence[Mapping[str, float]]) -> Point:
-    rates = {name: over_runs([run[name] for run in runs], HELD_OUT) for name in runs[0]}
-    return Point(n, len(runs), rates)
-
-
 @lru_cache(maxsize=16)
-def _baselines(seed: int, mazes: str) -> tuple[Rollouts, Rollouts]:
-    """The Random walker and the Compass follower in a run's held-out mazes."""
-    held_out = cached(seed, "test", HELD_OUT, FAMILIES[mazes])
-    return rollout(Untrained(), held_out, seed), rollout(Compass(), held_out, seed)
+def _baselines(seed: int, mazes: str) -> dict[str, Rollouts]:
+    return side_by_side(CONTROLS, cached(seed, "test", HELD_OUT, FAMILIES[mazes]), seed)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sim.agents import Agent, wide
-from sim.agents.controls import Compass, Untrained
+from sim.agents.controls import CONTROLS
 from sim.agents.votes import count_votes
 from sim.arrays import Floats, Ints
 from sim.experiments.home_field import trained_at_home
@@ -176,4 +176,4 @@ def _runners(seed: int, bare: bool, third: bool) -> dict[str, Runner]:
     runners = {"specialist": _entered("specialist", trained_at_home(seed), seed, rule)}
     for who in ("generalist", "third") if third else ("generalist",):
         runners[who] = _entered(who, count_votes(cached(seed, "train", TRAINING_MAZES[who])), seed)
-    return runners | {"untrained": Runner(Untrained()), "compass": Runner(Compass())}
+    return runners | {who: Runner(control) for who, control in CONTROLS.items()}

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from sim.agents.controls import CONTROLS
 from sim.chance import run_seed
 from sim.formats.table import Row
 from sim.measure import card
-from sim.measure.card import CONTROLS, Line, Trial
+from sim.measure.card import Line, Trial
 from sim.measure.grades import Outcomes
 from sim.measure.shifts import SHIFTS
 from sim.settings import BaseSettings, whole

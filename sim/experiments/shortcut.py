@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from sim.agents.controls import CONTROLS
 from sim.agents.tree import SENSES, Tree, demonstrations, grow
+from sim.arrays import Bools
 from sim.chance import run_seed
 from sim.formats.table import Row
 from sim.mazes.generate import cached
 from sim.mazes.layouts import Loopy
 from sim.mazes.maze import Mazes
 from sim.measure.intervals import Estimate, over_runs
-from sim.measure.scoring import HELD_OUT, SEEN_EPISODES, control_rates
+from sim.measure.scoring import HELD_OUT, SEEN_EPISODES
 from sim.settings import BaseSettings, switch, whole
 from sim.world.rivals import side_by_side
 from sim.world.rollout import Rollouts, rollout
@@ -54,11 +56,6 @@ class Probed:
 
     seed: int
     n: int
-
-
-@dataclass(frozen=True)
-class Controls:
-    seed: int
 
 
 @dataclass(frozen=True)
@@ -104,54 +101,55 @@ class Result:
         return {**row, **(tampered if n == self.n else dict.fromkeys(tampered)), "runs": len(runs)}
 
 
-def cases(settings: Settings) -> list[Tampered | Probed | Controls]:
+def cases(settings: Settings) -> list[Tampered | Probed]:
     """The agents to watch, then the dial's n, then the rest of the curve run by run."""
     seeds = [run_seed(settings.seed, run) for run in range(settings.runs)]
     return [
         *(Tampered(seed, settings.n, settings.covered, settings.clock) for seed in seeds),
-        *(case for seed in seeds for case in (Controls(seed), Probed(seed, settings.n))),
+        *(Probed(seed, settings.n) for seed in seeds),
         *(Probed(seed, n) for seed in seeds for n in SIZES if n != settings.n),
     ]
 
 
-def measure(case: Tampered | Probed | Controls) -> object:
-    if isinstance(case, Controls):
-        return control_rates(cached(case.seed, "test", HELD_OUT, FAMILY), case.seed)
+def measure(case: Tampered | Probed) -> object:
     return _probe(case) if isinstance(case, Probed) else _tamper(case)
 
 
 def summarize(settings: Settings, measured: Mapping[Any, Any]) -> Result | None:
     agents = [attempts for case, attempts in measured.items() if isinstance(case, Tampered)]
     curve: dict[int, list[Mapping[str, float]]] = {}
-    for case, probed in measured.items():
-        if isinstance(case, Probed) and Controls(case.seed) in measured:
-            success, root = probed
-            roots = {f"{sense}_at_root": float(sense == root) for sense in SENSES}
-            curve.setdefault(case.n, []).append(success | measured[Controls(case.seed)] | roots)
+    for case, rates in measured.items():
+        if isinstance(case, Probed):
+            curve.setdefault(case.n, []).append(rates)
     return Result(settings.n, agents, curve) if agents else None
 
 
 def _tamper(case: Tampered) -> Attempts:
     tree, home = _train(case.seed, case.n)
-    changed = replace(tree, covered=case.covered, clock_error=case.clock)
-    before, after = side_by_side({"before": tree, "after": changed}, home, case.seed).values()
-    solved = int(before.solved.sum()), int(after.solved.sum())
-    if solved[0] - solved[1] >= HURT:
-        telling = before.solved & ~after.solved
-    else:
-        telling = after.solved == (after.success >= 0.5)
+    after = rollout(replace(tree, covered=case.covered, clock_error=case.clock), home, case.seed)
+    before = _solved_untouched(case.seed, case.n)
+    solved = int(before.sum()), int(after.solved.sum())
+    is_hurt = solved[0] - solved[1] >= HURT
+    telling = before & ~after.solved if is_hurt else after.solved == (after.success >= 0.5)
     return Attempts(*solved, after.take(np.flatnonzero(telling)[:1]))
 
 
-def _probe(case: Probed) -> tuple[dict[str, float], str | None]:
+@lru_cache(maxsize=256)
+def _solved_untouched(seed: int, n: int) -> Bools:
+    return rollout(*_train(seed, n), seed).solved
+
+
+def _probe(case: Probed) -> dict[str, float]:
     tree, home = _train(case.seed, case.n)
     masked = {f"{sense}_masked": replace(tree, covered=(sense,)) for sense in SENSES}
     episodes = side_by_side({"seen": tree, **masked}, home, case.seed)
-    episodes["unseen"] = rollout(tree, cached(case.seed, "test", HELD_OUT, FAMILY), case.seed)
-    return {name: played.success for name, played in episodes.items()}, tree.root_sense
+    held_out = cached(case.seed, "test", HELD_OUT, FAMILY)
+    episodes |= side_by_side({"unseen": tree, **CONTROLS}, held_out, case.seed)
+    roots = {f"{sense}_at_root": float(sense == tree.root_sense) for sense in SENSES}
+    return {name: played.success for name, played in episodes.items()} | roots
 
 
-@lru_cache(maxsize=48)  # up to 0.5 MB each; moving the clock then retrains nothing
+@lru_cache(maxsize=96)  # up to 0.5 MB each; moving the clock then retrains nothing
 def _train(seed: int, n: int) -> tuple[Tree, Mazes]:
     """A tree, and 40 episodes spread over its mazes, each from the start that it was trained on."""
     mazes = cached(seed, "train", n, FAMILY)

@@ -3,13 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from sim.agents.controls import CONTROLS
 from sim.errors import MazegapError, quoted
 from sim.formats.rounding import percent
 from sim.formats.table import Row, Table
 from sim.homework.gap import Baselines, Point
 from sim.homework.replay import Replay, as_image
 from sim.homework.student import count_mazes
-from sim.measure.card import CONTROLS, Card
+from sim.measure.card import Card
 from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
 from sim.pictures.chart import BarChart, LineChart, Series, control_lines

@@ -1,21 +1,11 @@
 """Families of wall layouts. Each turns (mazes,) random keys into (mazes, rows, cols) walls."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from sim import chance
 from sim.arrays import Bools, Ints
-
-
-class Family(Protocol):
-    @property
-    def size(self) -> int: ...
-
-    def walls(self, keys: Ints) -> Bools: ...
-
-    def __hash__(self) -> int: ...
 
 
 @dataclass(frozen=True)
@@ -30,7 +20,7 @@ class Loopy:
         count, numbers = len(keys), np.arange(len(door_tiles))
         # A door's number fills the low bits of its rank, so no two tie and any sort agrees.
         rank = chance.bits(keys[:, None], "order", numbers) >> 12 << 12 | numbers.astype(np.uint32)
-        order = np.sort(rank, axis=1).T & 0xFFF  # (doors, mazes)
+        order = (np.sort(rank, axis=1).T & 0xFFF).astype(np.intp, order="C")  # (doors, mazes)
         is_open = chance.uniform(keys[:, None], "loop", numbers) < self.loops  # (mazes, doors)
 
         # Rooms that are already connected share a region. A door between two regions is opened.
@@ -76,6 +66,8 @@ class Scattered:
         walls[:, 1:-1, 1:-1] = obstacles.reshape(len(keys), inner, inner)
         return walls
 
+
+type Family = Loopy | BinaryTree | Scattered
 
 STANDARD = Loopy()
 

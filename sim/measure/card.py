@@ -5,20 +5,17 @@ from dataclasses import dataclass
 from typing import Self
 
 from sim.agents import Agent
-from sim.agents.controls import Compass, Untrained
 from sim.formats.table import Row
 from sim.mazes.layouts import Family
 from sim.measure.grades import Grade, Outcomes
-from sim.measure.intervals import Estimate, over_runs
-from sim.measure.scoring import HELD_OUT, SEEN_NUMBERS, seen_episodes
+from sim.measure.intervals import Estimate, columns, each_over_runs
+from sim.measure.scoring import HELD_OUT, SEEN_NUMBERS, control_rates, seen_episodes
 from sim.measure.shifts import SHIFTS, Shift, Train, training_mazes
-from sim.world.rivals import side_by_side
 from sim.world.rollout import Rollouts, rollout
 
 type Play = Callable[..., Rollouts]  # called like `rollout`
 
 TRAINING_MAZES = 256
-CONTROLS: dict[str, Agent] = {"untrained": Untrained(), "compass": Compass()}
 
 
 @dataclass(frozen=True)
@@ -50,7 +47,7 @@ class Line:
             runs[0].level,
             "interpolation" if all(run.covered for run in runs) else "extrapolation",
             Grade.of([run.outcomes for run in runs], [run.seen for run in runs]),
-            {name: over_runs([run.controls[name] for run in runs], HELD_OUT) for name in CONTROLS},
+            each_over_runs([run.controls for run in runs], HELD_OUT),
         )
 
     def row(self) -> Row:
@@ -61,8 +58,7 @@ class Line:
             "regime": self.regime,
             **self.grade.success.columns("success"),
             **self.grade.details(),
-            **self.controls["untrained"].columns("untrained"),
-            **self.controls["compass"].columns("compass"),
+            **columns(self.controls),
         }
 
 
@@ -94,8 +90,7 @@ def trials(train: Train, n: int, seed: int, play: Play = rollout) -> Iterator[Tr
         agent, seen = agents[families]
         mazes, world = shift.mazes(level, seed), shift.world(level, seed)
         outcomes = Outcomes.of(play(agent, mazes, seed, world=world), world)
-        controls = side_by_side(CONTROLS, mazes, seed, world=world)
-        rates = {name: episodes.success for name, episodes in controls.items()}
+        rates = control_rates(mazes, seed, world=world)
         yield Trial(shift.name, level, shift.plain.covers(level, n, seed), seen, outcomes, rates)
 
 

@@ -1,6 +1,6 @@
 """95% intervals: Wilson's for one success rate, Student's t over runs for several."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
@@ -17,6 +17,10 @@ class Estimate(NamedTuple):
 
     def columns(self, name: str) -> dict[str, float]:
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
+
+
+def columns(estimates: Mapping[str, Estimate]) -> dict[str, float]:
+    return {key: cell for name in estimates for key, cell in estimates[name].columns(name).items()}
 
 
 def wilson(successes: float, trials: int) -> Estimate:
@@ -40,6 +44,10 @@ def over_runs(rates: Sequence[float], trials: int) -> Estimate:
     runs differ.
     """
     return _student(rates, at_least=_pooled(rates, trials), lowest=0.0)
+
+
+def each_over_runs(runs: Sequence[Mapping[str, float]], trials: int) -> dict[str, Estimate]:
+    return {name: over_runs([run[name] for run in runs], trials) for name in runs[0]}
 
 
 def gain(after: Sequence[float], before: Sequence[float], trials: int) -> Estimate:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.agents import Agent
-from sim.agents.controls import Compass, Untrained
+from sim.agents.controls import CONTROLS
 from sim.arrays import Ints
 from sim.mazes.generate import with_random_starts
 from sim.mazes.maze import Mazes
-from sim.world.rollout import BUDGET, Rollouts, rollout
+from sim.world.rivals import side_by_side
+from sim.world.rollout import BUDGET, Rollouts, World, rollout
 from sim.world.rules import Rule
 
 SEEN_EPISODES = 40
@@ -55,10 +56,9 @@ def control_rates(
     seed: int,
     rule: Rule = Rule.MEMORY,
     budget: float = BUDGET,
+    world: World | None = None,
     numbers: Ints | None = None,
 ) -> dict[str, float]:
-    """What the two agents that learn nothing solve, under the same rule and budget."""
-    return {
-        name: rollout(control, mazes, seed, rule, budget, numbers=numbers).success
-        for name, control in (("untrained", Untrained()), ("compass", Compass()))
-    }
+    """What the two agents that learn nothing solve, under the same conditions."""
+    played = side_by_side(CONTROLS, mazes, seed, rule, budget, world, numbers)
+    return {name: episodes.success for name, episodes in played.items()}

@@ -69,65 +69,29 @@ _CHANCES = (0, 0.05, 0.1, 0.15, 0.2, 0.3)  # on each step
 _DENSITIES = (0.05, 0.15, 0.2, 0.25, 0.35, 0.4)  # the share of tiles that are obstacles
 _SPARSE, _MIDDLING, _DENSE = (Scattered(density=density) for density in (0.05, 0.25, 0.35))
 
+_SAND, _ROSE = (partial(Painted, colour=colour) for colour in (1, randomized.TRAINED_COLOURS))
+
+_NOISY = Regimen(train=randomized.with_noise)
+_WITH_SAND = Regimen((0, 1), train=randomized.with_colours)
+_WITHOUT_ROSE = Regimen(train=randomized.with_colours)
+_SWAPS = Regimen((0, 1), train=randomized.with_swaps)
+# A layout shift has a plain training of its own too: (randomized, plain).
+_FIELDS = Regimen((None, 0.25), (STANDARD, _MIDDLING)), Regimen((None,))
+_CROWDS = Regimen((0.05, 0.35), (_SPARSE, _DENSE)), Regimen((0.05,), (_SPARSE,))
+
 _SUITE = (
+    Shift("sensor-noise", "sensor", "Noisy wall sensors", _CHANCES, 0.15, SensorNoise, _NOISY),
+    Shift("floor-colour", "visual", "Another floor colour", _SHARES, 1, _SAND, _WITH_SAND),
+    Shift("unseen-colour", "visual", "A colour no training had", _SHARES, 1, _ROSE, _WITHOUT_ROSE),
     Shift(
-        "sensor-noise",
-        "sensor",
-        "Noisy wall sensors",
-        _CHANCES,
-        0.15,
-        SensorNoise,
-        randomized=Regimen(train=randomized.with_noise),
+        "obstacles", "layout", "From corridors to an open field", _DENSITIES, 0.25, None, *_FIELDS
     ),
     Shift(
-        "floor-colour",
-        "visual",
-        "Another floor colour",
-        _SHARES,
-        1,
-        disturbance=partial(Painted, colour=1),
-        randomized=Regimen((0, 1), train=randomized.with_colours),
-    ),
-    Shift(
-        "unseen-colour",
-        "visual",
-        "A colour no training had",
-        _SHARES,
-        1,
-        disturbance=partial(Painted, colour=randomized.TRAINED_COLOURS),
-        randomized=Regimen(train=randomized.with_colours),
-    ),
-    Shift(
-        "obstacles",
-        "layout",
-        "From corridors to an open field",
-        _DENSITIES,
-        0.25,
-        None,
-        randomized=Regimen((None, 0.25), (STANDARD, _MIDDLING)),
-        plain=Regimen((None,)),
-    ),
-    Shift(
-        "density",
-        "layout",
-        "From a sparse field to a crowded one",
-        _DENSITIES,
-        0.2,
-        None,
-        randomized=Regimen((0.05, 0.35), (_SPARSE, _DENSE)),
-        plain=Regimen((0.05,), (_SPARSE,)),
+        "density", "layout", "From a sparse field to a crowded one", _DENSITIES, 0.2, None, *_CROWDS
     ),
     # These two have nothing to randomize: they move the agent, and every tile already votes.
     Shift("slip", "dynamics", "A slippery floor", _CHANCES, 0.15, Slip),
     Shift("shove", "dynamics", "One shove", (0, 1, 2, 4, 6), 4, Shove),
-    Shift(
-        "swapped-controls",
-        "rule",
-        "Left and right swapped",
-        _SHARES,
-        1,
-        Swapped,
-        randomized=Regimen((0, 1), train=randomized.with_swaps),
-    ),
+    Shift("swapped-controls", "rule", "Left and right swapped", _SHARES, 1, Swapped, _SWAPS),
 )
 SHIFTS = {shift.name: shift for shift in _SUITE}

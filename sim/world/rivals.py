@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.agents import Agent
-from sim.arrays import Floats
+from sim.arrays import Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.world.rollout import BUDGET, Rollouts, World, rollout
 from sim.world.rules import Rule
@@ -20,10 +20,12 @@ def side_by_side(
     rule: Rule = Rule.MEMORY,
     budget: float = BUDGET,
     world: World | None = None,
+    numbers: Ints | None = None,
 ) -> dict[str, Rollouts]:
     """What `rollout` gives for each agent, from one batch, which takes far less time."""
     count = len(mazes)
-    rivals, numbers = _Rivals(list(agents.values()), count), np.tile(np.arange(count), len(agents))
+    rivals = _Rivals(list(agents.values()), count)
+    numbers = np.tile(np.arange(count) if numbers is None else numbers, len(agents))
     batch = rollout(rivals, Mazes.join([mazes] * len(agents)), seed, rule, budget, world, numbers)
     return {name: batch.take(slice(i * count, (i + 1) * count)) for i, name in enumerate(agents)}
 
