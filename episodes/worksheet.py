@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 import sim
-from sim.experiments import Row, diversity_dial, maze_swap, race
+from sim.experiments import diversity_dial, maze_swap, race
 from sim.formats.rounding import rounded
+from sim.formats.table import Row
 from sim.settings import Value
 
 

@@ -4,6 +4,7 @@ Every bar and every mark on a chart is one Point: a learner, its data, and how m
 transitions it had. "Seen" here starts each training maze from the start it was played from.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,15 +17,15 @@ from sim.agents import Agent, reinforce
 from sim.agents.offline import bc, bcq, cql, iql, q, rcbc, sequence
 from sim.agents.offline.log import Log, record
 from sim.chance import run_seed
-from sim.experiments import Row
+from sim.formats.table import Row
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
-from sim.measure.intervals import Estimate, over_runs
+from sim.measure.intervals import Estimate, columns, each_over_runs, over_runs
 from sim.measure.scoring import HELD_OUT, SEEN_EPISODES, SEEN_NUMBERS, control_rates
 from sim.settings import BaseSettings, choice, switch, whole
 from sim.work import Work
 from sim.world.recording import Recording, recordings
-from sim.world.rollout import rollout
+from sim.world.rivals import side_by_side
 from sim.world.rules import Rule
 
 LEARNERS = {
@@ -45,7 +46,8 @@ SIZES = (4000, 40_000)
 CHECKPOINTS = (1000, 4000, 10_000, 20_000, 40_000, 80_000, 160_000)
 
 _TUNED = {"q": q, "bcq": bcq, "cql": cql, "iql": iql, "rcbc": rcbc}
-_STEP_SIZES = (1.0, 0.3)  # REINFORCE's candidates
+_STEP_SIZES = (1.0, 0.3)
+_CANDIDATES = {name: each.CANDIDATES for name, each in _TUNED.items()} | {"reinforce": _STEP_SIZES}
 _SETTINGS = {name: module.SETTING for name, module in _TUNED.items()} | {"reinforce": "step size"}
 
 
@@ -97,6 +99,10 @@ class Controls:
     rule: Rule
 
 
+type Candidate = tuple[int, float | None]  # transitions, and a value of the learner's setting
+type Trained = dict[int, dict[Candidate, Agent]]  # by how many mazes were played in
+
+
 class Score(NamedTuple):
     validation: int  # mazes solved
     seen: float
@@ -126,8 +132,7 @@ class Point:
     def columns(self) -> Row:
         return {
             **self.training._asdict(),
-            **self.seen.columns("seen"),
-            **self.unseen.columns("unseen"),
+            **columns({"seen": self.seen, "unseen": self.unseen}),
             "setting": self.setting,
             "chosen": self.chosen,
             "mazes_played": sum(run.mazes_played for run in self.runs) / len(self.runs),
@@ -141,10 +146,7 @@ class Result:
     controls: Mapping[str, Estimate]  # untrained and compass, on the unseen mazes
 
     def rows(self) -> list[Row]:
-        controls: dict[str, float] = {}
-        for name, estimate in self.controls.items():
-            controls |= estimate.columns(name)
-        return [{**point.columns(), **controls} for point in self.points.values()]
+        return [{**point.columns(), **columns(self.controls)} for point in self.points.values()]
 
 
 def bars(settings: Settings) -> dict[str, Training]:
@@ -177,7 +179,7 @@ def runs_of(settings: Settings, training: Training | None) -> Sequence[Case | Co
         return [Controls(seed, rule) for seed in seeds]
     learner, data, n, transitions = training
     is_bar = training in bars(settings).values()
-    stops = CHECKPOINTS if data == ONLINE and not is_bar else (transitions,)
+    stops = (transitions,) if is_bar else CHECKPOINTS if n == settings.n else SIZES
     rest = settings.senses == "position", rule, is_bar and learner in ("bc", settings.learner)
     return [Case(seed, learner, data, n, stops, *rest) for seed in seeds]
 
@@ -192,22 +194,28 @@ def cases(settings: Settings) -> list[Case | Controls]:
 
 
 def measure(case: Case | Controls) -> Work[Any]:
-    """For each stop, the Score of each candidate value of the learner's setting."""
+    """The Score at each stop, for each candidate value of the learner's setting."""
     if isinstance(case, Controls):
         return control_rates(cached(case.seed, "test", HELD_OUT), case.seed, case.rule)
-    if case.data == ONLINE:
-        return (yield from _online(case))
-    (steps,) = case.stops
-    log = _log(case.seed, case.n, case.data, steps, case.by_position)
-    agents: dict[float | None, Agent]
-    if case.learner in SEQUENCE_MODELS:
-        agents = {None: (yield from sequence.fit(log, case.seed, by_return=case.learner == "dt"))}
-    elif module := _TUNED.get(case.learner):
-        agents = {value: module.fit(log, value) for value in module.CANDIDATES}
-    else:
-        agents = {None: bc.fit(log)}
-    episodes = int(log.episodes[-1]) + 1
-    return {steps: {value: _score(case, agent, episodes) for value, agent in agents.items()}}
+    trained = yield from (_online if case.data == ONLINE else _offline)(case)
+    scores = {}
+    for played, agents in trained.items():
+        scores |= _test(case, agents, played)
+    return scores
+
+
+def _offline(case: Case) -> Work[Trained]:
+    log = _log(case.seed, case.n, case.data, case.stops[-1], case.by_position)
+    trained: Trained = defaultdict(dict)
+    for steps in case.stops:  # only cloning has more than one
+        agents = trained[min(int(log.episodes[steps - 1]) + 1, case.n)]
+        if case.learner in SEQUENCE_MODELS:
+            agents[steps, None] = yield from sequence.fit(log, case.seed, case.learner == "dt")
+        elif module := _TUNED.get(case.learner):
+            agents |= {(steps, value): module.fit(log, value) for value in module.CANDIDATES}
+        else:
+            agents[steps, None] = bc.fit(log, steps)
+    return trained
 
 
 @lru_cache(maxsize=8)  # six learners read each log
@@ -215,32 +223,34 @@ def _log(seed: int, n: int, data: str, transitions: int, by_position: bool) -> L
     return record(cached(seed, "train", n), data, transitions, seed, by_position)
 
 
-def _online(case: Case) -> Work[dict[int, dict[float, Score]]]:
+def _online(case: Case) -> Work[Trained]:
     task = cached(case.seed, "train", case.n), case.seed, case.stops
-    scores: dict[int, dict[float, Score]] = {steps: {} for steps in case.stops}
+    trained: Trained = defaultdict(dict)
     for done, step_size in enumerate(_STEP_SIZES):
         saved = reinforce.checkpoints(
             *task, step_size, random_starts=False, by_position=case.by_position, rule=case.rule
         )
         for steps, (agent, episodes) in zip(case.stops, saved, strict=True):
-            scores[steps][step_size] = _score(case, agent, episodes)
+            trained[min(episodes, case.n)][steps, step_size] = agent
             yield (done + steps / case.stops[-1]) / len(_STEP_SIZES)
-    return scores
+    return trained
 
 
-def _score(case: Case, agent: Agent, episodes_played: int) -> Score:
-    played, each = min(episodes_played, case.n), np.arange(HELD_OUT)
-    spread = np.arange(SEEN_EPISODES) * played // SEEN_EPISODES
+def _test(case: Case, agents: Mapping[Candidate, Agent], played: int) -> dict[Candidate, Score]:
+    spread, each = np.arange(SEEN_EPISODES) * played // SEEN_EPISODES, np.arange(HELD_OUT)
     new = [cached(case.seed, split, HELD_OUT) for split in ("test", "validation")]
     mazes = Mazes.join([cached(case.seed, "train", played).take(spread), *new])
-    numbers = np.concatenate([SEEN_NUMBERS, each, each])
-    batch = rollout(agent, mazes, case.seed, case.rule, numbers=numbers)
-    seen, unseen, validation = map(batch.take, np.split(np.arange(len(mazes)), 3))
-    episodes = {}
-    if case.recorded:
-        episodes["seen"] = recordings(seen, case.seed, "train", spread)
-        episodes["unseen"] = recordings(unseen, case.seed, "test", each)
-    return Score(int(validation.solved.sum()), seen.success, unseen.success, played, episodes)
+    numbers, scores = np.concatenate([SEEN_NUMBERS, each, each]), {}
+    for name, batch in side_by_side(agents, mazes, case.seed, case.rule, numbers=numbers).items():
+        seen, unseen, validation = map(batch.take, np.split(np.arange(len(mazes)), 3))
+        kept = {}
+        if case.recorded:
+            kept["seen"] = recordings(seen, case.seed, "train", spread)
+            kept["unseen"] = recordings(unseen, case.seed, "test", each)
+        scores[name] = Score(
+            int(validation.solved.sum()), seen.success, unseen.success, played, kept
+        )
+    return scores
 
 
 def summarize(settings: Settings, measured: Mapping[Any, Any]) -> Result:
@@ -249,12 +259,10 @@ def summarize(settings: Settings, measured: Mapping[Any, Any]) -> Result:
 
     points = {}
     for training in trainings(settings):
-        if runs := [run[training.transitions] for run in so_far(training)]:
-            validated = {value: sum(run[value].validation for run in runs) for value in runs[0]}
-            chosen = max(validated, key=validated.__getitem__)  # a tie goes to the usual value
-            points[training] = Point(training, chosen, [run[chosen] for run in runs])
+        if runs := so_far(training):
+            tried = [(training.transitions, v) for v in _CANDIDATES.get(training.learner, [None])]
+            # A tie goes to the first, which is the usual value.
+            best = max(tried, key=lambda each: sum(run[each].validation for run in runs))
+            points[training] = Point(training, best[1], [run[best] for run in runs])
     rates = so_far(None)
-    names = rates[0] if rates else ()
-    return Result(
-        points, {name: over_runs([run[name] for run in rates], HELD_OUT) for name in names}
-    )
+    return Result(points, each_over_runs(rates, HELD_OUT) if rates else {})

@@ -11,15 +11,16 @@ import numpy as np
 from sim.agents import Learner, committee, regularizers, remedies, votes, wide, world_model
 from sim.agents.controls import Compass, Untrained
 from sim.chance import run_seed
-from sim.experiments import Row
+from sim.formats.table import Row
 from sim.mazes.generate import cached
 from sim.mazes.maze import Maze, Mazes
-from sim.measure.intervals import Estimate, gain, over_runs
+from sim.measure.intervals import Estimate, columns, gain, over_runs
 from sim.measure.scoring import HELD_OUT
 from sim.settings import BaseSettings, choice, whole
 from sim.work import Work, as_work
 from sim.world.recording import Recording, recordings
-from sim.world.rollout import BUDGET, rollout
+from sim.world.rivals import side_by_side
+from sim.world.rollout import BUDGET
 from sim.world.rules import Rule
 
 SIZES = {"votes": (1, 2, 4, 8, 16, 64), "wide": (1, 4, 16)}
@@ -47,6 +48,11 @@ def _real(seed: int, n: int) -> Mazes:
     return cached(seed, "train", n)
 
 
+@lru_cache(maxsize=1)  # each smaller set begins the largest
+def _most_regretted(seed: int) -> Mazes:
+    return remedies.by_regret(_real(seed, POOL), SIZES["votes"][-1], seed)
+
+
 def _imagined(seed: int, n: int, count: int = IMAGINED) -> Mazes:
     return world_model.fit(_real(seed, n)).imagine(count, seed)
 
@@ -64,7 +70,7 @@ MAZES: dict[str, Callable[[int, int], Mazes]] = {  # what to train on, from a se
     "one": lambda seed, n: _real(seed, 1),
     "unturned": remedies.turnable,
     "turned": lambda seed, n: remedies.symmetries(remedies.turnable(seed, n)),
-    "regret": lambda seed, n: remedies.by_regret(_real(seed, POOL), n, seed),
+    "regret": lambda seed, n: _most_regretted(seed).first(n),
     "new goals": lambda seed, n: world_model.with_new_goals(_real(seed, n), IMAGINED, seed),
     "imagined by chance": _imagined,
     "imagined by regret": lambda seed, n: remedies.by_regret(
@@ -110,20 +116,20 @@ def comparisons(settings: Settings) -> dict[str, dict[str, Recipe]]:
         names = ("weight-decay", "dropout", "masking", "shared-value")
         pairs = {name: (Recipe(name), plain) for name in names}
     pairs["imagined"] = Recipe(settings.learner, f"imagined by {settings.dreams}"), plain
-    columns = {
+    agents = {
         name: {"unseen": remedy, "baseline": baseline}
         | {control: Recipe(control, "one", remedy.rule) for control in ("untrained", "compass")}
         for name, (remedy, baseline) in pairs.items()
     }
-    columns["imagined"]["new_goals"] = Recipe(settings.learner, "new goals")
-    return columns
+    agents["imagined"]["new_goals"] = Recipe(settings.learner, "new goals")
+    return agents
 
 
 @dataclass(frozen=True)
 class Case:
     seed: int
     recipe: Recipe
-    n: int
+    sizes: tuple[int, ...]  # one agent for each
     recorded: bool  # only the first run is kept to be watched
 
 
@@ -151,10 +157,8 @@ class Point:
         return [run.unseen for run in self.runs[column]]
 
     def row(self) -> Row:
-        row: dict[str, str | float] = {"remedy": self.remedy, "n": self.n}
-        for name, estimate in self.rates.items():
-            row |= estimate.columns(name)
-        return row | {"runs": len(self.runs["unseen"])}
+        runs = len(self.runs["unseen"])
+        return {"remedy": self.remedy, "n": self.n, **columns(self.rates), "runs": runs}
 
 
 @dataclass(frozen=True)
@@ -167,8 +171,11 @@ class Result:
 
 @lru_cache(maxsize=256)
 def runs_of(settings: Settings, recipe: Recipe, n: int) -> Sequence[Case]:
-    n = 1 if recipe.mazes == "one" else n
-    return [Case(run_seed(settings.seed, run), recipe, n, run == 0) for run in range(settings.runs)]
+    """Vote tables train so quickly that those of every size are tested together."""
+    sizes = (
+        (1,) if recipe.mazes == "one" else (n,) if settings.learner == "wide" else SIZES["votes"]
+    )
+    return [Case(run_seed(settings.seed, k), recipe, sizes, k == 0) for k in range(settings.runs)]
 
 
 def run_by_run(settings: Settings, recipes: Collection[Recipe], sizes: Iterable[int]) -> list[Case]:
@@ -181,28 +188,30 @@ def cases(settings: Settings) -> list[Case]:
     return run_by_run(settings, recipes, SIZES[settings.learner])
 
 
-def measure(case: Case) -> Work[Score]:
-    learner, source, rule = case.recipe
-    mazes = MAZES[source](case.seed, case.n)
-    agent = yield from as_work(LEARNERS[learner](mazes, case.seed))
-    played = rollout(agent, cached(case.seed, "test", HELD_OUT), case.seed, rule, BUDGETS[rule])
-    if not case.recorded:
-        return Score(played.success)
-    is_made = source.startswith(("turned", "imagined"))
-    examples = list(mazes.take(np.arange(EXAMPLES) * len(mazes) // EXAMPLES)) if is_made else []
-    return Score(played.success, recordings(played, case.seed, "test", range(HELD_OUT)), examples)
+def measure(case: Case) -> Work[dict[int, Score]]:
+    (learner, source, rule), seed = case.recipe, case.seed
+    training, agents, scores = {n: MAZES[source](seed, n) for n in case.sizes}, {}, {}
+    for n, mazes in training.items():
+        agents[n] = yield from as_work(LEARNERS[learner](mazes, seed))
+    held_out, is_made = cached(seed, "test", HELD_OUT), source.startswith(("turned", "imagined"))
+    for n, played in side_by_side(agents, held_out, seed, rule, BUDGETS[rule]).items():
+        scores[n] = Score(played.success)
+        if case.recorded:
+            examples = training[n].take(np.arange(EXAMPLES) * len(training[n]) // EXAMPLES)
+            episodes = recordings(played, seed, "test", range(HELD_OUT))
+            scores[n] = Score(played.success, episodes, list(examples) if is_made else [])
+    return scores
 
 
-def summarize(settings: Settings, measured: Mapping[Case, Score]) -> Result:
+def summarize(settings: Settings, measured: Mapping[Case, Mapping[int, Score]]) -> Result:
+    def so_far(recipe: Recipe, n: int) -> list[Score]:
+        done = takewhile(measured.__contains__, runs_of(settings, recipe, n))
+        return [measured[case][1 if recipe.mazes == "one" else n] for case in done]
+
     points = {}
     for remedy, recipes in comparisons(settings).items():
         for n in SIZES[settings.learner]:
-            by_run = zip(
-                *(runs_of(settings, recipe, n) for recipe in recipes.values()), strict=True
-            )
-            if done := list(takewhile(lambda run: all(case in measured for case in run), by_run)):
-                scores = {
-                    name: [measured[run[i]] for run in done] for i, name in enumerate(recipes)
-                }
-                points[remedy, n] = Point(remedy, n, scores)
+            runs = {name: so_far(recipe, n) for name, recipe in recipes.items()}
+            if done := min(map(len, runs.values())):
+                points[remedy, n] = Point(remedy, n, {name: runs[name][:done] for name in runs})
     return Result(points)

@@ -58,10 +58,10 @@ def cached(seed: int, split: str, count: int, family: Family = STANDARD) -> Maze
     return Mazes.join(blocks).first(count)
 
 
-@lru_cache(maxsize=320)  # at most 42 MB of standard mazes: the whole dial for a class of 40
+@lru_cache(maxsize=160)  # at most 65 MB of standard mazes: the whole dial for a class of 40
 def _block(seed: int, split: str, family: Family, first: int) -> Mazes:
     # Mazes are cheaper by the hundred, so later blocks are larger.
-    return generate(seed, split, min(max(first, 64), 256), family, first)
+    return generate(seed, split, min(max(3 * first, 64), 768), family, first)
 
 
 def with_random_starts(mazes: Mazes, *keys: chance.Key) -> Mazes:

@@ -13,15 +13,15 @@ from sim.world.rules import Rule
 from sim.world.senses import Senses
 
 
-def side_by_side(
-    agents: Mapping[str, Agent],
+def side_by_side[Name](
+    agents: Mapping[Name, Agent],
     mazes: Mazes,
     seed: int,
     rule: Rule = Rule.MEMORY,
     budget: float = BUDGET,
     world: World | None = None,
     numbers: Ints | None = None,
-) -> dict[str, Rollouts]:
+) -> dict[Name, Rollouts]:
     """What `rollout` gives for each agent, from one batch, which takes far less time."""
     count = len(mazes)
     rivals = _Rivals(list(agents.values()), count)

@@ -4,5 +4,6 @@ from sim.agents.offline.log import Log
 from sim.agents.votes import VoteTable
 
 
-def fit(log: Log) -> VoteTable:
-    return VoteTable(log.counts(), log.by_position)
+def fit(log: Log, transitions: int | None = None) -> VoteTable:
+    """From the whole log, or from its first `transitions`."""
+    return VoteTable(log.counts(slice(transitions)), log.by_position)
