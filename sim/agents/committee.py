@@ -27,8 +27,7 @@ class Committee:
         # Drawn by start and not by place in the batch, so an episode runs the same in any batch.
         luck = self.luck.take(senses.mazes.starts[senses.episodes], mode="wrap")
         speaker = chance.step_bits(luck, senses.step) % len(self.votes)
-        advice: Floats = self.votes[speaker, senses.situation]
-        return advice
+        return self.votes[speaker, senses.situation]
 
 
 def train(mazes: Mazes, seed: int) -> Committee:

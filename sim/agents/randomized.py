@@ -54,6 +54,6 @@ def with_noise(mazes: Mazes, seed: int) -> ColourVotes:
 
 def with_swaps(mazes: Mazes, seed: int) -> ColourVotes:
     """Left and right are swapped in every other maze, and the solver's advice with them."""
-    optimal = mazes.optimal.copy()
+    optimal = mazes.optimal
     optimal[1::2] = optimal[1::2][..., SWAPPED_MOVES]
     return ColourVotes(tally(situations(mazes), optimal, _STATES))

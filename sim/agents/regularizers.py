@@ -3,14 +3,30 @@
 Each is a gradient, to stand in for `wide.imitation_gradient`. None changes how the network acts.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from sim import chance
+from sim.agents import Learner
 from sim.agents.exact import matmul, powers
 from sim.agents.layers import Batch
-from sim.agents.wide import HIDDEN, TILES, Weights, backward, forward, imitation_gradient
+from sim.agents.wide import (
+    HIDDEN,
+    TILES,
+    Weights,
+    WideView,
+    backward,
+    forward,
+    imitation_gradient,
+    train,
+)
 from sim.arrays import Bools
+from sim.mazes.maze import Mazes
+from sim.work import Work
 
+UPDATES = 400  # fewer than in the gap chart, since the remedies lab trains 126 networks
 DECAY = 0.01
 DROPOUT = 0.5
 MASKED = 0.3
@@ -53,3 +69,20 @@ def kept(batch: Batch, count: int, dropped: float, seed: int) -> Bools:
     """(examples, count): each is False with chance `dropped`, drawn afresh for every batch."""
     luck = chance.uniform(seed, "kept", batch.number, np.arange(len(batch.inputs) * count))
     return luck.reshape(-1, count) >= dropped
+
+
+def _learner(regularizer: Callable[..., Weights] | None = None, outputs: int = 4) -> Learner:
+    def learn(mazes: Mazes, seed: int) -> Work[WideView]:
+        gradient = partial(regularizer, seed=seed) if regularizer else imitation_gradient
+        return train(mazes, seed, gradient, outputs, UPDATES)
+
+    return learn
+
+
+LEARNERS = {
+    "wide": _learner(),  # the baseline
+    "weight-decay": _learner(weight_decay),
+    "dropout": _learner(dropout),
+    "masking": _learner(masking),
+    "shared-value": _learner(shared_value, outputs=5),
+}

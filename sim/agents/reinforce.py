@@ -25,6 +25,7 @@ from sim.world.senses import SITUATIONS, situations
 STEPS = 160_000
 DISCOUNT = 0.95
 STEP_SIZE = 0.5
+SETTING, CANDIDATES = "step size", (1.0, 0.3)  # for the offline lab to choose between
 DAMPING = 0.1  # keeps the first faint gradient of a situation from making a full-sized step
 INERTIA = 4  # in an update, the old baseline weighs as much as this many new returns
 

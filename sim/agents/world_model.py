@@ -81,12 +81,10 @@ def _parity(row: int, col: int) -> int:
 def _pattern(walls: Bools, row: int, col: int) -> Ints:
     """(mazes,) the six neighbours as one number. Index -1 wraps round to the border, a wall."""
     neighbours = walls[:, row + EARLIER[:, 0], col + EARLIER[:, 1]]
-    pattern: Ints = neighbours @ 2 ** np.arange(len(EARLIER))
-    return pattern
+    return neighbours @ 2 ** np.arange(len(EARLIER))
 
 
 def _any_of(allowed: Bools, seed: int, name: str, numbers: Ints) -> Ints:
     """One allowed tile for each row of (mazes, tiles), each as likely as the next."""
     luck = chance.uniform(seed, name, numbers[:, None], np.arange(allowed.shape[1]))
-    tiles: Ints = np.where(allowed, luck, -1).argmax(axis=1)
-    return tiles
+    return np.where(allowed, luck, -1).argmax(axis=1)

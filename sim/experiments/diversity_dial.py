@@ -10,7 +10,7 @@ from sim.experiments.training_sets import FAMILIES, mazes_setting, training_set,
 from sim.formats.table import Row
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
-from sim.measure.intervals import wilson
+from sim.measure.intervals import columns, wilson
 from sim.measure.scoring import SEEN_EPISODES, control_rates, score
 from sim.settings import BaseSettings, choice, number, switch, whole
 from sim.world.rollout import BUDGET, Rollouts
@@ -47,15 +47,9 @@ class Result:
     controls: dict[str, float]
 
     def rows(self) -> list[Row]:
-        return [
-            {
-                "n": self.n,
-                **wilson(round(self.seen * SEEN_EPISODES), SEEN_EPISODES).columns("seen"),
-                **wilson(int(self.unseen.solved.sum()), HELD_OUT).columns("unseen"),
-                "recognized": self.unseen.recognized,
-                **self.controls,
-            }
-        ]
+        seen = wilson(round(self.seen * SEEN_EPISODES), SEEN_EPISODES)
+        rates = columns({"seen": seen, "unseen": wilson(int(self.unseen.solved.sum()), HELD_OUT)})
+        return [{"n": self.n, **rates, "recognized": self.unseen.recognized, **self.controls}]
 
 
 def cases(settings: Settings) -> list[Settings]:
@@ -81,4 +75,4 @@ def summarize(settings: Settings, measured: Mapping[Settings, Result]) -> Result
 def _test(seed: int, mazes: str, rule: Rule, budget: float) -> tuple[Mazes, dict[str, float]]:
     """The held-out mazes and the baselines' scores in them, which no turn of the dial changes."""
     held_out = cached(seed, "test", HELD_OUT, FAMILIES[mazes])
-    return held_out, control_rates(held_out, seed, rule, budget)
+    return held_out, control_rates(held_out, seed, rule=rule, budget=budget)

@@ -5,7 +5,7 @@ transitions it had. "Seen" here starts each training maze from the start it was 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
@@ -45,10 +45,7 @@ DIVERSITIES = (1, 4, 16, 64, 256)
 SIZES = (4000, 40_000)
 CHECKPOINTS = (1000, 4000, 10_000, 20_000, 40_000, 80_000, 160_000)
 
-_TUNED = {"q": q, "bcq": bcq, "cql": cql, "iql": iql, "rcbc": rcbc}
-_STEP_SIZES = (1.0, 0.3)
-_CANDIDATES = {name: each.CANDIDATES for name, each in _TUNED.items()} | {"reinforce": _STEP_SIZES}
-_SETTINGS = {name: module.SETTING for name, module in _TUNED.items()} | {"reinforce": "step size"}
+_TUNED = {"q": q, "bcq": bcq, "cql": cql, "iql": iql, "rcbc": rcbc, "reinforce": reinforce}
 
 
 @dataclass(frozen=True)
@@ -119,7 +116,7 @@ class Point:
 
     @property
     def setting(self) -> str | None:
-        return _SETTINGS.get(self.training.learner)
+        return getattr(_TUNED.get(self.training.learner), "SETTING", None)
 
     @property
     def seen(self) -> Estimate:
@@ -196,12 +193,9 @@ def cases(settings: Settings) -> list[Case | Controls]:
 def measure(case: Case | Controls) -> Work[Any]:
     """The Score at each stop, for each candidate value of the learner's setting."""
     if isinstance(case, Controls):
-        return control_rates(cached(case.seed, "test", HELD_OUT), case.seed, case.rule)
+        return control_rates(cached(case.seed, "test", HELD_OUT), case.seed, rule=case.rule)
     trained = yield from (_online if case.data == ONLINE else _offline)(case)
-    scores = {}
-    for played, agents in trained.items():
-        scores |= _test(case, agents, played)
-    return scores
+    return dict(each for played in trained for each in _test(case, trained[played], played))
 
 
 def _offline(case: Case) -> Work[Trained]:
@@ -226,42 +220,41 @@ def _log(seed: int, n: int, data: str, transitions: int, by_position: bool) -> L
 def _online(case: Case) -> Work[Trained]:
     task = cached(case.seed, "train", case.n), case.seed, case.stops
     trained: Trained = defaultdict(dict)
-    for done, step_size in enumerate(_STEP_SIZES):
+    for done, step_size in enumerate(reinforce.CANDIDATES):
         saved = reinforce.checkpoints(
             *task, step_size, random_starts=False, by_position=case.by_position, rule=case.rule
         )
         for steps, (agent, episodes) in zip(case.stops, saved, strict=True):
             trained[min(episodes, case.n)][steps, step_size] = agent
-            yield (done + steps / case.stops[-1]) / len(_STEP_SIZES)
+            yield (done + steps / case.stops[-1]) / len(reinforce.CANDIDATES)
     return trained
 
 
-def _test(case: Case, agents: Mapping[Candidate, Agent], played: int) -> dict[Candidate, Score]:
+def _test(case: Case, agents: Mapping[Candidate, Agent], played: int) -> Iterator[Any]:
     spread, each = np.arange(SEEN_EPISODES) * played // SEEN_EPISODES, np.arange(HELD_OUT)
     new = [cached(case.seed, split, HELD_OUT) for split in ("test", "validation")]
     mazes = Mazes.join([cached(case.seed, "train", played).take(spread), *new])
-    numbers, scores = np.concatenate([SEEN_NUMBERS, each, each]), {}
+    numbers = np.concatenate([SEEN_NUMBERS, each, each])
     for name, batch in side_by_side(agents, mazes, case.seed, case.rule, numbers=numbers).items():
         seen, unseen, validation = map(batch.take, np.split(np.arange(len(mazes)), 3))
         kept = {}
         if case.recorded:
             kept["seen"] = recordings(seen, case.seed, "train", spread)
             kept["unseen"] = recordings(unseen, case.seed, "test", each)
-        scores[name] = Score(
-            int(validation.solved.sum()), seen.success, unseen.success, played, kept
-        )
-    return scores
+        yield name, Score(int(validation.solved.sum()), seen.success, unseen.success, played, kept)
 
 
 def summarize(settings: Settings, measured: Mapping[Any, Any]) -> Result:
+    """Of a learner's candidates, the best on validation; a tie goes to the first, the usual one."""
+
     def so_far(training: Training | None) -> list[Any]:
         return list(takewhile(bool, map(measured.get, runs_of(settings, training))))
 
     points = {}
     for training in trainings(settings):
         if runs := so_far(training):
-            tried = [(training.transitions, v) for v in _CANDIDATES.get(training.learner, [None])]
-            # A tie goes to the first, which is the usual value.
+            values = getattr(_TUNED.get(training.learner), "CANDIDATES", [None])
+            tried = [(training.transitions, value) for value in values]
             best = max(tried, key=lambda each: sum(run[each].validation for run in runs))
             points[training] = Point(training, best[1], [run[best] for run in runs])
     rates = so_far(None)

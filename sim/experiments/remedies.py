@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents import Learner, committee, regularizers, remedies, votes, wide, world_model
+from sim.agents import Learner, committee, regularizers, remedies, votes, world_model
 from sim.agents.controls import Compass, Untrained
 from sim.chance import run_seed
 from sim.formats.table import Row
@@ -27,7 +27,6 @@ SIZES = {"votes": (1, 2, 4, 8, 16, 64), "wide": (1, 4, 16)}
 BUDGETS = {Rule.MEMORY: BUDGET, Rule.NO_MEMORY: 7}  # 7 is about 100 steps
 POOL = 128  # real mazes that choosing by regret picks from
 IMAGINED = 256
-UPDATES = 400  # of the wide view; fewer than in the gap chart, since it is trained 126 times
 EXAMPLES = 8
 
 
@@ -57,14 +56,6 @@ def _imagined(seed: int, n: int, count: int = IMAGINED) -> Mazes:
     return world_model.fit(_real(seed, n)).imagine(count, seed)
 
 
-def _wide(regularizer: Callable[..., wide.Weights] | None = None, outputs: int = 4) -> Learner:
-    def train(mazes: Mazes, seed: int) -> Work[wide.WideView]:
-        gradient = partial(regularizer, seed=seed) if regularizer else wide.imitation_gradient
-        return wide.train(mazes, seed, gradient, outputs, UPDATES)
-
-    return train
-
-
 MAZES: dict[str, Callable[[int, int], Mazes]] = {  # what to train on, from a seed and n
     "real": _real,
     "one": lambda seed, n: _real(seed, 1),
@@ -80,15 +71,11 @@ MAZES: dict[str, Callable[[int, int], Mazes]] = {  # what to train on, from a se
 LEARNERS: dict[str, Learner] = {
     "untrained": lambda mazes, seed: Untrained(),
     "compass": lambda mazes, seed: Compass(),
-    "votes": votes.train,
+    "votes": lambda mazes, seed: votes.count_votes(mazes),
     "routes": remedies.along_routes,
     "noisy routes": partial(remedies.along_routes, noise=remedies.ACTION_NOISE),
     "committee": committee.train,
-    "wide": _wide(),
-    "weight-decay": _wide(regularizers.weight_decay),
-    "dropout": _wide(regularizers.dropout),
-    "masking": _wide(regularizers.masking),
-    "shared-value": _wide(regularizers.shared_value, outputs=5),
+    **regularizers.LEARNERS,
 }
 
 
@@ -113,8 +100,7 @@ def comparisons(settings: Settings) -> dict[str, dict[str, Recipe]]:
         ),
     }
     if settings.learner == "wide":
-        names = ("weight-decay", "dropout", "masking", "shared-value")
-        pairs = {name: (Recipe(name), plain) for name in names}
+        pairs = {name: (Recipe(name), plain) for name in regularizers.LEARNERS if name != "wide"}
     pairs["imagined"] = Recipe(settings.learner, f"imagined by {settings.dreams}"), plain
     agents = {
         name: {"unseen": remedy, "baseline": baseline}

@@ -60,5 +60,4 @@ def in_dead_end(episodes: Rollouts) -> Bools:
 
 def _ways_out(episodes: Rollouts) -> Ints:
     around = np.take_along_axis(walls_around(episodes.mazes), episodes.tiles, axis=1)
-    ways: Ints = OPEN_MOVES[around].sum(axis=-1)
-    return ways
+    return OPEN_MOVES[around].sum(axis=-1)

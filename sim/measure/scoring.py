@@ -1,6 +1,7 @@
 """How every experiment scores an agent: in mazes it has seen, and in mazes it has not."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from sim.arrays import Ints
 from sim.mazes.generate import with_random_starts
 from sim.mazes.maze import Mazes
 from sim.world.rivals import side_by_side
-from sim.world.rollout import BUDGET, Rollouts, World, rollout
+from sim.world.rollout import BUDGET, Rollouts, rollout
 from sim.world.rules import Rule
 
 SEEN_EPISODES = 40
@@ -51,14 +52,7 @@ def score(
     return Scores(episodes.take(slice(SEEN_EPISODES)), episodes.take(slice(SEEN_EPISODES, None)))
 
 
-def control_rates(
-    mazes: Mazes,
-    seed: int,
-    rule: Rule = Rule.MEMORY,
-    budget: float = BUDGET,
-    world: World | None = None,
-    numbers: Ints | None = None,
-) -> dict[str, float]:
-    """What the two agents that learn nothing solve, under the same conditions."""
-    played = side_by_side(CONTROLS, mazes, seed, rule, budget, world, numbers)
+def control_rates(mazes: Mazes, seed: int, **conditions: Any) -> dict[str, float]:
+    """What the two agents that learn nothing solve, given the same `conditions` of `rollout`."""
+    played = side_by_side(CONTROLS, mazes, seed, **conditions)
     return {name: episodes.success for name, episodes in played.items()}

@@ -23,14 +23,11 @@ class Regimen:
     families: tuple[Family, ...] = (STANDARD,)
     train: Train = randomized.plain
 
-    def levels_met(self, n: int, seed: int) -> Sequence[float]:
-        if self.train is randomized.with_noise:  # drawn by chance; to the nearest 5%, like the test
-            return [round(20 * level) / 20 for level in randomized.noise_levels(n, seed).tolist()]
-        return [level for level in self.levels[:n] if level is not None]
-
     def covers(self, level: float, n: int, seed: int) -> bool:
         """Whether `level` is within the range that `n` training mazes met: interpolation."""
-        met = self.levels_met(n, seed)
+        met = [each for each in self.levels[:n] if each is not None]
+        if self.train is randomized.with_noise:  # drawn by chance; to the nearest 5%, like the test
+            met = [round(20 * each) / 20 for each in randomized.noise_levels(n, seed).tolist()]
         return bool(met) and min(met) <= level <= max(met)
 
 

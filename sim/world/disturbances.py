@@ -57,8 +57,7 @@ class SensorNoise(Disturbed):
 def sensor_errors(level: float | Floats, luck: Ints) -> Ints:
     """Wall bits shaped like `luck`, each set with chance `level`."""
     wrong = chance.uniform(luck[..., None], _SENSORS) < np.asarray(level)[..., None]
-    errors: Ints = np.packbits(wrong, axis=-1, bitorder="little")[..., 0]
-    return errors
+    return np.packbits(wrong, axis=-1, bitorder="little")[..., 0]
 
 
 class Slip(Disturbed):

@@ -61,18 +61,6 @@ class Rollouts:
     moves: Ints  # (episodes, longest); after HIT_WALL, the entry at `steps` is the move that hit
     preferences: Floats  # (episodes, longest, moves)
 
-    @classmethod
-    def unplayed(cls, mazes: Mazes, longest: int) -> "Rollouts":
-        count = len(mazes)
-        return cls(
-            mazes,
-            endings=np.where(mazes.shortest < 0, Ending.NO_ROUTE, Ending.OUT_OF_STEPS),
-            steps=np.zeros(count, np.intp),
-            tiles=np.repeat(mazes.starts.astype(np.int32)[:, None], longest + 1, axis=1),
-            moves=np.zeros((count, longest), np.int8),
-            preferences=np.zeros((count, longest, 4), np.float32),
-        )
-
     def take(self, which: slice | Ints | Bools) -> "Rollouts":
         arrays = (getattr(self, field.name)[which] for field in fields(self)[1:])
         return Rollouts(self.mazes.take(which), *arrays)
@@ -104,8 +92,7 @@ class Rollouts:
     @property
     def known(self) -> Bools:
         """(episodes, longest): steps on which the agent had a preference; the rest are guesses."""
-        known: Bools = self.taken & self.preferences.any(axis=-1)
-        return known
+        return self.taken & self.preferences.any(axis=-1)
 
     @property
     def overruled(self) -> Bools:
@@ -114,8 +101,7 @@ class Rollouts:
         is_open = OPEN_MOVES[walls_around(self.mazes)[episodes, self.tiles[:, :-1]]]
         favourite = np.where(is_open, self.preferences, -np.inf).max(axis=-1)
         chosen = np.take_along_axis(self.preferences, self.moves[..., None], axis=-1)[..., 0]
-        overruled: Bools = self.known & (chosen < favourite)
-        return overruled
+        return self.known & (chosen < favourite)
 
     @property
     def recognized(self) -> float:
@@ -145,7 +131,14 @@ def rollout(
     budgets = (mazes.shortest * float(budget)).astype(np.intp)
     longest = max(int(budgets.max()), 1)
     ties = tie_breaks(seed, np.arange(count) if numbers is None else numbers, longest)
-    record = Rollouts.unplayed(mazes, longest)
+    record = Rollouts(
+        mazes,
+        endings=np.where(mazes.shortest < 0, Ending.NO_ROUTE, Ending.OUT_OF_STEPS),
+        steps=np.zeros(count, np.intp),
+        tiles=np.repeat(mazes.starts.astype(np.int32)[:, None], longest + 1, axis=1),
+        moves=np.zeros((count, longest), np.int8),
+        preferences=np.zeros((count, longest, 4), np.float32),
+    )
 
     running = np.flatnonzero(budgets > 0)  # the episodes that have not ended
     tiles: Ints = mazes.starts[running]

@@ -35,8 +35,7 @@ class Model:
         """The mean reward plus discounted next value of each move; 0 for a move never made."""
         onward = self._chances * values[self._next_states]
         expected = np.bincount(self._pairs, onward, self._rewards.size).reshape(4, -1)
-        targets: Floats = self._rewards + discount * expected
-        return targets
+        return self._rewards + discount * expected
 
     def policy(self, preferences: Floats) -> VoteTable:
         """An agent that has no preference wherever the log shows no move."""
