@@ -36,3 +36,8 @@ def count_votes(mazes: Mazes, by_position: bool = False) -> VoteTable:
     if by_position:
         return VoteTable(mazes.optimal.sum(axis=0, dtype=float), by_position)
     return VoteTable(tally(situations(mazes), mazes.optimal))
+
+
+def train(mazes: Mazes, seed: int) -> VoteTable:
+    """`count_votes` as a Learner. It uses no chance."""
+    return count_votes(mazes)

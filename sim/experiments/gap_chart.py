@@ -21,7 +21,7 @@ from sim.world.rollout import Rollouts
 
 SIZES = (1, 2, 4, 8, 16, 64)
 LEARNERS: dict[str, tuple[Learner, tuple[int, ...]]] = {
-    "votes": (lambda mazes, seed: votes.count_votes(mazes), SIZES),
+    "votes": (votes.train, SIZES),
     "reinforce": (reinforce.train, SIZES),
     "network": (network.train, (*SIZES, 256, 1024)),
     "wide": (wide.train, (*SIZES, 256, 1024)),

@@ -71,7 +71,7 @@ MAZES: dict[str, Callable[[int, int], Mazes]] = {  # what to train on, from a se
 LEARNERS: dict[str, Learner] = {
     "untrained": lambda mazes, seed: Untrained(),
     "compass": lambda mazes, seed: Compass(),
-    "votes": lambda mazes, seed: votes.count_votes(mazes),
+    "votes": votes.train,
     "routes": remedies.along_routes,
     "noisy routes": partial(remedies.along_routes, noise=remedies.ACTION_NOISE),
     "committee": committee.train,

@@ -71,7 +71,7 @@ def test_what_the_articles_ending_says_of_the_wide_view():
         return np.mean(rates, axis=0)
 
     wide_seen, wide_unseen = perfect(wide.train, 4)
-    votes_seen, votes_unseen = perfect(lambda mazes, seed: votes.count_votes(mazes), 4)
+    votes_seen, votes_unseen = perfect(votes.train, 4)
     assert wide_seen > votes_seen
     assert wide_seen - wide_unseen > votes_seen - votes_unseen
     assert perfect(wide.train, 1024)[1] == pytest.approx(0.7, abs=0.06)

@@ -107,7 +107,9 @@ def test_a_point_holds_only_the_runs_that_all_its_agents_have_finished():
     settings = lab.Settings(seed=2, runs=2)
     cases = lab.run_by_run(settings, lab.comparisons(settings)["regret"].values(), [4])
     assert part_of(lab, settings, cases[:3]).rows() == []
-    assert part_of(lab, settings, cases[:-1]).rows() == [point("regret", 4, runs=1).row()]
+    points = part_of(lab, settings, cases[:-1]).points
+    assert list(points) == [("regret", n) for n in lab.SIZES["votes"]]
+    assert points["regret", 4].row() == point("regret", 4, runs=1).row()
 
 
 def test_symmetries_are_eight_different_mazes_correctly_solved():

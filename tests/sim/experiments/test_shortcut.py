@@ -81,7 +81,7 @@ def test_a_stopped_job_has_rows_for_what_it_measured():
         job.advance(0)
         row = next(row for row in job.result().rows() if row["n"] == 3)
         counts.append((row["tampered_runs"], row["runs"]))
-    assert counts[:6] == [(1, 0), (2, 0), (2, 0), (2, 1), (2, 1), (2, 2)]
+    assert counts[:4] == [(1, 0), (2, 0), (2, 1), (2, 2)]
     assert [row["n"] for row in job.result().rows()] == [1, 3, 4, 16, 64, 256]
 
 

@@ -102,8 +102,5 @@ def test_episodes_played_one_at_a_time_are_the_same():
             checked.append(alone.route(0) == batch.route(i))
         return batch
 
-    assert [
-        trial.shift
-        for trial in card.trials(lambda mazes, seed: votes.count_votes(mazes), 16, 3, play)
-    ] == list(SHIFTS)
+    assert [trial.shift for trial in card.trials(votes.train, 16, 3, play)] == list(SHIFTS)
     assert checked == [True] * 3 * (len(SHIFTS) + 2)  # and the seen score of two trainings
