@@ -63,6 +63,7 @@ class FigureComponent(JSComponent):
     slide_title = param.String(doc="Set while the Image drawer is open.")
     upload = param.Dict({}, doc="A pasted or uploaded maze file.")
 
+    _keeps_result = True  # for the user's own code, even when the page needs no new picture
     _render_policy = "manual"
     _debounce = 0  # the page itself waits for one turn's end before it takes the next
     _priority_changes: ClassVar[list[str]] = ["turn"]
@@ -91,7 +92,7 @@ class FigureComponent(JSComponent):
 
     @param.depends("turn", watch=True)
     def _take_turn(self) -> None:
-        is_needed = self.turn.get("work") or self.explored or self.slide_title
+        is_needed = self.turn.get("work") or self._keeps_result or self.explored or self.slide_title
         self._update(self.turn.get("edits", {}), SLICE if is_needed else None)
 
     @param.depends("explored", "slide_title", watch=True)
@@ -151,6 +152,8 @@ class FigureComponent(JSComponent):
 
 class InPage(FigureComponent):
     """The same, taking over the frame and picture that one of our pages has in its HTML."""
+
+    _keeps_result = False
 
     @classmethod
     def _render_esm(cls, compiled: object = True, server: bool = False) -> str:  # type: ignore[override]

@@ -4,6 +4,7 @@
 # mypy: disable-error-code="arg-type, attr-defined, name-defined"
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 from bokeh import models
@@ -27,23 +28,22 @@ def plot_of(chart: LineChart | BarChart, blank: models.Plot) -> models.Plot:
 
 
 def rates_as_bars(table: Table) -> BarChart:
-    """For a figure that has no line chart: the rates in each row of its table."""
+    """For a figure that has no line chart: the rates that every row of its table has."""
+    rows: Sequence[Mapping[str, Any]] = table.rows
     columns = [
         column
-        for column, value in table.rows[-1].items()
-        if isinstance(value, float) and not column.endswith(("_low", "_high"))
+        for column in rows[0]
+        if all(isinstance(row.get(column), float) for row in rows)
+        and not column.endswith(("_low", "_high"))
     ]
     series = []
-    for row, colour in zip(table.rows, ("seen", "unseen", "generalist", "third"), strict=False):
-        cells: Mapping[str, Any] = row
+    for row, colour in zip(rows, cycle(("seen", "unseen", "generalist", "third"))):
         values = [
-            Estimate(
-                *(cells.get(column + side, cells[column]) or 0 for side in ("", "_low", "_high"))
-            )
+            Estimate(*(row.get(column + side, row[column]) for side in ("", "_low", "_high")))
             for column in columns
         ]
-        series.append(Series("{} {}".format(*next(iter(row.items()))), values, colour))
-    return BarChart(table.experiment, [column.replace("_", " ") for column in columns], series)
+        series.append(Series("{}: {}".format(*next(iter(row.items()))), values, colour))
+    return BarChart(table.experiment, columns, series)
 
 
 class LinePlot:

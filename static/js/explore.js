@@ -50,5 +50,5 @@ export function offerExploring(figure) {
     });
   });
   figure.addEventListener("refresh", show);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", show);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", show, { signal: figure.removal.signal });
 }

@@ -13,7 +13,7 @@ export function offerExports(figure) {
     const title = drawer.open ? root.dataset.title : "";
     if (model && model.slide_title !== title) model.slide_title = title;
     if (!drawer.open) return;
-    const isReady = model?.slide && figure.isCurrent() && picture.exports && !figure.turn && !figure.state.working;
+    const isReady = model?.slide && figure.isCurrent() && picture.exports && !figure.turn && !Object.keys(figure.edits).length && !figure.state.working;
     if (isReady && svg !== model.slide) image.src = `data:image/svg+xml,${encodeURIComponent((svg = model.slide))}`;
     image.parentNode.hidden = !isReady;
     const waiting = model ? "Python is computing the figure and drawing its image…" : "The image needs Python, and is drawn when it arrives.";

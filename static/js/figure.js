@@ -20,6 +20,7 @@ export class Figure extends EventTarget {
     Object.assign(this, { root, setup, edits, allowance, name: root.dataset.figure, linkedFrame: frame });
     this.usual = { ...setup.defaults, ...(seed && { seed }) };
     this.state = { values: setup.defaults };
+    this.removal = new AbortController(); // takes our listeners off the window when a notebook drops the figure
     this.status = new Status(this);
     this.picture = { ...setup.picture, finished: !setup.unfinished, status: this.status.node.textContent };
     this.built = new Map(); // pictures that were drawn when the site was built, by `keyOf`
@@ -39,13 +40,13 @@ export class Figure extends EventTarget {
       this.player.resume();
       this.takeTurn();
     }).observe(root);
-    document.addEventListener("visibilitychange", () => this.takeTurn());
+    document.addEventListener("visibilitychange", () => this.takeTurn(), { signal: this.removal.signal });
     for (const type of ["beforeprint", "afterprint"]) {
       addEventListener(type, () => {
         this.isPrinting = type === "beforeprint";
         this.player.print(this.isPrinting);
         this.refresh();
-      });
+      }, { signal: this.removal.signal });
     }
     this.refresh();
     this.player.load(false);
@@ -82,10 +83,11 @@ export class Figure extends EventTarget {
 
   // Blocks whose `data-reveals` has a word of `reveal` are scrolled into view once they are drawn.
   change(update, { autoplay = true, reveal } = {}) {
-    const [stage, wasCurrent] = [this.stage, this.isCurrent()];
+    const [stage, wasCurrent, key] = [this.stage, this.isCurrent(), this.keyOf(this.values)];
     this.edits = { ...this.edits, ...update };
+    if (key !== this.keyOf(this.values)) this.stopped = false;
     this.state = { ...this.state, error: null };
-    Object.assign(this, { isTouched: true, stopped: false, autoplay, reveal, linkedFrame: undefined });
+    Object.assign(this, { isTouched: true, toPlay: null, autoplay, reveal, linkedFrame: undefined });
     this.refresh();
     if (wasCurrent && this.isCurrent()) {
       if (stage !== this.stage) this.player.load(autoplay);
@@ -175,8 +177,11 @@ export class Figure extends EventTarget {
     this.refresh();
     this.player.load(this.autoplay);
     if (picture.finished) this.seekLinkedFrame();
-    if (this.toPlay) this.root.querySelector(`[data-control=${this.toPlay}]`).click();
-    this.toPlay = null;
+    if (this.toPlay && this.isCurrent() && picture.finished) {
+      const button = this.root.querySelector(`[data-control=${this.toPlay}]`);
+      this.toPlay = null;
+      button?.click();
+    }
     if (this.isCurrent()) this.scrollToChange();
     this.editor.drawn();
     this.emit("drawn");

@@ -21,6 +21,7 @@ export function render({ model, el }) {
   model.on("remove", () => {
     themes.disconnect();
     figure.disconnect();
+    figure.removal.abort();
   });
   room.addEventListener("keydown", (event) => event.stopPropagation()); // or a notebook takes them as shortcuts
   figure.connect(model);

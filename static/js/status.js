@@ -7,8 +7,8 @@ const STALE = {
   failed: "No result for these settings.",
   stopped: "Stopped before the end.",
 };
-const BUILT = "These numbers were computed when the site was built, by the same code that runs here. New mazes are always computed live.";
-const LIVE = "These numbers were computed live, by Python, for this visit.";
+const BUILT = "These numbers were computed when the site was built, by the same code that runs here. Another seed is always computed live.";
+const LIVE = "These numbers were computed live, by the Python that is running now.";
 
 export class Status {
   constructor(figure) {

@@ -1,5 +1,5 @@
 // A chart's exact values, under the pointer or a finger. The figure's table has them for the keyboard.
-export function showTips({ root }) {
+export function showTips({ root, removal }) {
   const tip = Object.assign(document.createElement("div"), { className: "tip", hidden: true });
   tip.setAttribute("aria-hidden", "true");
 
@@ -16,6 +16,6 @@ export function showTips({ root }) {
 
   for (const type of ["pointermove", "pointerdown"]) root.addEventListener(type, follow, { passive: true });
   root.addEventListener("mouseleave", () => (tip.hidden = true));
-  addEventListener("scroll", () => (tip.hidden = true), { passive: true, capture: true });
-  addEventListener("keydown", ({ key }) => key === "Escape" && (tip.hidden = true), true);
+  addEventListener("scroll", () => (tip.hidden = true), { passive: true, capture: true, signal: removal?.signal });
+  addEventListener("keydown", ({ key }) => key === "Escape" && (tip.hidden = true), { capture: true, signal: removal?.signal });
 }

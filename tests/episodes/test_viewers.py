@@ -157,6 +157,16 @@ def test_long_work_comes_in_turns_and_new_settings_drop_it(monkeypatch):
     assert component.picture["finished"]
 
 
+def test_a_users_result_comes_back_when_a_drag_ends_where_it_began():
+    dial = DiversityDial(n=2)
+    component = dial.__panel__()
+    dial.n = 3
+    component.turn = {"number": 1, "edits": {"n": "2"}, "work": False}
+    while component.state["working"]:
+        turn(component)
+    assert dial.result.rows[0]["n"] == 2
+
+
 def test_an_exception_reaches_the_page_and_the_figure_recovers(monkeypatch):
     race = Race()
     race.run()
