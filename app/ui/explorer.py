@@ -43,7 +43,8 @@ class Explorer:
         elif not pins:
             self._pins = []
         self._pressed, self._last = pins, (shown, values)
-        pinned = [(self._difference(then, values), old) for old, then in self._pins]
+        comparable = (pin for pin in self._pins if pin[0].x_label == shown.x_label)
+        pinned = [(self._difference(then, values), old) for old, then in comparable]
         series = [(line.label, line.colour, line.dash) for line in shown.series]
         shape = (shown.x_label, list(shown.xs), shown.top, shown.strip, series, pinned, dark)
         if self._live and shape == self._shape:

@@ -1,5 +1,5 @@
 // Pictures that were drawn when the site was built (app/site/results.py), fetched as a figure nears the screen.
-import { config } from "./dom.js";
+import { config } from "./config.js";
 import { siteFile } from "./offline.js";
 
 export function offerBuilt(figure) {

@@ -1,6 +1,6 @@
 // The two ways to reach Python. Each ends with Panel's document embedded, and calls `lost` if it breaks.
 import { scriptAddress } from "./bytes.js";
-import { config } from "./dom.js";
+import { config } from "./config.js";
 import { siteBytes } from "./offline.js";
 
 const stagesBox = document.getElementById("stages");

@@ -1,6 +1,7 @@
 // The workbench's left half: the editor, and choosing, opening and downloading files.
 import { loadEditor } from "./code-editor.js";
-import { config, saveFile, setText } from "./dom.js";
+import { config } from "./config.js";
+import { saveFile, setText } from "./dom.js";
 import { Drafts } from "./drafts.js";
 
 const LARGEST_FILE = 200_000; // bytes

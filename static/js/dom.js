@@ -1,5 +1,4 @@
 export const html = document.documentElement;
-export const config = JSON.parse(document.querySelector("script#config")?.textContent ?? "{}");
 export const all = (root, selector) => [...root.querySelectorAll(selector)];
 export const isAtStage = (node, stage) => !node.closest(`[data-not-at*="${stage}"]`);
 
@@ -51,7 +50,7 @@ export function saveFile(name, blob, button) {
   const note = Object.assign(document.createElement("span"), { className: "aside", role: "status" });
   note.dataset.downloadNote = "";
   button.parentNode.append(note);
-  note.textContent = "No file? Then this course page blocks downloads. Select the text or right-click the picture to copy it, or use “Open in Mazegap”.";
+  note.textContent = "No file? Then this course page blocks downloads. Select the text or right-click the picture to copy it, or open the figure in a tab of its own.";
   note.scrollIntoView({ block: "nearest" });
 }
 

@@ -1,5 +1,6 @@
 // The query string is the page's state. Python checks a figure's settings; the rest is checked here.
-import { all, config, html } from "./dom.js";
+import { config } from "./config.js";
+import { all, html } from "./dom.js";
 
 const arrivedWith = new URLSearchParams(location.search);
 const SERVER_ROUTES = ["page", "episode"];

@@ -1,6 +1,7 @@
 // Brings a page with figures to life.
 import { offerBuilt } from "./built.js";
-import { addNote, all, config, html, setText } from "./dom.js";
+import { config } from "./config.js";
+import { addNote, all, html, setText } from "./dom.js";
 import { Figure } from "./figure.js";
 import { carryToLinks, isSeed, keepAddress, page, readLink, themeButton } from "./link.js";
 import { keepOffline } from "./offline.js";

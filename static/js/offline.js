@@ -1,6 +1,7 @@
 // The static site's files, which are stored so that the next visit needs no network.
 import { gunzip } from "./bytes.js";
-import { config, html } from "./dom.js";
+import { config } from "./config.js";
+import { html } from "./dom.js";
 import { download, fileStore } from "./download.js";
 import { misplaced } from "./failure.js";
 

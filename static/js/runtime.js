@@ -1,6 +1,7 @@
 // Starts Python, keeps <html data-state> and the quiet line true, and offers a retry when it fails.
 import { connectToServer, connectToWorker } from "./connect.js";
-import { all, config, html, setText } from "./dom.js";
+import { config } from "./config.js";
+import { all, html, setText } from "./dom.js";
 import { offerRetry } from "./failure.js";
 
 const SILENCE_SECONDS = 30; // a slice of work takes a fraction of a second, so this worker is dead

@@ -1,5 +1,6 @@
 // A link to a figure as it is now, and the HTML that embeds it.
-import { all, config, setText } from "./dom.js";
+import { config } from "./config.js";
+import { all, setText } from "./dom.js";
 import { addressWith, linkValues, pageAddress } from "./link.js";
 
 export function iframeFor(address, title, height) {

@@ -1,5 +1,6 @@
 // Fetches Python for the workbench, and keeps one worker of it (sandbox.js) ready.
-import { config, html, setText } from "./dom.js";
+import { config } from "./config.js";
+import { html, setText } from "./dom.js";
 import { keepOffline, siteBytes } from "./offline.js";
 
 const { files, sizes } = config.site;

@@ -1,5 +1,6 @@
 // The teaching page: the embed builder, and a worksheet for each student.
-import { addNote, all, config, copyFrom, html, saveFile, setText } from "./dom.js";
+import { config } from "./config.js";
+import { addNote, all, copyFrom, html, saveFile, setText } from "./dom.js";
 import { carryToLinks, keepAddress, page, readLink, themeButton } from "./link.js";
 import { keepOffline } from "./offline.js";
 import { iframeFor, warnIfLocal } from "./share.js";

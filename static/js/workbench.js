@@ -1,6 +1,7 @@
 // The workbench: runs the code on the desk, and shows what app/workbench/session.py says of it.
 import { Desk, starters } from "./desk.js";
-import { addNote, all, config, copyFrom, html, saveFile, setText } from "./dom.js";
+import { config } from "./config.js";
+import { addNote, all, copyFrom, html, saveFile, setText } from "./dom.js";
 import { inert } from "./inert.js";
 import { carryToLinks, isSeed, keepAddress, page, readLink, themeButton } from "./link.js";
 import { Player } from "./player.js";
