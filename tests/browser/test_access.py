@@ -122,8 +122,8 @@ def test_reduced_motion_goes_straight_to_the_end(server, visit):
 
 def test_a_finger_on_a_chart_scrolls_the_page(host, visit):
     host.faults["assets/"] = "hold"
-    page = visit(host.url, **PHONE)
-    chart = Figure(page, "gap-chart").root.locator(".plot").first
+    page = visit(host.url + "?gap-chart.stage=1", **PHONE)
+    chart = Figure(page, "gap-chart").root.locator(".plot").filter(visible=True).first
     chart.tap()
     expect(page.locator(".tip")).to_contain_text("Unseen")
     box, before = chart.bounding_box(), page.evaluate("scrollY")

@@ -10,7 +10,7 @@ import sim
 from episodes import CATALOGUE
 from tests.browser.driving import Figure, state
 
-# Every learner that there is, at one run each.
+# Every figure, in few runs. tests/sim/agents/test_everywhere.py has every learner.
 LIVE = {
     "index.html": [
         ("home-field", {"learner": "q-learning"}),
@@ -22,11 +22,7 @@ LIVE = {
             for each in ("votes", "reinforce", "network")
         ),
     ],
-    "labs.html": [
-        *((lab, {"runs": 1}) for lab in CATALOGUE.labs),
-        ("offline", {"runs": 1, "learner": "dt"}),
-        ("remedies", {"runs": 1, "learner": "wide"}),
-    ],
+    "labs.html": [(lab, {"runs": 10 if lab == "doors" else 1}) for lab in CATALOGUE.labs],
 }
 # Changes settings as a button does, since no one control goes straight to each of those.
 SET = """(root, values) => {

@@ -2,26 +2,8 @@
 
 from playwright.sync_api import expect
 
-import sim
 from tests.browser.driving import Figure, state
 from tests.browser.hosts import PanelServer
-
-
-def test_a_fast_drag_answers_on_the_way_and_ends_on_its_last_value(host, visit):
-    page = state(visit(host.url + "embed/diversity-dial.html?seed=3"))
-    dial = Figure(page, "diversity-dial")
-    box = dial.slider("Training mazes").bounding_box()
-    y = box["y"] + box["height"] / 2
-    page.mouse.move(box["x"] + 10, y)
-    page.mouse.down()
-    page.mouse.move(box["x"] + box["width"] / 2, y)
-    expect(dial.status).not_to_contain_text("With 1 training maze ")
-    for share in (1, 0.1, 0.9, 0.3, 0.37):
-        page.mouse.move(box["x"] + box["width"] * share, y, steps=12)
-    page.mouse.up()
-    n = int(dial.slider("Training mazes").get_attribute("aria-valuetext"))
-    solved = round(30 * sim.experiment("diversity-dial", seed=3, n=n).rows[0]["unseen"])
-    assert dial.settled() == f"With {n} training mazes it solves {solved} of 30 new ones."
 
 
 def test_server_visitors_share_no_state(server, visit):

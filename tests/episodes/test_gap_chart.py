@@ -61,7 +61,7 @@ def test_an_unfinished_chart_says_so_and_has_a_table_and_new_settings_drop_it():
 
 
 def test_learners_measures_and_the_replay_never_leave_the_default_path(monkeypatch):
-    watched = GapChart(learner="wide", runs=1, watch=True)
+    watched = GapChart(seed=63, learner="wide", runs=1, watch=True)
     watched.work(0)
     while not watched.outcome.examples:
         watched.work(0)
