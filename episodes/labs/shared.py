@@ -11,7 +11,7 @@ from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
 from sim.pictures.board import board, describe
 from sim.pictures.chart import Drawing
-from sim.pictures.markup import Content, Html
+from sim.pictures.markup import Content, Html, el
 from sim.settings import BaseSettings, Value
 from sim.world.rollout import Rollouts
 
@@ -40,13 +40,11 @@ def question(
     control: str = "answer",
 ) -> Content:
     """Stage 0 of a lab: a guess, which may be left alone, and the one button that answers it."""
-    return parts.before_stage(
-        1,
-        parts.row(
-            controls.guess(words, locked_from=1),
-            controls.button(button, control, sets=sets, primary=True, stage=1),
-        ),
+    asking = parts.row(
+        controls.guess(words, locked_from=1),
+        controls.button(button, control, sets=sets, primary=True, stage=1),
     )
+    return parts.before_stage(1, el("div", asking, data_reveals="stage"))  # Start over scrolls here
 
 
 def onward(

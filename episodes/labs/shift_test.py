@@ -132,7 +132,7 @@ class ShiftTest(Figure[Settings, Result]):
             status=_status(settings, result),
             asks=["Its sensors were never wrong in training. How much will the noise cost it?"],
             body=[
-                parts.before_stage(NOISE, el("div", asking, data_reveals="stage")),
+                asking,
                 parts.from_stage(
                     OTHER_SHIFTS, el("div", shifts, class_="column", data_reveals="shift")
                 ),
@@ -184,7 +184,7 @@ def _scores(settings: Settings, result: Result) -> Html:
     plain, randomized = (_success(settings, result, name) for name in MARKS)
     return parts.stats(
         shared.score(
-            unshifted.grade.success if unshifted else None, "of new mazes, with no shift", "seen"
+            unshifted.grade.success if unshifted else None, "of new mazes solved, no shift", "seen"
         ),
         parts.from_stage(NOISE, shared.score(plain, "with the shift", "generalist")),
         shared.score(randomized, "with randomized training", "third")

@@ -117,7 +117,7 @@ class Shortcut(Figure[Settings, Result]):
             status=_status(settings, result),
             asks=["Its score can't tell you which sense it uses. Set its clock wrong to find out."],
             body=[
-                parts.before_stage(CLOCK, el("div", asking, data_reveals="stage")),
+                asking,
                 el("div", parts.columns(watched, tampering), charts, class_="shortcut"),
             ],
             slide=[maze, bars, curves],

@@ -67,6 +67,16 @@ def test_every_control_of_offline_works(lab):
     assert "10,000 expert moves in 40 mazes, Cloning" in figure.press("Test it in new mazes")
 
 
+@pytest.mark.parametrize(
+    ("name", "button"), [("offline", "Test it in new mazes"), ("remedies", "Test them both")]
+)
+def test_on_a_phone_start_over_leads_back_to_the_question(lab, name, button):
+    figure = lab(name, viewport=SCREENS["phone"])
+    figure.press(button)
+    figure.button("Start over").click()
+    expect(figure.button(button)).to_be_in_viewport(ratio=1)
+
+
 def test_every_control_of_remedies_works(lab):
     figure = lab("remedies")
     expect(figure.root.locator(".stat:visible b").last).to_have_text("?")
