@@ -61,7 +61,7 @@ class DiversityDial(Figure[Settings, Result]):
             parts.stats(
                 parts.stat(percent(result.seen), "solved in training mazes", "seen"),
                 parts.stat(percent(result.unseen.success), "solved in held-out mazes", "unseen"),
-                parts.stat(percent(result.unseen.recognized), "of held-out steps had votes"),
+                parts.stat(percent(result.unseen.recognized), "of its test steps looked familiar"),
             ),
         )
         right = (
@@ -146,9 +146,9 @@ def _primer(settings: Settings, result: Result) -> Html:
         (
             situation.picture(situation.arrows(votes), half_width=2, half_height=2),
             (
-                "Training tiles like this one ",
+                "Training tiles in this situation ",
                 el("b", "vote"),
-                " for their best moves, and it prefers the winner.",
+                " for their best moves. It prefers the winner.",
             ),
         ),
     ]

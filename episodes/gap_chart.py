@@ -89,6 +89,8 @@ class GapChart(Figure[Settings, Result]):
         reveal = controls.button("Reveal the held-out scores", None, primary=True, stage=1)
         player = None if examples else parts.player(len(result.sizes), autoplay=False, rate=2)
         slow = "" if settings.learner == "votes" else " (slow)"
+        introduction = el("p", LEARNERS[settings.learner], class_="aside newcomer")
+        newcomer = None if settings.learner == "votes" else introduction
         more = parts.row(
             controls.choice("vary"),
             controls.choice("measure"),
@@ -105,7 +107,7 @@ class GapChart(Figure[Settings, Result]):
                 ),
                 el(
                     "div",
-                    el("div", controls.chart_panel(ours), parts.from_stage(1, player)),
+                    el("div", newcomer, controls.chart_panel(ours), parts.from_stage(1, player)),
                     el("div", parts.from_stage(1, more), _caption(settings), class_="more-choices"),
                     el("div", controls.chart_panel(published, fixed=True), parts.aside(SOURCE)),
                     class_="gap-charts",

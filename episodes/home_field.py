@@ -86,16 +86,16 @@ class HomeField(Figure[Settings, Result]):
         curve = _learning_curve(training, maze.shortest) if isinstance(training, Practice) else None
         score = percent(result.scores["seen"])
         starts = "its start" if isinstance(training, Practice) else "40 random starts"
-        where = f"The score is the share solved from {starts}. From there"
+        where = f"The score is the share solved from {starts}. For comparison"
         numbers: Content = (
             parts.aside(frames=commentary),
             parts.stats(
                 parts.stat(steps, "steps so far", frames=[0] * trained + [*range(steps + 1)]),
                 parts.stat(maze.shortest or "none", "shortest route"),
                 maze.shortest
-                and parts.stat(score, "training score", "seen", ["–"] * trained + [score]),
+                and parts.stat(score, "training score", "seen", ["–"] * last + [score]),
             ),
-            maze.shortest and from_frame(trained, parts.control_scores(result.scores, where)),
+            maze.shortest and from_frame(last, parts.control_scores(result.scores, where)),
             curve and controls.chart_panel(curve, height=7),
         )
         early = [

@@ -175,9 +175,9 @@ def _buttons(settings: Settings, controls: Controls, shown: Rollouts, waits: boo
 
 
 def _reader_runs(settings: Settings, attempts: dict[str, Rollouts], controls: Controls) -> Scene:
-    rivals = " and the ".join(NAMES[who] for who in attempts)
+    *rivals, last = (f"the {NAMES[who]}" for who in attempts)
     return Scene(
-        status=f"Race {settings.draw}: you against the {rivals}.",
+        status=f"Race {settings.draw}: you against {', '.join(rivals)} and {last}.",
         body=[
             _buttons(settings, controls, attempts[settings.pair[0]], waits=False),
             fog(attempts, NAMES),

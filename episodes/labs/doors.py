@@ -28,7 +28,7 @@ RUNS = (10, 50, 200, 500)
 MOST_TRIES = 8  # that are shown
 POLICIES = {  # its name, what it does, its colour and its line
     "greedy": ("Greedy", "always the likeliest", "specialist", "solid"),
-    "sample": ("Sample", "draws a vote by lot", "third", "dashed"),
+    "sample": ("Sample", "follows a random vote", "third", "dashed"),
     "eliminate": ("Eliminate", "likeliest not yet tried", "generalist", "dash-dot"),
     "random": ("Random", "any door (baseline)", "muted", "dotted"),
 }
