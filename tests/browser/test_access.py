@@ -1,5 +1,7 @@
 """WCAG 2.2 AA, as far as a test can tell."""
 
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -93,8 +95,8 @@ def test_the_keyboard_reaches_everything_with_visible_focus(host, visit):
 def test_a_result_is_announced_once_and_a_replay_is_the_same_run(server, visit):
     race = Figure(state(visit(server.url + "?episode=race")), "race")
     race.press("New race")  # the first one may be slow enough to say "Working…"
-    race.status.evaluate("""p => { window.said = 0;
-      new MutationObserver(() => (said += 1))
+    race.status.evaluate("""p => { window.said = [];
+      new MutationObserver(() => said.push(p.textContent))
         .observe(p, { childList: true, characterData: true, subtree: true }) }""")
     race.root.get_by_role("combobox", name="Speed").select_option("4")
     race.button("New race").press("Enter")
@@ -107,7 +109,9 @@ def test_a_result_is_announced_once_and_a_replay_is_the_same_run(server, visit):
         )
         race.button("Replay").dispatch_event("click")
     assert runs[0] == runs[1]
-    assert race.status.evaluate("said") == 1
+    said = race.status.evaluate("said")
+    assert 2 <= len(said) <= 5, "at the start and the end of each play, and never on the way"
+    assert all(before != after for before, after in pairwise(said))
     expect(race.button("New race")).to_be_focused()
 
 

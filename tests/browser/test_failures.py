@@ -162,8 +162,7 @@ def test_an_exception_in_one_figure_leaves_the_others(host, visit):
     assert "In new maze 2" in swap.press("New maze")
     state(page)
     page.evaluate("() => { mend() }")
-    race.press("Try again")
-    assert race.press("Start the race").startswith("Race 5:")
+    assert race.press("Try again").startswith("Race 5:")
 
 
 def test_a_lost_server(visit):

@@ -128,7 +128,8 @@ def test_an_embed_is_usable_at_750_by_450(host, visit, name):
     figure = Figure(page, name)
     expect(figure.status).to_be_in_viewport(ratio=1)
     expect(figure.root.locator(".body").locator("button, input").first).to_be_in_viewport(ratio=1)
-    expect(figure.root.locator(".board, .plot").first).to_be_in_viewport(ratio=0.9)
+    pictures = figure.root.locator(".board, .plot, .doors svg").filter(visible=True)
+    expect(pictures.first).to_be_in_viewport(ratio=0.9)
     assert page.evaluate("document.documentElement.scrollWidth") <= 750
 
 
