@@ -58,14 +58,11 @@ def share_on_server(catalogue: Catalogue) -> None:
         except (OSError, MazegapError) as error:
             logging.getLogger(__name__).warning("No results in advance: %s", error)
 
-    if not os.environ.get("MAZEGAP_TEMPORARY_SKIP"):  # TEMPORARY
-        threading.Thread(target=fill, daemon=True).start()
+    threading.Thread(target=fill, daemon=True).start()
 
 
 def _load(catalogue: Catalogue, name: str) -> Built:
     """Puts a figure's measurements into the cache, too."""
-    if os.environ.get("MAZEGAP_TEMPORARY_SKIP") and name not in os.environ.get("BUILT", ""):
-        return Built({}, [])  # TEMPORARY
     code = code_of(catalogue.module(name), _experiment(name), package=catalogue.package)
     built = Built(*_kept(code, name, lambda: _in_a_process(catalogue, name)))
     runner.CACHE.built |= built.measurements

@@ -174,11 +174,12 @@ def commentary(episodes: Rollouts, episode: int = 0) -> Html:
 def outcome(episodes: Rollouts, episode: int = 0) -> str:
     """How an episode ended, to follow "It"."""
     taken = steps(int(episodes.steps[episode]))
+    when = f"after {taken}" if episodes.steps[episode] else "at the very start"
     return {
         Ending.SOLVED: f"reached the goal in {taken}",
         Ending.OUT_OF_STEPS: f"used up its {taken}",
-        Ending.HIT_WALL: f"walked into a wall after {taken}",
-        Ending.NO_ARROW: f"stopped on a tile with no arrow after {taken}",
+        Ending.HIT_WALL: f"walked into a wall {when}",
+        Ending.NO_ARROW: f"stopped on a tile with no arrow {when}",
         Ending.NO_ROUTE: "had no route to take",
     }[episodes.endings[episode]]
 
@@ -193,7 +194,7 @@ def watch(
 ) -> Drawing:
     """One episode on its maze, for the player to animate. `who` names the runner's mark."""
     maze = episodes.mazes[episode]
-    label = f"{describe(maze)} The agent {outcome(episodes, episode)}."
+    label = describe(maze)  # not how it ends: the words that follow the animation say that
     return Drawing(board(maze, under, runner(episodes, episode, who), over, label=label), caption)
 
 

@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any, Protocol, cast
 
 from sim.errors import MazegapError, quoted
-from sim.formats.table import Row as Row
+from sim.formats.table import Row
 from sim.settings import BaseSettings
 
 NAMES = (
