@@ -72,7 +72,7 @@ def attempt(one: Rollouts, world: World, who: str) -> tuple[Html, list[str]]:
         mark(name, route[frame] % mazes.cols, route[frame] // mazes.cols, data_in=frame + 1)
         for name, frame in marks
     ]
-    label = f"{describe(mazes[0])} The agent {parts.outcome(one)}."
+    label = describe(mazes[0])
     return board(mazes[0], under, runner(frames, 0, who), drawn, over, label=label), lines
 
 

@@ -33,7 +33,7 @@ class Table:
 
     def to_json(self) -> str:
         header = {"format": FORMAT, "version": VERSION, "experiment": self.experiment}
-        rows = [{column: _tidy(value) for column, value in row.items()} for row in self.rows]
+        rows = [dict(row) for row in self.rows]
         return json.dumps(header | {"settings": dict(self.settings), "rows": rows}, indent=2)
 
     def __repr__(self) -> str:

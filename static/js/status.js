@@ -44,7 +44,7 @@ export class Status {
     const { root, picture, player, stage, working, stopped } = this.figure;
     let words = picture.asks?.[stage] || (player?.earlySentence ?? picture.status);
     if (working && stopped) words = STALE.stopped;
-    else if ("stale" in root.dataset || (working && !this.figure.isCurrent())) words = STALE[root.dataset.stale] ?? "Working…";
+    else if ("stale" in root.dataset || ((working || root.classList.contains("overdue")) && !this.figure.isCurrent())) words = STALE[root.dataset.stale] ?? "Working…";
     setText(this.node, words);
   }
 
@@ -58,7 +58,7 @@ export class Status {
     const { classList } = this.figure.root;
     classList.toggle("outdated", isOutdated);
     if (!isOutdated) this.clearOverdue();
-    else this.overdueTimer ??= setTimeout(() => classList.add("overdue"), OVERDUE_MS);
+    else this.overdueTimer ??= setTimeout(() => (classList.add("overdue"), this.say()), OVERDUE_MS);
   }
 
   clearOverdue() {

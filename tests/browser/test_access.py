@@ -18,7 +18,12 @@ PAGES = [
     "labs.html",
     "teach.html",
     "workbench.html",
-    *(f"embed/{name}.html" for name in CATALOGUE.names),
+    "embed/diversity-dial.html",
+    *(  # whose figures the first two pages have checked
+        pytest.param(f"embed/{name}.html", marks=pytest.mark.smoke)
+        for name in CATALOGUE.names
+        if name != "diversity-dial"
+    ),
 ]
 EVERYTHING_OPEN = (
     "?home-field.maze=1.2.3.0.2.QA&home-field.learner=q-learning&maze-swap.batch=1&maze-swap.guess=9"

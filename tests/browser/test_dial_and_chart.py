@@ -100,7 +100,7 @@ def works_the_chart(chart):
     exports_agree(chart)
 
 
-@pytest.mark.parametrize("where", ["host", "server"])
+@pytest.mark.parametrize("where", ["server", pytest.param("host", marks=pytest.mark.smoke)])
 def test_every_control_works_and_gives_the_native_numbers(where, request, visit):
     page = state(visit(request.getfixturevalue(where).url + "?seed=7"))
     for name, works in (("diversity-dial", works_the_dial), ("gap-chart", works_the_chart)):

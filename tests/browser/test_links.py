@@ -14,7 +14,7 @@ onmessage = ({ data }) => data.subject == "lti.frameResize" && heights.push(data
 </script>"""
 
 
-@pytest.mark.parametrize("where", ["host", "server"])
+@pytest.mark.parametrize("where", ["server", pytest.param("host", marks=pytest.mark.smoke)])
 def test_a_link_restores_what_was_on_screen(where, request, visit):
     page = state(visit(request.getfixturevalue(where).url))
     entries = page.evaluate("history.length")
@@ -22,6 +22,7 @@ def test_a_link_restores_what_was_on_screen(where, request, visit):
     page.get_by_label("Seed", exact=True).fill("12")
     page.keyboard.press("Enter")
     swap, dial = Figure(page, "maze-swap"), Figure(page, "diversity-dial")
+    Figure(page, "gap-chart").press("Reveal the held-out scores")
     swap.press("New maze")
     swap.button("Step").click()  # which also pauses it
     swap.slider("Frame").press("Home")
@@ -127,7 +128,8 @@ def test_an_embed_is_usable_at_750_by_450(host, visit, name):
     page = visit(f"{host.url}embed/{name}.html", viewport={"width": 750, "height": 450})
     figure = Figure(page, name)
     expect(figure.status).to_be_in_viewport(ratio=1)
-    expect(figure.root.locator(".body").locator("button, input").first).to_be_in_viewport(ratio=1)
+    controls = figure.root.locator(".body").locator("button, input").filter(visible=True)
+    expect(controls.first).to_be_in_viewport(ratio=1)
     pictures = figure.root.locator(".board, .plot, .doors svg").filter(visible=True)
     expect(pictures.first).to_be_in_viewport(ratio=0.9)
     assert page.evaluate("document.documentElement.scrollWidth") <= 750
@@ -142,7 +144,9 @@ def test_a_figure_fills_a_projector(host, visit):
         assert figure.root.bounding_box() == {"x": 0, "y": 0, "width": 1920, "height": 1080}
         assert figure.status.evaluate("p => parseFloat(getComputedStyle(p).fontSize)") >= 32
         expect(figure.status).to_be_in_viewport(ratio=1)
-        expect(figure.root.locator(".board, .plot").last).to_be_in_viewport(ratio=0.99)
+        expect(figure.root.locator(".board:visible, .plot:visible").last).to_be_in_viewport(
+            ratio=0.99
+        )
         expect(figure.root.locator(".body button:visible").last).to_be_in_viewport(ratio=0.99)
         page.keyboard.press("Escape")
         expect(figure.button("Full screen")).to_be_focused()

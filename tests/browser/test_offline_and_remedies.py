@@ -130,6 +130,7 @@ def test_the_effect_of_a_control_is_in_view(lab, screen):
         assert in_view(figure, effect), button
 
 
+@pytest.mark.smoke
 @pytest.mark.parametrize(
     ("name", "settings"),
     [("offline", {"learner": "dt", "data": "mixed"}), ("remedies", {"learner": "wide"})],

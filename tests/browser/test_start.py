@@ -32,14 +32,14 @@ def test_prose_and_pictures_need_no_script_and_little_data(host, visit):
     expect(page.get_by_text("Five small experiments")).to_be_visible()
     for name in EPISODES:
         figure = Figure(page, name)
-        expect(figure.root.locator(".board, .plot").first).to_be_visible()
+        expect(figure.root.locator(".board, .plot").filter(visible=True).first).to_be_visible()
         expect(figure.status).to_contain_text(" ")
     expect(Figure(page, "home-field").root.locator("polyline")).to_be_visible()
     assert Figure(page, "gap-chart").drawer("Table").get_by_role("row").count() == 7
 
 
 def test_what_the_reader_does_before_python_is_kept(host, visit):
-    host.faults["assets/"] = "hold"  # the built results too
+    host.faults |= {"pictures-": "missing", "assets/": "hold"}
     page = visit(host.url, script=WATCH_LAYOUT)
     home, dial, race = (Figure(page, name) for name in ("home-field", "diversity-dial", "race"))
     home.root.get_by_role("combobox", name="Speed").select_option("16")
@@ -66,6 +66,7 @@ def test_what_the_reader_does_before_python_is_kept(host, visit):
     assert page.evaluate("shifted") < 0.01
     assert race.settled().startswith("Race 3:")
     expect(home.root.locator(".commentary")).to_contain_text("reached the goal")
+    page.problems[:] = [line for line in page.problems if "404" not in line]
 
 
 def test_a_link_never_shows_the_default_numbers_and_a_slow_line_is_no_failure(host, visit):
@@ -114,6 +115,8 @@ def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
     assert is_idle(), "a finished animation"
     swap.root.get_by_role("combobox", name="Speed").select_option("0.25")
     swap.button("Replay").click()
+    chart.press("Reveal the held-out scores")
+    chart.press("Run with new mazes")
     chart.root.get_by_role("radio", name="Network").check()
     chart.button("Run with new mazes").click()  # which is never a built result
     expect(chart.root.locator(".work")).to_be_visible()

@@ -13,6 +13,7 @@ from sim.experiments import runner
 from sim.experiments.offline import LEARNERS, bars
 from sim.formats.rounding import percent, points
 from sim.measure.intervals import Estimate
+from sim.pictures.marks import MARKS
 from tests.episodes.showing import show
 
 QUICK = {"seed": 31, "runs": 1}
@@ -111,7 +112,7 @@ def test_offlines_sentence_scores_and_replay_agree(seed, values, words):
     *during, ending = commentary(picture["body"])
     assert all(re.fullmatch(r"Run \d, test \d+\. Step \d+\.", line) for line in during)
     is_solved = bool(re.search(f"reaches|Both|Only {LEARNERS[figure.learner]}", ending))
-    assert ("The agent reached the goal" in picture["body"]) == is_solved
+    assert (MARKS["solved"] in picture["body"]) == is_solved
     if "reaches" in ending:
         assert ending.endswith(f"of 80 tests ({seen if figure.watch == 'seen' else unseen}).")
 
@@ -129,7 +130,7 @@ def test_remedies_sentence_scores_and_replay_agree(seed):
         assert ("a loss of" in status) == (points(row["gain_high"]) < 0)
         assert "a gain of" not in status or "Only the remedy solves it" in ending
         goals = 2 if "Both" in ending else 0 if "Neither" in ending else 1
-        assert picture["body"].count("The agent reached the goal") == goals
+        assert picture["body"].count(MARKS["solved"]) == goals
         assert ("new goals only" in stats(picture["body"])) == (remedy == "imagined")
 
 

@@ -15,6 +15,7 @@ from sim.experiments import runner
 from sim.formats.rounding import percent, points
 from sim.mazes.generate import cached
 from sim.measure.shifts import SHIFTS
+from sim.pictures.marks import MARKS
 from sim.pictures.markup import join
 from sim.world.disturbances import SHOVE_STEP, Shove, Slip
 from sim.world.rollout import rollout
@@ -104,7 +105,7 @@ def test_every_word_and_the_card_agree_with_the_table_at_every_severity(seed, n,
         assert ("blue strip" in body) == has_strip == ("interpolation" in curve)
 
         ending = last_line(body)
-        assert ("The agent reached the goal" in body) == ending.startswith("It reached")
+        assert (MARKS["solved"] in body) == ending.startswith("It reached")
         assert ending.startswith("It reached") == bool(re.search("solves|wins", ending))
         if said := re.search(r"It (solves|fails) (\d+)", ending):
             share = row[column] if said[1] == "solves" else 1 - row[column]

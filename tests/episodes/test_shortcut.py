@@ -9,6 +9,7 @@ import sim
 from episodes.labs.shortcut import Shortcut
 from sim.experiments import runner
 from sim.formats.rounding import percent
+from sim.pictures.marks import MARKS
 from tests.episodes.showing import show
 
 QUICK = {"seed": 31, "runs": 2}
@@ -81,7 +82,7 @@ def test_the_scores_the_agents_and_the_replay_agree(seed, values):
         assert last_line(body).startswith("It used up")
     else:
         assert last_line(body).startswith("It reached") == (watched.after >= 20)
-    assert ("The agent reached the goal" in body) == last_line(body).startswith("It reached")
+    assert (MARKS["solved"] in body) == last_line(body).startswith("It reached")
 
 
 def test_picking_an_agent_computes_nothing_and_a_link_cannot_pick_beyond_the_runs():
