@@ -116,7 +116,6 @@ def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
     swap.root.get_by_role("combobox", name="Speed").select_option("0.25")
     swap.button("Replay").click()
     chart.press("Reveal the held-out scores")
-    chart.press("Run with new mazes")
     chart.root.get_by_role("radio", name="Network").check()
     chart.button("Run with new mazes").click()  # which is never a built result
     expect(chart.root.locator(".work")).to_be_visible()
