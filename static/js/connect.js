@@ -46,10 +46,25 @@ export async function connectToServer({ lost, isRetry }) {
   }
 }
 
+// A browser opens about six connections to a host. Two stay free for the pictures that play before Python.
+function fewAtOnce(fetchOne, free = 4) {
+  const waiting = [];
+  return async (file) => {
+    if (free) free -= 1;
+    else await new Promise((resolve) => waiting.push(resolve));
+    try {
+      return await fetchOne(file);
+    } finally {
+      if (waiting.length) waiting.shift()();
+      else free += 1;
+    }
+  };
+}
+
 export async function connectToWorker({ lost, progress, signal, figures }) {
   if (typeof WebAssembly !== "object") throw new Error("This browser has no WebAssembly, or has it turned off.");
   const { files, catalogue } = config.site;
-  const get = (file) => siteBytes(file, (share) => progress(file.url, share));
+  const get = fewAtOnce((file) => siteBytes(file, (share) => progress(file.url, share)));
   const forWorker = [files.wasm, files.stdlib, files.emscripten, files.loader, ...files.archives];
   const [script, ...downloads] = [files.worker, ...forWorker, ...files.scripts].map(get);
   const downloaded = Promise.all(downloads);

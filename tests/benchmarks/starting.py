@@ -87,7 +87,7 @@ def start(playwright, version, released):
 
 def before_python(playwright, version, released):
     host = StaticHost(version.site, compress=True)
-    host.faults["assets/worker"] = "hold"
+    host.faults |= {"assets/pictures-": None, "assets/": "hold"}
     browser = launch(playwright)
     page = open_page(browser, host.url, service_workers="block")
     page.wait_for_load_state("load")

@@ -92,3 +92,13 @@ def test_the_default_path_plays_with_no_python(host, visit, name):
 
     figure.root.evaluate(SET, {"seed": "2"})
     expect(figure.status).to_have_text("No result for these settings.")
+
+
+def test_the_dial_plays_while_python_is_on_its_way(host, visit):
+    host.compress = True
+    host.faults |= {"assets/pictures-": None, "assets/": "hold"}
+    dial = Figure(visit(host.url), "diversity-dial")
+    assert dial.slide("Training mazes", "End").startswith("With 1024 ")
+    assert host.sent() < 250_000
+    dial.root.get_by_role("button", name="Maze 5:").click()
+    expect(dial.status).to_contain_text("need Python")
