@@ -30,7 +30,8 @@ function move(slider, position) {
 }
 
 const until = (figure, isDone) =>
-  new Promise((resolve) => {
+  new Promise((resolve, reject) => {
+    setTimeout(reject, 100_000, new Error(`${figure.dataset.figure} never got there`));
     const check = () => isDone() && resolve(observer.disconnect());
     const observer = new MutationObserver(check);
     observer.observe(figure, { attributeFilter: ["class"], childList: true, subtree: true });
@@ -81,6 +82,8 @@ window.singleMoves = async (most = Infinity) => {
   for (const act of moves.slice(0, most)) {
     times.push(await timed(() => (act(), finished(figure))));
     figure.querySelector("[data-resets]")?.click();
+    await finished(figure);
+    figure.closest("section").querySelector(".spoiler")?.click(); // so that there is something to paint
     await finished(figure);
   }
   return times;

@@ -57,6 +57,7 @@ def labs(playwright, ours, released):
             first_then = page.evaluate("firstSentences(1)")[0]
         with ready(playwright, ours, f"embed/{lab}.html?stage=7") as page:
             moves = page.evaluate("singleMoves()")
+        with ready(playwright, ours, f"embed/{lab}.html?stage=7") as page:
             first = median(page.evaluate("firstSentences(3)"))
         faster(f"{lab}: the slowest of {len(moves)} single moves", max(moves), then, 10)
         faster(f"{lab}: the first sentence at another seed", first, first_then, 3)
