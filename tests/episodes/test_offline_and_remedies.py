@@ -112,7 +112,8 @@ def test_offlines_sentence_scores_and_replay_agree(seed, values, words):
     *during, ending = commentary(picture["body"])
     assert all(re.fullmatch(r"Run \d, test \d+\. Step \d+\.", line) for line in during)
     is_solved = bool(re.search(f"reaches|Both|Only {LEARNERS[figure.learner]}", ending))
-    assert (MARKS["solved"] in picture["body"]) == is_solved
+    solved, failed = (picture["body"].rfind(MARKS[name]) for name in ("solved", "failed"))
+    assert (solved > failed) == is_solved  # its mark is drawn last, over the baseline's
     if "reaches" in ending:
         assert ending.endswith(f"of 80 tests ({seen if figure.watch == 'seen' else unseen}).")
 

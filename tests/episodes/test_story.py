@@ -89,7 +89,7 @@ def test_the_swap_counts_a_maze_when_its_end_is_shown(seed):
     solved = 0
     for draw in range(1, 9):
         picture = show("maze-swap", seed=seed, draw=draw)
-        steps = int(re.search(r"(\d+) step", picture["status"])[1])
+        steps = int(re.search(r"(\d+) step|at the very start", picture["status"])[1] or 0)
         if steps:
             assert "following the arrows" in sentence_at(steps - 1, picture)
             assert f"{solved} of {draw - 1}" in texts_at(steps - 1, picture)
@@ -182,5 +182,5 @@ def test_every_wall_of_the_opening_stops_the_agent_just_short_of_it(seed):
     for steps, (place, words) in enumerate(zip(route[1:-1], says, strict=True)):
         walls = maze.walls.copy()
         walls[tuple(map(int, reversed(place.split(","))))] = True
-        assert f"walked into a wall after {steps} step" in words
+        assert (f"a wall after {steps} step" if steps else "a wall at the very start") in words
         assert ("is open" in words) == bool(sim.Maze(walls, maze.start, maze.goal).shortest)
