@@ -125,7 +125,7 @@ def test_on_a_small_screen_what_a_control_changes_is_in_view(lab, screen):
     for control in (figure.button("Watch another maze"), figure.root.get_by_label("Shove")):
         figure.root.page.evaluate("scrollTo(0, document.body.scrollHeight)")
         control.first.click()
-        expect(figure.root.locator(".outdated, .working")).to_have_count(0)
+        expect(figure.section.locator(".outdated, .working")).to_have_count(0)
         expect(figure.root.locator(".maze .board")).to_be_in_viewport(ratio=0.95)
     figure.slider("Severity").press("ArrowLeft")
     expect(figure.status).to_contain_text("2 moves back")

@@ -117,7 +117,7 @@ def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
     swap.button("Replay").click()
     chart.press("Reveal the held-out scores")
     chart.root.get_by_role("radio", name="Network").check()
-    chart.button("Run with new mazes").click()  # which is never a built result
+    chart.root.locator("[data-control=seed]").click()  # new mazes are never a built result
     expect(chart.root.locator(".work")).to_be_visible()
     assert not is_idle()
     dial.slider("Training mazes").evaluate(

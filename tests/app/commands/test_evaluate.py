@@ -80,8 +80,9 @@ def test_a_noisy_agent_in_a_cluttered_folder(tmp_path):
 
 
 def test_ctrl_c_names_the_line(mazegap, capsys):
+    # A real signal would be ignored if the tests had been started in the background.
     with pytest.raises(SystemExit, match="130"):
-        mazegap(AGENT.replace("pass", "import signal; signal.raise_signal(signal.SIGINT)"))
+        mazegap(AGENT.replace("pass", "raise KeyboardInterrupt"))
     assert capsys.readouterr().err == (
         "mazegap: mine.py, line 3: stopped while training on 2 mazes of seed 1.\n"
     )
