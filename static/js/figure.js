@@ -63,7 +63,9 @@ export class Figure extends EventTarget {
   }
 
   get working() {
-    return Boolean(this.state.working && !(this.isCurrent() && this.picture.finished));
+    // A turn's picture arrives just before its state, and then knows better.
+    if (this.isCurrent()) return !this.picture.finished && Boolean(this.state.working || this.turn);
+    return Boolean(this.state.working);
   }
 
   // The settings that a picture depends on, less those at their defaults.

@@ -14,7 +14,7 @@ KEEP_MEMORY = """() => {
   const instantiate = WebAssembly.instantiate;
   WebAssembly.instantiate = async (module, imports) => {
     const made = await instantiate(module, imports);
-    self.memory ??= made.exports?.memory ?? imports.env?.memory;
+    self.memory ??= made.exports?.memory ?? imports?.env?.memory;
     return made;
   };
 }"""
