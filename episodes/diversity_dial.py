@@ -227,7 +227,7 @@ def _slide(result: Result, replayed: Drawing | None) -> Iterator[Drawing]:
         "Seen": result.seen,
         "Unseen": unseen.success,
         "Random walker": result.controls["untrained"],
-        "Compass rule": result.controls["compass"],
+        "Compass follower": result.controls["compass"],
     }
     series = Series("Solved", list(rates.values()), "generalist")
     yield BarChart("Mazes solved", list(rates), [series]).draw()

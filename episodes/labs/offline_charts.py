@@ -12,7 +12,7 @@ from sim.measure.scoring import HELD_OUT, SEEN_EPISODES
 from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
 from sim.pictures.markup import Html, el
 
-_CONTROLS = {"untrained": "Random walker", "compass": "Compass rule"}
+_CONTROLS = {"untrained": "Random walker", "compass": "Compass follower"}
 PLACES = {"seen": "training mazes", "unseen": "new mazes"}
 PLAYERS = {"expert": "an expert", "mixed": "an often careless player", "random": "a random player"}
 DIVERSITY = "Cloning an expert: new mazes solved"  # all of the title that a slide has room for

@@ -46,7 +46,7 @@ def control_lines(
 ) -> list[Series]:
     return [
         Series("Random walker", untrained, dash="dotted", dots=False),
-        Series("Compass rule", compass, dash="dash-dot", dots=False),
+        Series("Compass follower", compass, dash="dash-dot", dots=False),
     ]
 
 

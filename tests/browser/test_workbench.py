@@ -100,7 +100,7 @@ def test_a_student_fails_stops_runs_and_watches_offline(visit, host, tmp_path):
     words = [str(tmp_path / word) if word == name else word for word in command.split()[1:]]
     native = [sys.executable, "-m", "episodes", *words, "--format", "csv"]
     assert bench.text("curve-csv") == subprocess.check_output(native, cwd=ROOT, text=True)
-    for label in ("Seen", "Unseen", "Generalist", "Random walker", "Compass rule"):
+    for label in ("Seen", "Unseen", "Generalist", "Random walker", "Compass follower"):
         expect(page.locator("#curve .plot")).to_contain_text(label)
 
     page.get_by_role("radio", name="4", exact=True).check()
