@@ -53,7 +53,7 @@ def start(playwright, version, released):
     with tempfile.TemporaryDirectory() as folder:
         write_stock_site(Path(folder))
         hosts = [StaticHost(each, compress=True) for each in (site, folder)]
-        times = [[cold_start(playwright, host) for host in hosts] for _ in range(8)]
+        times = [[cold_start(playwright, host) for host in hosts] for _ in range(12)]
         ours, stock = map(median, zip(*times[1:], strict=True))  # the first fills the gzip cache
     report(
         "Cold start to `ready`",

@@ -40,7 +40,7 @@ def dial(playwright, ours, released):
     )
 
     passes = {ours: [], released: []}
-    for seed in (7, 8, 9):
+    for seed in range(7, 13):
         for version, each in passes.items():
             with ready(playwright, version, f"embed/diversity-dial.html?seed={seed}&n=1") as page:
                 each.append(page.evaluate("moveSliders(57)")["dial"])
@@ -65,11 +65,12 @@ def labs(playwright, ours, released):
 
 def charts(playwright, ours, released):
     for learner in ("network", "reinforce"):
-        times = []
-        for version in (ours, released):
-            with ready(playwright, version, "embed/gap-chart.html?seed=9&runs=3") as page:
-                times.append(page.evaluate("chooseLearner", learner))
-        faster(f"The {learner} chart at another seed, 3 runs", *times, 2)
+        times = {ours: [], released: []}
+        for seed in (7, 8, 9):
+            for version, each in times.items():
+                with ready(playwright, version, f"embed/gap-chart.html?seed={seed}&runs=3") as page:
+                    each.append(page.evaluate("chooseLearner", learner))
+        faster(f"The {learner} chart at another seed, 3 runs", *map(median, times.values()), 2)
 
 
 def faster(what, now, then, target):

@@ -81,7 +81,8 @@ def test_a_report_is_a_table_a_csv_and_a_chart(report):
     assert len(list(csv.DictReader(io.StringIO(report.to_csv())))) == 3 * 3 + 2
     assert str(report).split()[:5] == ["agent", "n", "seen", "unseen", "gap"]
     words = set(ElementTree.fromstring(report.to_svg()).itertext())
-    assert {"Seen", "Unseen", "Generalist", "Specialist", "Random walker", "Compass follower"} <= words
+    assert {"Seen", "Unseen", "Generalist", "Specialist"} <= words
+    assert {"Random walker", "Compass follower"} <= words
     assert b64encode(report.to_svg().encode()).decode() in report._repr_html_()
     assert "<td>specialist</td>" in report._repr_html_()
 
