@@ -71,7 +71,7 @@ ROUNDS = (
 
 
 def waits_on(playwright, version):
-    with patch.dict(os.environ, MAZEGAP_CACHE=str(version.cache)):
+    with patch.dict(os.environ, MAZEGAP_CACHE=str(version.cache), PYTHONPATH=str(version.source)):
         server = PanelServer(cwd=version.source)
     try:
         browser = driving.launch(playwright)
