@@ -146,8 +146,8 @@ class LineChart:
         grid = [_rule(0, self._y(y), 100, self._y(y)) for y in heights]
         if self.strip:
             left, right = (self._x(x) for x in self.strip)
-            place = {"x": _share(left - 1), "width": _share(right - left + 2), "height": "100%"}
-            grid.append(el("rect", fill=colour("seen"), opacity=0.1, **place))
+            place = {"x": _share(left - 2), "width": _share(right - left + 4), "height": "100%"}
+            grid.append(el("rect", fill=colour("seen"), opacity=0.16, **place))
         if self.cursor is not None:
             grid.append(_rule(self._x(self.cursor), 0, self._x(self.cursor), 100, "ink"))
         return join(
