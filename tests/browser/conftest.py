@@ -11,7 +11,9 @@ from tests.browser.hosts import PanelServer, StaticHost
 def browser():
     with sync_playwright() as playwright:
         # With no graphics card, Chromium would spend much of the run emulating one.
-        chromium = driving.launch(playwright, "--disable-gpu", "--disable-software-rasterizer")
+        flags = "--disable-gpu", "--disable-software-rasterizer"
+        # The shell is the same engine with no window around it, and opens pages far sooner.
+        chromium = driving.launch(playwright, *flags, preferred="chromium-headless-shell")
         yield chromium
         chromium.close()
 

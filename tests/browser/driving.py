@@ -24,9 +24,10 @@ _HURRY = """async (root) => {
 expect.set_options(timeout=20_000)
 
 
-def launch(playwright, *flags):
+def launch(playwright, *flags, preferred="chromium"):
     """The machine's own Chromium if it has one, with every outside host unreachable."""
-    names = (os.environ.get("MAZEGAP_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    chosen = os.environ.get("MAZEGAP_CHROMIUM", preferred)
+    names = (chosen, "chromium", "chromium-browser", "google-chrome")
     return playwright.chromium.launch(
         executable_path=next(filter(None, map(shutil.which, names)), None),
         args=[
