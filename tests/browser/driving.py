@@ -99,6 +99,21 @@ class Figure:
         expect(block).not_to_be_empty()
         return block.text_content()
 
+    def pauses_and_steps(self, last):
+        self.root.get_by_role("combobox", name="Speed").select_option("0.25")
+        self.button("Replay").click()
+        self.button("Pause").click()
+        paused = self.frame
+        assert paused < last
+        self.button("Step").click()
+        assert self.frame == paused + 1
+
+    def has_an_image_and_fits_a_phone(self):
+        expect(self.drawer("Image").locator("img")).to_be_visible()
+        expect(self.root.locator("[data-failure]")).to_be_hidden()
+        self.root.page.set_viewport_size({"width": 320, "height": 640})
+        assert self.root.page.evaluate("document.documentElement.scrollWidth") == 320
+
     @property
     def frame(self):
         return int(self.slider("Frame").input_value())

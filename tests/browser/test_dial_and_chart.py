@@ -18,13 +18,7 @@ def native_csv(name, **settings):
 
 def plays_its_animation(figure):
     last = int(figure.slider("Frame").get_attribute("max"))
-    figure.root.get_by_role("combobox", name="Speed").select_option("0.25")
-    figure.button("Replay").click()
-    figure.button("Pause").click()
-    paused = figure.frame
-    assert paused < last
-    figure.button("Step").click()
-    assert figure.frame == paused + 1
+    figure.pauses_and_steps(last)
     figure.slider("Frame").press("Home")
     figure.root.get_by_role("combobox", name="Speed").select_option("16")
     figure.button("Play").click()

@@ -32,10 +32,7 @@ def ends_well(figure, name, **settings):
     figure.button("Step").click()
     expect(figure.root.locator(".commentary")).to_contain_text("tep 1.")
     assert unescape(figure.text("CSV")) == sim.experiment(name, seed=2, **settings).to_csv()
-    expect(figure.drawer("Image").locator("img")).to_be_visible()
-    expect(figure.root.locator("[data-failure]")).to_be_hidden()
-    figure.root.page.set_viewport_size({"width": 320, "height": 640})
-    assert figure.root.page.evaluate("document.documentElement.scrollWidth") == 320
+    figure.has_an_image_and_fits_a_phone()
 
 
 def test_every_control_of_offline_works(lab):

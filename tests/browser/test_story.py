@@ -91,13 +91,7 @@ def test_home_field(figure):
     expect(home.root.locator(".commentary")).to_contain_text("reached the goal")
 
     last = home.frame
-    home.root.get_by_role("combobox", name="Speed").select_option("0.25")
-    home.button("Replay").click()
-    home.button("Pause").click()
-    paused = home.frame
-    assert paused < last
-    home.button("Step").click()
-    assert home.frame == paused + 1
+    home.pauses_and_steps(last)
     expect(home.status).to_have_text("Training is under way.")
     home.root.get_by_role("combobox", name="Speed").select_option("16")
     home.button("Play").click()

@@ -14,18 +14,9 @@ from sim.experiments.offline import LEARNERS, bars
 from sim.formats.rounding import percent, points
 from sim.measure.intervals import Estimate
 from sim.pictures.marks import MARKS
-from tests.episodes.showing import show
+from tests.episodes.showing import layout, show, stats
 
 QUICK = {"seed": 31, "runs": 1}
-
-
-def stats(body):
-    found = re.findall(r'class="stat result"><b[^>]*>(.*?)</b><span>(.*?)</span>', body)
-    return {meaning: value for value, meaning in found}
-
-
-def layout(body):
-    return re.findall(r'class="(?:block|column|maze|chart|player)\b|data-control="[\w-]+"', body)
 
 
 def commentary(body):

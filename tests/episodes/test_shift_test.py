@@ -19,22 +19,9 @@ from sim.pictures.marks import MARKS
 from sim.pictures.markup import join
 from sim.world.disturbances import SHOVE_STEP, Shove, Slip
 from sim.world.rollout import rollout
-from tests.episodes.showing import show
+from tests.episodes.showing import last_line, layout, show, stats
 
 QUICK = {"seed": 31, "runs": 1}
-
-
-def stats(body):
-    found = re.findall(r'class="stat result"><b[^>]*>(.*?)</b><span>(.*?)</span>', body)
-    return {meaning: value for value, meaning in found}
-
-
-def layout(body):
-    return re.findall(r'class="(?:block|column|maze|chart|player)\b|data-control="[\w-]+"', body)
-
-
-def last_line(body):
-    return unescape(re.search(r'class="aside commentary[^>]*>(.*?)</p>', body)[1])
 
 
 def test_what_is_shown_comes_first_in_the_same_layout_and_no_number_changes(monkeypatch):

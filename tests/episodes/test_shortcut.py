@@ -10,22 +10,9 @@ from episodes.labs.shortcut import Shortcut
 from sim.experiments import runner
 from sim.formats.rounding import percent
 from sim.pictures.marks import MARKS
-from tests.episodes.showing import show
+from tests.episodes.showing import last_line, layout, show, stats
 
 QUICK = {"seed": 31, "runs": 2}
-
-
-def stats(body):
-    found = re.findall(r'class="stat result"><b[^>]*>(.*?)</b><span>(.*?)</span>', body)
-    return {meaning: value for value, meaning in found}
-
-
-def layout(body):
-    return re.findall(r'class="(?:block|column|maze|chart|player)\b|data-control="[\w-]+"', body)
-
-
-def last_line(body):
-    return unescape(re.search(r'class="aside commentary[^>]*>(.*?)</p>', body)[1])
 
 
 def test_every_partial_result_draws_in_the_same_layout_and_says_that_it_is_partial(monkeypatch):
