@@ -16,10 +16,11 @@ class Catalogue:
     package: str  # holds NAME.py and NAME.md for each episode, and the same under labs/
     episodes: tuple[str, ...]
     labs: tuple[str, ...]
+    extras: tuple[str, ...] = ()  # they lie beside the episodes, but have no number
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self.episodes + self.labs
+        return self.episodes + self.extras + self.labs
 
     @property
     def class_names(self) -> dict[str, str]:

@@ -8,11 +8,10 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-import jinja2
-
 from app import assets
 from app.catalogue import Catalogue
 from app.host import homework, teach
+from app.host.templates import TEMPLATES
 from app.ui.frame import frame
 from app.ui.prose import FIGURE_PARTS, read_prose
 from app.ui.stages import hidden_outside
@@ -31,13 +30,6 @@ _SOURCES = {  # the template and the prose of each kind of page
     "workbench": ("workbench.html", "workbench.md"),
     "embed": ("embed.html", None),
 }
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(assets.STATIC / "templates"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 @dataclass(frozen=True)
@@ -76,7 +68,7 @@ def path_of(page: str) -> str:
 
 
 def figures_on(catalogue: Catalogue, page: str) -> tuple[str, ...]:
-    figures = {"index": catalogue.episodes, "labs": catalogue.labs}
+    figures = {"index": catalogue.episodes + catalogue.extras, "labs": catalogue.labs}
     return figures.get(page, (page,) if page in catalogue.names else ())
 
 
@@ -94,7 +86,7 @@ def render(
     names = figures_on(catalogue, page)
     kind = page if page in PAGES else "embed"
     template, prose_file = _SOURCES["workbench" if page in WORKBENCH else kind]
-    return _TEMPLATES.get_template(template).render(
+    return TEMPLATES.get_template(template).render(
         kind=kind,
         pages=whole_pages(catalogue),
         prose=prose_file and read_prose(catalogue.folder / prose_file),
@@ -127,7 +119,7 @@ def _outline(catalogue: Catalogue, name: str) -> dict[str, Any]:
         "name": name,
         "page": "labs" if is_lab else "index",
         "label": "Lab" if is_lab else "Episode",
-        "number": (catalogue.labs if is_lab else catalogue.episodes).index(name) + 1,
+        "number": (catalogue.labs if is_lab else catalogue.names).index(name) + 1,
         "title": read_prose(catalogue.prose_file(name))["title"],
     }
 
