@@ -15,11 +15,12 @@ from sim.pictures.board import board
 from sim.pictures.chart import Drawing
 from sim.pictures.markup import Content, Html, el
 from sim.settings import BaseSettings, Value, choice, own_maze
+from sim.words import N_, gettext
 
-NO_ROUTE = "There is no route from the start to the goal, so no agent could solve this maze."
+NO_ROUTE = N_("There is no route from the start to the goal, so no agent could solve this maze.")
 CLOSED: dict[str, Value] = {"maze": "", "ask": "none"}  # the settings that close the editor
 _ASKED = {"none": "nothing", "start": "the start", "goal": "the goal", "both": "the start"}
-_TOOLS = {"wall": "Walls", "start": "Start", "goal": "Goal"}
+_TOOLS = {"wall": N_("Walls"), "start": N_("Start"), "goal": N_("Goal")}
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,15 @@ def is_asking(settings: EditorSettings) -> bool:
 
 
 def question(settings: EditorSettings) -> str:
-    return f"Where is {_ASKED[settings.ask]}? Pick a free tile in the maze."
+    if settings.ask == "goal":
+        return gettext("Where is the goal? Pick a free tile in the maze.")
+    return gettext("Where is the start? Pick a free tile in the maze.")
 
 
 def open_button(controls: Controls, settings: EditorSettings, shown: Maze) -> Html:
     if settings.maze:
-        return controls.button("Close editor", "editor", sets=CLOSED)
-    return controls.button("Your own maze", "editor", data_own=code.encode(shown))
+        return controls.button(gettext("Close editor"), "editor", sets=CLOSED)
+    return controls.button(gettext("Your own maze"), "editor", data_own=code.encode(shown))
 
 
 def own_board(settings: EditorSettings, *over: Content, label: str, under: Content = None) -> Html:
@@ -62,7 +65,7 @@ def canvas(figure: str, settings: EditorSettings, drawing: Drawing) -> Html:
         class_="canvas",
         tabindex=0,
         role="application",
-        aria_label="Maze editor",
+        aria_label=gettext("Maze editor"),
         aria_describedby=f"{figure}-editor-help",
         data_canvas=True,
     )
@@ -77,7 +80,7 @@ def tools(figure: str, settings: EditorSettings) -> Html | None:
         el(
             "label",
             el("input", type="radio", name=f"{figure}-tool", value=tool, data_edit="tool"),
-            label,
+            gettext(label),
         )
         for tool, label in _TOOLS.items()
     )
@@ -88,26 +91,36 @@ def tools(figure: str, settings: EditorSettings) -> Html | None:
             el("input", type="number", min=1, max=MAX_SIDE, data_edit=side),
             class_="field",
         )
-        for side, label in (("rows", "Rows"), ("cols", "Columns"))
+        for side, label in (("rows", gettext("Rows")), ("cols", gettext("Columns")))
     )
     drawing_tools = row(
-        el("div", el("div", radios), class_="choice", role="radiogroup", aria_label="Draw"),
-        _button("Undo", "undo"),
-        _button("Clear walls", "clear"),
+        el(
+            "div", el("div", radios), class_="choice", role="radiogroup", aria_label=gettext("Draw")
+        ),
+        _button(gettext("Undo"), "undo"),
+        _button(gettext("Redo"), "redo"),
+        _button(gettext("Clear walls"), "clear"),
         sides,
-        el("label", el("input", type="checkbox", data_edit="zoom"), "Zoom", class_="switch"),
+        el(
+            "label",
+            el("input", type="checkbox", data_edit="zoom"),
+            gettext("Zoom"),
+            class_="switch",
+        ),
     )
     help_text = el(
         "p",
-        "Click, tap or drag to draw. By keyboard: arrows move, Space draws, S and G place the "
-        "start and the goal, Z undoes.",
+        gettext(
+            "Click, tap or drag to draw. By keyboard: arrows move, Space draws, S and G place "
+            "the start and the goal, Z undoes and Y redoes."
+        ),
         class_="aside",
         id=f"{figure}-editor-help",
     )
-    kept = el("label", "Maze", el("select", data_edit="kept"), class_="field")
+    kept = el("label", gettext("Maze"), el("select", data_edit="kept"), class_="field")
     unstored = el(
         "p",
-        "This page may not store your maze, so a reload can lose it. Save it as text.",
+        gettext("This page may not store your maze, so a reload can lose it. Save it as text."),
         class_="aside",
         data_edit="unstored",
         hidden=True,
@@ -123,17 +136,17 @@ def tools(figure: str, settings: EditorSettings) -> Html | None:
 
 
 def _files(figure: str) -> Html:
-    label = "This maze as text. Paste another over it to import that."
+    label = gettext("This maze as text. Paste another over it to import that.")
     return el(
         "details",
-        el("summary", "Import or save as text"),
+        el("summary", gettext("Import or save as text")),
         el(
             "label",
             label,
             for_=f"{figure}-text",
             data_edit="label",
             data_maze=label,
-            data_draft="Your text, not imported yet.",
+            data_draft=gettext("Your text, not imported yet."),
         ),
         el(
             "textarea",
@@ -144,12 +157,17 @@ def _files(figure: str) -> Html:
             data_edit="text",
         ),
         row(
-            _button("Import this text", "paste"),
-            _button("Save as text", "save"),
-            _button("", "swap", data_maze="Back to your text", data_draft="Show this maze"),
+            _button(gettext("Import this text"), "paste"),
+            _button(gettext("Save as text"), "save"),
+            _button(
+                "",
+                "swap",
+                data_maze=gettext("Back to your text"),
+                data_draft=gettext("Show this maze"),
+            ),
             el(
                 "label",
-                "Or a file, up to 1 MB",
+                gettext("Or a file, up to 1 MB"),
                 el("input", type="file", data_edit="file"),
                 class_="field",
             ),
@@ -167,7 +185,10 @@ def _report() -> Html:
             class_="switch",
             hidden=True,
         )
-        for name, label in (("floor", "Read 1 as floor"), ("xy", "Read the ends as x, y"))
+        for name, label in (
+            ("floor", gettext("Read 1 as floor")),
+            ("xy", gettext("Read the ends as x, y")),
+        )
     )
     return el(
         "div",

@@ -17,12 +17,16 @@ from sim.formats.reading.grid import printable
 from sim.formats.reading.questions import Doubt
 from sim.mazes.maze import Maze
 from sim.pictures.markup import el
+from sim.words import N_, gettext, ngettext
 
-# The option that a doubt names: the editor's switch for it, and how to tell the reader.
-_SWITCHES = {
-    "ones": ("floor", "tick “Read 1 as floor” (on the command line, --ones floor)"),
-    "ends": ("xy", "tick “Read the ends as x, y” (on the command line, --ends xy)"),
+# By the option that a doubt names: the editor's switch for it, and how to tell the reader.
+_SWITCHES = {"ones": "floor", "ends": "xy"}
+_ADVICE = {
+    "ones": N_("{sign}; if so, tick “Read 1 as floor” (on the command line, --ones floor)."),
+    "ends": N_("{sign}; if so, tick “Read the ends as x, y” (on the command line, --ends xy)."),
+    "legend": N_("{sign}; if so, change its meaning here."),
 }
+_MEANINGS = {"wall": N_("Wall"), "floor": N_("Floor"), "start": N_("Start"), "goal": N_("Goal")}
 
 
 def answer(request: Mapping[str, Any]) -> dict[str, Any]:
@@ -59,7 +63,9 @@ def _settings(reading: Reading) -> dict[str, str]:
         (r, c) for r, c in np.argwhere(~reading.walls)[:3].tolist() if (r, c) not in known.values()
     ]
     if len(free) < len(unclear):
-        raise MazegapError("That maze has no room for both a start and a goal.")
+        raise MazegapError(
+            gettext("That maze has no room for both a start and a goal. Give it two free tiles.")
+        )
     maze = Maze(reading.walls, **known, **dict(zip(unclear, free, strict=False)))
     ask = "both" if len(unclear) == 2 else "".join(unclear) or "none"
     return {"maze": code.encode(maze), "ask": ask}
@@ -68,24 +74,34 @@ def _settings(reading: Reading) -> dict[str, str]:
 def _refusal(
     error: MazegapError, doubts: Sequence[Doubt], symbols: Mapping[str, str]
 ) -> dict[str, Any]:
-    ask = f" Say what {'each' if len(symbols) > 1 else 'it'} means." if symbols else ""
-    return {"message": f"Not imported. {error}{ask}", **_remedies(doubts, symbols)}
+    message = gettext("Not imported. {cause}", cause=error)
+    if symbols:
+        message = ngettext(
+            "Not imported. {cause} Say what it means.",
+            "Not imported. {cause} Say what each means.",
+            len(symbols),
+            cause=error,
+        )
+    return {"message": message, **_remedies(doubts, symbols)}
 
 
 def _remedies(doubts: Sequence[Doubt], unknown: Mapping[str, str]) -> dict[str, Any]:
     warnings, switches = [], []
     questions = {printable(symbol): _question(printable(symbol)) for symbol in unknown}
     for sign, remedy in doubts:
-        switch, advice = _SWITCHES.get(remedy.option, ("", "change its meaning here"))
-        warnings.append(f"{sign}; if so, {advice}.")
-        switches += [switch] if switch else []
+        warnings.append(gettext(_ADVICE[remedy.option], sign=sign))
+        switches += [_SWITCHES[remedy.option]] if remedy.option in _SWITCHES else []
         for symbol in remedy.symbols:
             questions[symbol] = _question(symbol, "floor" if remedy.value == "wall" else "wall")
     return {"warning": " ".join(warnings), "questions": questions, "switches": switches}
 
 
 def _question(symbol: str, assumed: str = "") -> str:
-    words = f"What is “{symbol}”?" if symbol else "What is an empty cell?"
+    words = (
+        gettext("What is “{symbol}”?", symbol=symbol)
+        if symbol
+        else gettext("What is an empty cell?")
+    )
     radios = (
         el(
             "label",
@@ -97,7 +113,7 @@ def _question(symbol: str, assumed: str = "") -> str:
                 data_edit="meaning",
                 data_symbol=symbol,
             ),
-            meaning.capitalize(),
+            gettext(_MEANINGS[meaning]),
         )
         for meaning in (MEANINGS if symbol else MEANINGS[:2])
     )

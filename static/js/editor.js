@@ -1,15 +1,17 @@
 // Changes the setting `maze` by pointer and keyboard. app/ui/editor.py makes the controls.
+// Each finished edit raises the event "maze-edited", upon which the address must hold the maze.
 import { addNote, all, setText } from "./dom.js";
 import { KeptMazes, sameMaze } from "./kept-mazes.js";
-import { decodeMaze, encodeMaze, isMazeCode, mazeText, resized } from "./maze-code.js";
+import { decodeMaze, encodeMaze, isMazeCode, mazeText, resized, withCutPart } from "./maze-code.js";
 import { MazeImport } from "./maze-import.js";
+import { gettext } from "./words.js";
 
 const ARROW_KEYS = { ArrowUp: [-1, 0], ArrowRight: [0, 1], ArrowDown: [1, 0], ArrowLeft: [0, -1] };
 const clamp = (value, size) => Math.max(0, Math.min(size - 1, value));
 
 export class Editor {
   constructor(figure) {
-    Object.assign(this, { figure, root: figure.root, tool: "wall", history: [], cursor: [1, 1] });
+    Object.assign(this, { figure, root: figure.root, tool: "wall", history: [], undone: [], cursor: [1, 1] });
     this.kept = new KeptMazes(figure.name);
     this.files = new MazeImport(this);
     const on = (type, selector, handle) =>
@@ -28,7 +30,7 @@ export class Editor {
     on("pointerdown", "[data-canvas]", (canvas, event) => this.press(canvas, event));
     on("pointermove", "[data-canvas]", (_, event) => this.stroke && this.dragTo(this.tileAt(event)));
     on("pointerup", "[data-canvas]", (_, event) => this.release(event));
-    on("lostpointercapture", "[data-canvas]", () => (this.stroke = null));
+    on("lostpointercapture", "[data-canvas]", () => this.endStroke());
   }
 
   part = (name) => this.root.querySelector(`[data-edit=${name}]`);
@@ -67,45 +69,65 @@ export class Editor {
     this.offered = { maze: shown, ask: "none" };
     const { list } = this.kept;
     const own = list.find((entry) => sameMaze(entry, this.last)) ?? list[0];
-    if (!sameMaze(own, this.last)) this.history = [];
+    if (!sameMaze(own, this.last)) Object.assign(this, { history: [], undone: [] });
     this.apply(own ?? this.linked ?? this.offered, "canvas");
   }
 
   apply({ maze, ask }, reveal) {
     this.last = { maze, ask };
     this.figure.change({ maze, ask, ...("batch" in this.figure.values && { batch: "0" }) }, { autoplay: false, reveal });
+    if (!this.stroke) this.announce();
+  }
+
+  announce() {
+    this.root.dispatchEvent(new Event("maze-edited", { bubbles: true, composed: true }));
   }
 
   // Shows and keeps `next`, which takes the place of `replaced` among the kept mazes.
-  adopt(next, replaced, joinsLast = false) {
-    const { state } = this;
-    const step = joinsLast ? this.history.pop() : { state, lost: this.kept.has(replaced) && replaced };
-    this.history.push({ ...step, gained: !this.kept.has(next) && next });
-    this.kept.replace(replaced, next);
+  // Undo takes it out of them again, unless it `stays`.
+  adopt(next, replaced, { joinsLast = false, stays = false } = {}) {
+    const step = joinsLast ? this.history.pop() : { state: this.state, lost: this.kept.find(replaced) };
+    this.history.push({ ...step, gained: !stays && !this.kept.has(next) && next });
+    this.undone = [];
+    this.kept.replace(replaced, { ...next, uncut: next.uncut ?? this.kept.find(next)?.uncut });
     this.apply(next);
   }
 
-  edit(maze, { ask = this.state.ask, joinsLast = false, keepsOld = false } = {}) {
-    const next = { maze: encodeMaze(maze), ask };
+  edit(maze, { ask = this.state.ask, uncut = this.kept.find(this.state)?.uncut, joinsLast, keepsOld, merges } = {}) {
+    const next = { maze: encodeMaze(maze), ask, uncut };
     if (sameMaze(next, this.state)) return false;
-    this.adopt(next, keepsOld ? null : this.state, joinsLast);
+    const replaced = keepsOld || sameMaze(this.passed, this.state) ? null : this.state;
+    this.passed = !merges && this.kept.find(next); // drawing on from another kept maze must not use that one up
+    this.adopt(next, replaced, { joinsLast });
     return true;
   }
 
   undo() {
-    if (!this.history.length) return this.say("There is nothing to undo.");
-    const { state, gained, lost } = this.history.pop();
+    if (this.history.length) this.takeBack(this.history, this.undone);
+    else this.say(gettext("There is nothing to undo."));
+  }
+
+  redo() {
+    if (this.undone.length) this.takeBack(this.undone, this.history);
+    else this.say(gettext("There is nothing to redo."));
+  }
+
+  takeBack(steps, opposites) {
+    const { state, gained, lost } = steps.pop();
+    opposites.push({ state: this.state, gained: lost, lost: gained });
     if (gained || lost) this.kept.replace(gained, lost);
+    this.say("");
     this.apply(state);
   }
 
   showKept() {
-    const when = (time) => new Date(time).toLocaleString("en-GB", { dateStyle: "short", timeStyle: "short" });
+    const language = document.documentElement.lang.replace(/^(en)?$/, "en-GB");
+    const when = (time) => new Date(time).toLocaleString(language, { dateStyle: "short", timeStyle: "short" });
     const size = (maze) => maze.split(".").slice(1, 3).join("×");
     this.choices = [
-      ...this.kept.list.map((entry) => ({ ...entry, label: `Yours, ${size(entry.maze)}, ${when(entry.time)}` })),
-      this.linked && { ...this.linked, label: "The one given" },
-      this.offered && { ...this.offered, label: "The figure’s" },
+      ...this.kept.list.map((entry) => ({ ...entry, label: gettext("Yours, {size}, {time}", { size: size(entry.maze), time: when(entry.time) }) })),
+      this.linked && { ...this.linked, label: gettext("The one given") },
+      this.offered && { ...this.offered, label: gettext("The figure’s") },
     ].filter(Boolean);
     const menu = this.part("kept");
     const labels = this.choices.map(({ label }) => label);
@@ -127,7 +149,7 @@ export class Editor {
     const maze = this.maze;
     if (!sameMaze(this.last, this.state) && !this.kept.has(this.state)) {
       this.linked = this.state;
-      if (this.kept.list.length) this.say("This maze was given. Yours are in the Maze menu above.");
+      if (this.kept.list.length) this.say(gettext("This maze was given. Yours are in the Maze menu above."));
     }
     this.last = this.state;
     this.showKept();
@@ -165,8 +187,10 @@ export class Editor {
       maze.walls[tile] = stroke.wall ??= 1 - maze.walls[tile];
     } else {
       const other = tool === "start" ? "goal" : "start";
-      if (maze.walls[tile]) return this.say(`The ${tool} needs a free tile.`);
-      if (maze[other] === tile && ![other, "both"].includes(ask)) return this.say(`That tile is the ${other}.`);
+      if (maze.walls[tile]) return this.say(tool === "start" ? gettext("The start needs a free tile.") : gettext("The goal needs a free tile."));
+      if (maze[other] === tile && ![other, "both"].includes(ask)) {
+        return this.say(other === "start" ? gettext("That tile is the start.") : gettext("That tile is the goal."));
+      }
       if (maze[other] === tile) maze[other] = maze[tool];
       maze[tool] = tile;
       ask = ask === "both" ? other : ask === tool ? "none" : ask;
@@ -205,13 +229,19 @@ export class Editor {
 
   release(event) {
     if (this.isTap(event)) this.use(this.activeTool, (this.cursor = this.tileAt(event)));
+    this.endStroke();
+  }
+
+  endStroke() {
+    if (this.stroke?.changed) this.announce();
     this.stroke = null;
   }
 
   key(event) {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const tool = { " ": this.activeTool, Enter: this.activeTool, s: "start", g: "goal" }[key];
-    if (key === "z") this.undo();
+    if (key === "y" || (key === "z" && event.shiftKey)) this.redo();
+    else if (key === "z") this.undo();
     else if (event.ctrlKey || event.metaKey || event.altKey) return;
     else if (tool) this.use(tool, this.cursor);
     else if (key in ARROW_KEYS) this.cursor = this.cursor.map((value, axis) => value + ARROW_KEYS[key][axis]);
@@ -222,7 +252,14 @@ export class Editor {
     const maze = this.withoutStandIns(this.maze);
     const tile = this.cursor[0] * maze.cols + this.cursor[1];
     const what = ["start", "goal"].find((end) => maze[end] === tile) ?? ["floor", "wall"][maze.walls[tile]];
-    this.say(`Row ${this.cursor[0]}, column ${this.cursor[1]}: ${what}.`);
+    const at = { row: this.cursor[0], column: this.cursor[1] };
+    const words = {
+      start: gettext("Row {row}, column {column}: start.", at),
+      goal: gettext("Row {row}, column {column}: goal.", at),
+      floor: gettext("Row {row}, column {column}: floor.", at),
+      wall: gettext("Row {row}, column {column}: wall.", at),
+    };
+    this.say(words[what]);
   }
 
   changeOption(input) {
@@ -237,6 +274,7 @@ export class Editor {
 
   switchTo(choice) {
     this.history.push({ state: this.state });
+    this.undone = [];
     this.files.begin();
     this.say("", "");
     this.apply(choice, "canvas");
@@ -245,12 +283,21 @@ export class Editor {
   resize(input) {
     const [rows, cols] = ["rows", "cols"].map((side) => Number(this.part(side).value));
     const fits = (side) => Number.isInteger(side) && side >= 1 && side <= Number(input.max);
-    if (fits(rows) && fits(cols) && rows * cols > 1) return this.edit(resized(this.maze, rows, cols));
-    this.say(`A maze can have from 1×2 to ${input.max}×${input.max} tiles.`);
+    if (fits(rows) && fits(cols) && rows * cols > 1) return this.cutTo(rows, cols);
+    this.say(gettext("A maze can have from 1×2 to {most}×{most} tiles.", { most: Number(input.max) }));
     input.value = this.maze[input.dataset.edit];
   }
 
+  // What falls outside stays with the kept maze, and comes back when the maze grows again.
+  cutTo(rows, cols) {
+    const { uncut } = this.kept.find(this.state) ?? {};
+    const whole = isMazeCode(uncut) ? withCutPart(this.maze, decodeMaze(uncut)) : this.maze;
+    const isCut = rows < whole.rows || cols < whole.cols;
+    this.edit(resized(whole, rows, cols), { uncut: isCut ? encodeMaze(whole) : null, keepsOld: isCut && !uncut, merges: true });
+    this.say(isCut ? gettext("What was cut off comes back when you enlarge the maze.") : "");
+  }
+
   clear() {
-    this.edit({ ...this.maze, walls: this.maze.walls.fill(0) }, { keepsOld: true });
+    this.edit({ ...this.maze, walls: this.maze.walls.fill(0) }, { keepsOld: true, uncut: null });
   }
 }

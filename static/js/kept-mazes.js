@@ -1,8 +1,8 @@
-// The mazes that the reader drew or imported in one figure, newest first: { maze, ask, time }.
+// The mazes that the reader drew or imported in one figure, newest first: { maze, ask, time, uncut }.
+// `uncut` is the maze as it was before Rows or Columns cut a part off, if they did.
 // It is a list, so that editing a link's maze, or one in another tab, costs no earlier one.
 import { isMazeCode } from "./maze-code.js";
 
-const MOST_KEPT = 10;
 const isKeptMaze = (entry) => isMazeCode(entry?.maze) && ["none", "start", "goal", "both"].includes(entry.ask);
 export const sameMaze = (a, b) => a?.maze === b?.maze && a?.ask === b?.ask;
 
@@ -27,12 +27,13 @@ export class KeptMazes {
     }
   }
 
-  has = (state) => this.list.some((entry) => sameMaze(entry, state));
+  find = (state) => this.list.find((entry) => sameMaze(entry, state));
+  has = (state) => Boolean(this.find(state));
 
   // Either may be missing.
   replace(old, fresh) {
     const others = this.list.filter((entry) => !sameMaze(entry, old) && !sameMaze(entry, fresh));
-    this.inMemory = (fresh ? [{ ...fresh, time: Date.now() }, ...others] : others).slice(0, MOST_KEPT);
+    this.inMemory = fresh ? [{ ...fresh, time: Date.now() }, ...others] : others;
     this.mayStore = this.store(this.key, JSON.stringify(this.inMemory));
     this.hasUnstored = !this.mayStore;
   }

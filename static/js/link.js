@@ -89,16 +89,18 @@ export function pageAddress(figures, valuesOf = linkValues) {
 }
 
 // replaceState adds nothing to Back history. It waits for a pause, as Safari limits the writes.
-let addressTimer;
+let addressTimer, writeAddress;
+addEventListener("maze-edited", () => writeAddress?.());
 export function keepAddress(figures) {
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => {
+  writeAddress = () => {
     try {
       history.replaceState(null, "", pageAddress(figures) + location.hash);
     } catch {
       // A sandboxed frame may not; its Link button still works.
     }
-  }, 350);
+  };
+  addressTimer = setTimeout(writeAddress, 350);
 }
 
 // Links to our other pages carry the seed and the theme along.

@@ -36,3 +36,16 @@ export function resized(maze, rows, cols) {
   walls[start] = walls[goal] = 0;
   return { rows, cols, start, goal, walls };
 }
+
+// `maze` was `uncut` resized, and may have been drawn on since. This has both, and room for both.
+export function withCutPart(maze, uncut) {
+  const before = resized(uncut, maze.rows, maze.cols);
+  const whole = resized(uncut, Math.max(maze.rows, uncut.rows), Math.max(maze.cols, uncut.cols));
+  const place = (tile) => Math.floor(tile / maze.cols) * whole.cols + (tile % maze.cols);
+  maze.walls.forEach((wall, tile) => wall !== before.walls[tile] && (whole.walls[place(tile)] = wall));
+  const ends = ["start", "goal"];
+  for (const end of ends) if (maze[end] !== before[end]) whole[end] = place(maze[end]);
+  if (whole.start === whole.goal) for (const end of ends) whole[end] = place(maze[end]);
+  for (const end of ends) whole.walls[whole[end]] = 0;
+  return whole;
+}

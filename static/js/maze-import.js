@@ -1,5 +1,6 @@
 // The editor's drawer "Import or save as text". Python reads a maze; this asks what Python could not tell.
 import { all, saveFile, setText } from "./dom.js";
+import { gettext } from "./words.js";
 
 const MAX_FILE_BYTES = 1e6;
 const SWITCHES = ["floor", "xy"]; // ways of reading that app/ui/importing.py offers when they matter
@@ -41,7 +42,7 @@ export class MazeImport {
   paste() {
     const text = this.part("text").value;
     this.begin();
-    if (new Blob([text]).size > MAX_FILE_BYTES) this.refuse("The text is over 1 MB.");
+    if (new Blob([text]).size > MAX_FILE_BYTES) this.refuse(gettext("Not imported. The text is over 1 MB. Paste the maze alone."));
     else this.read({ text });
   }
 
@@ -50,10 +51,10 @@ export class MazeImport {
     input.value = "";
     if (!file) return;
     this.begin();
-    if (file.size > MAX_FILE_BYTES) return this.refuse("The file is over 1 MB.");
+    if (file.size > MAX_FILE_BYTES) return this.refuse(gettext("Not imported. The file is over 1 MB. Save the maze alone, as text."));
     const reader = new FileReader();
     reader.onload = () => this.read({ file: reader.result.split(",")[1] ?? "" });
-    reader.onerror = () => this.refuse("The file could not be opened.");
+    reader.onerror = () => this.refuse(gettext("Not imported. The file could not be opened. Choose it again, or paste its text."));
     reader.readAsDataURL(file);
   }
 
@@ -67,8 +68,8 @@ export class MazeImport {
     }
   }
 
-  refuse(cause) {
-    if (this.editor.isOpen) this.report({ message: `Not imported. ${cause}` });
+  refuse(message) {
+    if (this.editor.isOpen) this.report({ message });
   }
 
   answered() {
@@ -83,12 +84,12 @@ export class MazeImport {
     const switches = Object.fromEntries(SWITCHES.map((name) => [name, this.part(name).checked]));
     const request = { ...source, ...switches, legend };
     Object.assign(this, { source, request });
-    if (!this.editor.figure.model) this.editor.say("The maze will be read as soon as Python has started.");
+    if (!this.editor.figure.model) this.editor.say(gettext("The maze will be read as soon as Python has started."));
     const answer = await this.editor.figure.importMaze(request);
     if (this.request !== request || !this.editor.isOpen) return;
     if (answer.values) {
       if (source.text === this.draft && !answer.warning) this.draft = "";
-      this.editor.adopt(answer.values, this.result);
+      this.editor.adopt(answer.values, this.result, { stays: true });
       this.result = answer.values;
     }
     this.report(answer);

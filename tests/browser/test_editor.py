@@ -127,6 +127,44 @@ def test_a_drawn_maze_is_kept_and_a_link_keeps_its_own(server, visit):
     expect(editor.root.get_by_text("may not store")).to_be_hidden()
 
 
+def test_no_press_or_reload_loses_what_was_drawn(server, visit):
+    drawn = "S#...\n.#.#.\n.#.#.\n...#G"
+    page = state(visit(f"{server.url}?episode=home-field&maze={encode(sim.read_maze(drawn))}"))
+    editor = Editor(page, "home-field")
+
+    def resize(side, size):
+        editor.root.get_by_label(side).fill(str(size))
+        page.keyboard.press("Enter")
+        return editor.maze
+
+    assert resize("Rows", 2) == "S#...\n.#.#G"
+    assert resize("Columns", 2) == "S#\n.G"
+    resize("Rows", 4)
+    assert resize("Columns", 5) == drawn
+
+    resize("Rows", 2)
+    page.evaluate("window.setTimeout = () => 0")  # so that the address cannot be written later
+    page.mouse.click(*editor.place(0, 3))
+    page.reload()
+    state(page)
+    assert editor.maze == "S#.#.\n.#.#G"
+    drawn = "S#.#.\n.#.#.\n.#.#.\n...#G"
+    assert resize("Rows", 4) == drawn
+
+    editor.button("Undo").dblclick()
+    editor.button("Redo").dblclick()
+    assert editor.maze == drawn
+    editor.button("Clear walls").dblclick()
+    for length in range(11):
+        editor.paste(text := f"S{'.' * length}G")
+        expect(editor.box).to_have_value(f"{text}\n")
+    editor.press("Undo")
+    menu = editor.root.locator("[data-edit=kept]")
+    expect(menu.locator("option").first).to_contain_text("1×12")
+    menu.select_option(index=12)
+    assert editor.maze == drawn
+
+
 @pytest.fixture
 def course(tmp_path):
     with closing(StaticHost(tmp_path)) as host:
