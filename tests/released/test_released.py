@@ -1,9 +1,10 @@
-"""What release ddd2dbf gave, recorded in the files beside this one, is what we still give.
+"""What each release gave, recorded in the folder of its name, is what we still give.
 
 Later versions may add rows, columns and settings. Never record these files again.
 """
 
 import json
+import re
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -12,18 +13,28 @@ import pytest
 import sim
 from app import cli
 from episodes import CATALOGUE
+from sim import experiments
 
 HERE = Path(__file__).parent
 
 
-def recorded(name):
-    records = [json.loads(line) for line in (HERE / f"{name}.jsonl").read_text().splitlines()]
-    names = [record.get("experiment") or record["figure"] for record in records]
-    return pytest.mark.parametrize("record", records, ids=names)
+def recorded(name, releases=("ddd2dbf", "feeed66")):
+    cases = []
+    for release in releases:
+        for line in (HERE / release / f"{name}.jsonl").read_text("utf-8").splitlines():
+            record = json.loads(line) | {"release": release}
+            title = record.get("experiment") or record["figure"]
+            # Ten runs of a learner that is not built in advance take ten seconds or so.
+            is_slow = title == "gap-chart" and record.get("settings", {}).keys() == {"learner"}
+            marks = [pytest.mark.smoke] * is_slow
+            cases.append(pytest.param(record, id=f"{release}-{title}", marks=marks))
+    return pytest.mark.parametrize("record", cases)
 
 
-def corrected(table, column):
+def corrected(table, column, release):
     """Whether a later release corrected this column on purpose."""
+    if release != "ddd2dbf":
+        return False
     if table.settings.get("learner") == "network" and column in ("seen", "unseen", "recognized"):
         return True  # its arithmetic gave other numbers in the browser, and is now exact
     if table.experiment == "shift-test" and column == "randomized_regime":
@@ -34,7 +45,9 @@ def corrected(table, column):
 
 def assert_holds(table, record):
     """The recorded rows are all there, in their order."""
-    kept = [column for column in record["columns"] if not corrected(table, column)]
+    kept = [
+        column for column in record["columns"] if not corrected(table, column, record["release"])
+    ]
     rows = iter([{column: row.get(column) for column in kept} for row in table.rows])
     for values in record["rows"]:
         then = dict(zip(record["columns"], values, strict=True))
@@ -61,6 +74,27 @@ def test_a_default_never_changes(record):
     assert record["defaults"].items() <= defaults.items()
 
 
-def test_the_answer_key_keeps_its_numbers(capsys):
-    cli.main(CATALOGUE, ["answers", "1", "7", "101-104", "--format", "csv"])
-    assert capsys.readouterr().out == (HERE / "answers.csv").read_text()
+@recorded("defaults", ["feeed66"])
+def test_a_setting_takes_every_value_that_it_took(record):
+    declared = CATALOGUE.figure(record["figure"]).declared
+    for name, then in record["declared"].items():
+        now = declared[name]
+        assert now.kind == then["kind"]
+        assert now.low <= then["low"] <= then["high"] <= now.high
+        assert set(then["options"]) <= set(now.options)
+    assert set(record["experiments"]) <= set(experiments.load(record["figure"]).Settings.declared())
+
+
+@recorded("defaults", ["feeed66"])
+def test_a_link_can_hide_every_control_that_it_could(record):
+    figure = CATALOGUE.figure(record["figure"])
+    figure.run()
+    assert set(record["hide"]) <= set(re.findall(r'data-control="([\w-]+)"', str(figure.picture())))
+
+
+@pytest.mark.parametrize(
+    ("release", "seeds"), [("ddd2dbf", "1 7 101-104"), ("feeed66", "0 4294967295")]
+)
+def test_the_answer_key_keeps_its_numbers(capsys, release, seeds):
+    cli.main(CATALOGUE, ["answers", *seeds.split(), "--format", "csv"])
+    assert capsys.readouterr().out == (HERE / release / "answers.csv").read_text()
