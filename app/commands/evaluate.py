@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--n", help="numbers of training mazes; 1,2,4,8,16,64 by default, or one (256) with --card"
     )
+    parser.add_argument("--mazes", help="loopy (the default) or binary-tree")
     parser.add_argument("--format", choices=FORMATS, default="table", help="of what is printed")
     parser.add_argument("--csv", type=Path, metavar="FILE.csv", help="also save the table there")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="save the chart there")
@@ -44,7 +45,9 @@ def run(args: argparse.Namespace) -> None:
     if replay and args.card:
         raise MazegapError("A report card has no replay; leave out --card or --replay.")
     settings = {
-        key: value for key in ("seed", "runs", "n") if (value := vars(args)[key]) is not None
+        key: value
+        for key in ("seed", "runs", "n", "mazes")
+        if (value := vars(args)[key]) is not None
     }
     if args.n is not None and not args.card:
         settings["n"] = args.n.split(",")

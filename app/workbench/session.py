@@ -21,7 +21,7 @@ import numpy as np
 from app.workbench import pictures
 from sim.errors import MazegapError
 from sim.homework import card, gap, report
-from sim.homework.loading import AgentFile, SeveralAgents
+from sim.homework.loading import AgentFile
 from sim.homework.student import count_mazes
 from sim.measure.shifts import SHIFTS
 
@@ -42,11 +42,7 @@ def handle(request: str, post: Callable[[str], object]) -> None:
         with _as_a_file(asked["name"], asked["source"]) as path, _console(send):
             np.random.seed(chosen.seed)
             command = f"mazegap evaluate {path.name} --seed {chosen.seed} --runs {chosen.runs}"
-            try:
-                agent = AgentFile(path)
-            except SeveralAgents as several:
-                agent = AgentFile(path, several.names[-1])
-                command += f" --agent {several.names[-1]}"
+            agent = AgentFile(path)
             words = (_card if asked["task"] == "card" else _curve)(agent, chosen, command, send)
         send("done", words=words)
     except MazegapError as error:

@@ -18,6 +18,8 @@ def evaluate(
     seed: int = DEFAULT_SEED,
     runs: int = gap.Settings.runs,
     n: int | Iterable[int] = gap.SIZES,
+    mazes: str = gap.Settings.mazes,
+    test_seed: int | None = None,
 ) -> Report:
     """The gap experiment for a class of your own, beside the built-in agents and the controls.
 
@@ -26,12 +28,18 @@ def evaluate(
     `act` is given a `View`. It returns a move (0 up, 1 right, 2 down, 3 left), which is made as it
     stands, or four scores, which go through the memory rule like the built-in agents' own.
     A new agent is trained for each run and each number of training mazes in `n`.
+    `mazes` is "loopy" or "binary-tree". The agent is told `seed`, but never `test_seed`, which
+    picks the test mazes if it is given.
     """
-    name, chosen, sizes = student.name_of(agent), gap.Settings(seed, runs), gap.read_sizes(n)
+    name, chosen, sizes = student.name_of(agent), gap.Settings(seed, runs, mazes), gap.read_sizes(n)
+    settings, tests = {"agent": name} | chosen.values(), None
+    if test_seed is not None:
+        settings["test_seed"] = secret = int(gap.TEST_SEED.read("test seed", test_seed))
+        tests = gap.held_out(secret, chosen.runs, chosen.mazes)
     with _watching(agent) as notes, progress_bar(name, len(sizes) * chosen.runs) as tick:
-        own = list(gap.curve(agent, sizes, chosen.seed, chosen.runs, tick))
-    baselines = gap.baselines(sizes, chosen.seed, chosen.runs)
-    return gap_report(own, baselines, {"agent": name} | chosen.values(), notes)
+        own = list(gap.curve(agent, sizes, chosen.seed, chosen.runs, tick, chosen.mazes, tests))
+    baselines = gap.baselines(sizes, chosen.seed, chosen.runs, chosen.mazes, tests)
+    return gap_report(own, baselines, settings, notes)
 
 
 def report_card(

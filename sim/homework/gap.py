@@ -5,22 +5,34 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from sim.agents.votes import count_votes
-from sim.chance import run_seed
+from sim.chance import MAX_SEED, run_seed
 from sim.errors import MazegapError
 from sim.homework import student
 from sim.mazes.generate import cached
+from sim.mazes.layouts import STANDARD, BinaryTree, Family
+from sim.mazes.maze import Mazes
 from sim.measure.intervals import Estimate, over_runs
 from sim.measure.scoring import HELD_OUT, Scores, control_rates, score
-from sim.settings import BaseSettings, Setting, whole
+from sim.settings import BaseSettings, Setting, choice, whole
+from sim.words import N_
 from sim.world.rollout import Rollouts
 
 SIZES = (1, 2, 4, 8, 16, 64)
 _SIZE = Setting("whole", 1, "Training mazes", "", 1, 1024)
+TEST_SEED = Setting("whole", 0, "", "", 0, MAX_SEED)
+FAMILIES: dict[str, Family] = {"loopy": STANDARD, "binary-tree": BinaryTree()}
 
 
 @dataclass(frozen=True)
 class Settings(BaseSettings):
-    runs: int = whole(10, 1, 50, "Runs", "How many times to repeat it all with other mazes.")
+    runs: int = whole(
+        10, 1, 50, N_("Runs"), N_("How many times to repeat it all with other mazes.")
+    )
+    mazes: str = choice(
+        {"loopy": N_("Loopy"), "binary-tree": N_("Binary tree")},
+        N_("Kind of maze"),
+        N_("Binary-tree mazes have a pattern to learn, so heading for the goal is not enough."),
+    )
 
 
 def read_sizes(n: int | Iterable[int | str]) -> list[int]:
@@ -73,34 +85,55 @@ class Baselines:
     controls: dict[str, Estimate]  # in the held-out mazes
 
 
+def held_out(seed: int, runs: int, mazes: str = "loopy") -> list[Mazes]:
+    """The test mazes of each run."""
+    return [cached(each, "test", HELD_OUT, FAMILIES[mazes]) for each in _seeds(seed, runs)]
+
+
 def curve(
-    make: student.Maker, sizes: Sequence[int], seed: int, runs: int, tick: Callable[[], object]
+    make: student.Maker,
+    sizes: Sequence[int],
+    seed: int,
+    runs: int,
+    tick: Callable[[], object],
+    mazes: str = "loopy",
+    tests: Sequence[Mazes] | None = None,
 ) -> Iterator[Point]:
-    """A new agent for each size and run, with a `tick` after each. Run 0 has the seed's mazes."""
+    """A new agent for each size and run, with a `tick` after each. Run 0 has the seed's mazes.
+
+    The agent is told its seed, so `tests` may take the place of that seed's own test mazes.
+    """
+    runs_tests = list(zip(_seeds(seed, runs), tests or held_out(seed, runs, mazes), strict=True))
     for n in sizes:
         trials = []
-        for each in _seeds(seed, runs):
-            training, held_out = cached(each, "train", n), cached(each, "test", HELD_OUT)
+        for each, test in runs_tests:
+            training = cached(each, "train", n, FAMILIES[mazes])
             agent = student.train(make, training, each)
-            trials.append(Trial(student.score(agent, training, held_out, each), agent.steps))
+            scores = student.score(agent, training, test, each)
+            trials.append(Trial(scores, agent.steps))
             tick()
         yield Point.of(n, trials)
 
 
-def baselines(sizes: Sequence[int], seed: int, runs: int) -> Baselines:
-    seeds = _seeds(seed, runs)
+def baselines(
+    sizes: Sequence[int],
+    seed: int,
+    runs: int,
+    mazes: str = "loopy",
+    tests: Sequence[Mazes] | None = None,
+) -> Baselines:
+    runs_tests = list(zip(_seeds(seed, runs), tests or held_out(seed, runs, mazes), strict=True))
 
-    def voted(n: int, each: int, by_position: bool) -> Trial:
-        training = cached(each, "train", n)
-        agent = count_votes(training, by_position)
-        return Trial(score(agent, training, cached(each, "test", HELD_OUT), each))
+    def voted(n: int, each: int, test: Mazes, by_position: bool) -> Trial:
+        training = cached(each, "train", n, FAMILIES[mazes])
+        return Trial(score(count_votes(training, by_position), training, test, each))
 
     # The Specialist's way is a move for each position. Stretched to many mazes, they vote.
     curves = {
-        name: [Point.of(n, [voted(n, each, by_position) for each in seeds]) for n in sizes]
+        name: [Point.of(n, [voted(n, *run, by_position) for run in runs_tests]) for n in sizes]
         for name, by_position in (("generalist", False), ("specialist", True))
     }
-    rates = [control_rates(cached(each, "test", HELD_OUT), each) for each in seeds]
+    rates = [control_rates(test, each) for each, test in runs_tests]
     controls = {name: over_runs([run[name] for run in rates], HELD_OUT) for name in rates[0]}
     return Baselines(curves, controls)
 

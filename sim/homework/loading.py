@@ -47,6 +47,7 @@ class AgentFile:
         if str(self.path.parent) not in sys.path:
             sys.path.insert(0, str(self.path.parent))  # for its neighbours
         self._imported_before = set(sys.modules)  # Mazegap among them
+        self.notes: list[str] = []
         module = self._run()
         self._key = self._choose(module, name)
         self.name: str = getattr(module, self._key).__name__
@@ -91,20 +92,10 @@ class AgentFile:
                 f"{file} has no agent: a class with act(self, view), and with either "
                 "learn(self, env, seed) or train(self, mazes, seed)."
             )
-        if name is not None:
+        if name not in (None, "Agent") or name in agents:
             if name not in agents:
                 raise MazegapError(f"{file} has no agent {quoted(name)}; try {', '.join(agents)}.")
-            return name
+            return str(name)
         # A base class that it imports is no rival to the one that it defines.
         agents = {key: one for key, one in agents.items() if one.__module__ == _MODULE} or agents
-        if len(set(agents.values())) > 1:
-            raise SeveralAgents(file, list(agents))
-        return next(iter(agents))
-
-
-class SeveralAgents(MazegapError):
-    def __init__(self, file: str, names: list[str]) -> None:
-        super().__init__(
-            f"{file} has several agents ({', '.join(names)}); choose one with --agent."
-        )
-        self.names = names
+        return "Agent" if "Agent" in agents else list(agents)[-1]

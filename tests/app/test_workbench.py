@@ -75,7 +75,7 @@ def test_printing_stops_at_the_limit_and_says_so():
 def test_the_last_of_several_agents_gets_the_report_card():
     messages = ask(AGENT + "class Other(Mine): ...", "card", "random.py")
     (numbers,) = of_type(messages, "numbers")
-    assert numbers["command"] == "mazegap evaluate random.py --seed 7 --runs 1 --agent Other --card"
+    assert numbers["command"] == "mazegap evaluate random.py --seed 7 --runs 1 --card"
     assert numbers["csv"].startswith("shift,") and "Other" in messages[-1]["words"]
 
 

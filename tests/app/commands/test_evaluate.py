@@ -100,7 +100,6 @@ def test_the_card_of_a_chosen_class(mazegap, capsys):
     ("source", "arguments", "cause"),
     [
         ("x = 1", [], "mine.py has no agent"),
-        (AGENT + "class Other(Mine): ...", [], "several agents (Mine, Other)"),
         (AGENT, ["--agent", "Nope"], "no agent 'Nope'; try Mine"),
         ("\n\ndef broken(:", [], "mine.py, line 3: SyntaxError"),
         ("\0", [], "mine.py: SyntaxError"),
