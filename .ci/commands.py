@@ -11,7 +11,6 @@ from pathlib import Path
 import psutil
 
 MAZEGAP = shutil.which("mazegap", path=sysconfig.get_path("scripts"))
-AGENT = Path(__file__).absolute().parent.parent / "docs/examples/wall_follower.py"
 QUICK = "--runs 1 --n 1"
 
 # Each command, and something that it must print.
@@ -47,7 +46,8 @@ with tempfile.TemporaryDirectory(prefix="my work ", ignore_cleanup_errors=True) 
     folder = Path(scratch)
     (folder / "maze.txt").write_text("█████\n█S G█\n█████\n", "utf-8")
     (folder / "class").mkdir()
-    shutil.copy(AGENT, folder / "class/agent.py")
+    subprocess.run([MAZEGAP, "examples"], cwd=folder, check=True)
+    shutil.copy(folder / "examples/wall_follower.py", folder / "class/agent.py")
     for line, expected in COMMANDS.items():
         print("mazegap", line, flush=True)
         printed = subprocess.check_output([MAZEGAP, *line.split()], cwd=folder).decode()

@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 
 STATIC = Path(__file__).parent.parent / "static"
+_INSTALLED = STATIC / "examples"  # where a wheel has docs/examples
+EXAMPLES = _INSTALLED if _INSTALLED.is_dir() else STATIC.parent / "docs" / "examples"
 
 _IMPORT = re.compile(r'^import (?:(\{[^}]*\}) from )?"(\.[\w./-]+\.js)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:const|class|function|async function) (\w+))", re.MULTILINE)

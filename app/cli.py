@@ -16,6 +16,7 @@ COMMANDS = {
     "serve": "serve the explainer with Panel",
     "build": "build the static site",
     "experiment": "print the numbers behind a figure",
+    "examples": "copy the example agents, apps and notebook into a folder",
     "generate": "print the mazes that a seed trains or tests on",
     "solve": "read a maze file and find its shortest route",
     "evaluate": "measure the gap of an agent of your own",

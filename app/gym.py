@@ -1,5 +1,6 @@
-"""The mazes as a Gymnasium environment: `gymnasium.make("app.gym:Mazegap-v0", split="train")`."""
+"""The mazes as a Gymnasium environment: `gymnasium.make("mazegap:Mazegap-v0", split="train")`."""
 
+import inspect
 from collections import Counter
 from dataclasses import replace
 from typing import Any
@@ -44,8 +45,8 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
 
     Actions are 0 up, 1 right, 2 down and 3 left, and one into a wall wastes the step. Reaching the
     goal pays 1 and terminates, and every other step pays `step_reward`. An episode is truncated
-    after `max_steps`, or by default after twice the shortest route. It begins on the maze's own
-    start, or with `random_start` on any tile that has a route to the goal.
+    after `max_steps` or `make`'s `max_episode_steps`, or else after twice the shortest route. It
+    begins on the maze's own start, or with `random_start` on any tile with a route to the goal.
     """
 
     metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}  # noqa: RUF012
@@ -64,7 +65,10 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise MazegapError(f"render_mode must be ansi or rgb_array, not {quoted(render_mode)}.")
         self.render_mode = render_mode
-        self._max_steps = 0 if max_steps is None else int(_STEPS.read("max_steps", max_steps))
+        if max_steps is None:
+            self._max_steps = _limit_given_to_make(self)
+        else:
+            self._max_steps = int(_STEPS.read("max_steps", max_steps))
         self._random_start = _SWITCH.read("random_start", random_start)
         self._step_reward = float(_REWARD.read("step_reward", step_reward))
         self._mazes = generate(maze_seed, split, count)
@@ -161,7 +165,7 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
 class DiscreteObservation(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
     """Each observation as one number, a row of a table: its walls and compass, or its position.
 
-    `info["visits"]` keeps the visits, for a learner that explores through the memory rule.
+    `info["visits"]` keeps any visits, for a learner that explores through the memory rule.
     """
 
     def __init__(self, env: gymnasium.Env[Any, Any], senses: str = "walls-compass") -> None:
@@ -169,20 +173,26 @@ class DiscreteObservation(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstruct
         super().__init__(env)
         self._by_position = _SENSES.read("senses", senses) == "position"
         space: Any = env.observation_space
-        rows, self._cols = space["position"].nvec.tolist()
-        self.observation_space = spaces.Discrete(
-            rows * self._cols if self._by_position else SITUATIONS
-        )
+        for name in senses.split("-"):
+            if not isinstance(space, spaces.Dict) or name not in space.spaces:
+                raise MazegapError(
+                    f"DiscreteObservation with senses={senses!r} needs {name!r} in the "
+                    "observation, but a wrapper under it has taken that out."
+                )
+        self.observation_space = spaces.Discrete(SITUATIONS)
+        if self._by_position:
+            rows, self._cols = space["position"].nvec.tolist()
+            self.observation_space = spaces.Discrete(rows * self._cols)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
         observation, info = self.env.reset(seed=seed, options=options)
-        return self._number(observation), info | {"visits": observation["visits"]}
+        return self._number(observation), info | _visits(observation)
 
     def step(self, action: int) -> tuple[int, Any, bool, bool, dict[str, Any]]:
         observation, reward, terminated, truncated, info = self.env.step(action)
-        info = info | {"visits": observation["visits"]}
+        info = info | _visits(observation)
         return self._number(observation), reward, terminated, truncated, info
 
     def _number(self, observation: Observation) -> int:
@@ -194,9 +204,29 @@ class DiscreteObservation(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstruct
         return int(256 * reading + np.packbits(observation["walls"], bitorder="little").item())
 
 
+def _visits(observation: Observation) -> Observation:
+    return {"visits": observation["visits"]} if "visits" in observation else {}
+
+
+def _limit_given_to_make(env: MazegapEnv) -> int:
+    """`max_episode_steps`, or 0 if there is none.
+
+    Gymnasium tells an environment nothing of it, and its wrapper can only shorten an episode. So
+    it is read from the call that is making `env`.
+    """
+    frame = inspect.currentframe()
+    frame = frame and frame.f_back
+    while frame and frame.f_locals.get("self") is env:  # a subclass's __init__ too
+        frame = frame.f_back
+    if frame is None or frame.f_code is not gymnasium.make.__code__:
+        return 0
+    given = frame.f_locals
+    return max(0, given["max_episode_steps"] or given["env_spec"].max_episode_steps or 0)
+
+
 def _rgb(name: str) -> list[int]:
     light, _ = COLOURS[name]
     return list(bytes.fromhex(light.removeprefix("#")))
 
 
-gymnasium.register("Mazegap-v0", entry_point="app.gym:MazegapEnv")
+gymnasium.register("Mazegap-v0", entry_point=f"{__name__}:MazegapEnv")

@@ -1,11 +1,11 @@
-"""The catalogue, in reading order. Each figure is a Panel Viewer: `from episodes import Race`."""
+"""The catalogue, in reading order. Each figure is a Panel Viewer: `mazegap.Race`."""
 
 from typing import Any
 
 from app.catalogue import Catalogue
 
 CATALOGUE = Catalogue(
-    "episodes",
+    __name__,
     episodes=("home-field", "maze-swap", "diversity-dial", "gap-chart", "race"),
     labs=("shortcut", "shift-test", "offline", "remedies", "doors", "context"),
 )

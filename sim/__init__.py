@@ -27,17 +27,17 @@ __all__ = [
 
 # Imported on first use, because the article starts without them.
 _LAZY = {
-    "View": "sim.homework.view",
-    "evaluate": "sim.homework.api",
-    "report_card": "sim.homework.api",
-    "read_maze": "sim.formats.reading",
+    "View": ".homework.view",
+    "evaluate": ".homework.api",
+    "report_card": ".homework.api",
+    "read_maze": ".formats.reading",
 }
 
 
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'sim' has no attribute {name!r}")
-    return getattr(import_module(_LAZY[name]), name)
+    return getattr(import_module(_LAZY[name], __name__), name)
 
 
 def __dir__() -> list[str]:

@@ -48,8 +48,13 @@ def test_the_command_works_once_installed(source, tmp_path, site):
 
     for name in ("app", "sim", "build"):
         (tmp_path / f"{name}.py").write_text("raise SystemExit('the student file was imported')")
+    use = "import mazegap as m; print(m.__file__, m.Race().run().rows, m.MazegapEnv, sep='\\n')"
+    file, rows, _ = output(python, "-c", use, cwd=tmp_path).splitlines()
+    assert Path(file).is_relative_to(tmp_path) and Path(file).with_name("py.typed").exists()
+    assert rows == str(sim.experiment("race").rows)
     mazegap = python.with_name("mazegap")
     assert output(mazegap, "generate", cwd=tmp_path).strip() == str(sim.generate_mazes(1)[0])
+    assert "votes.py" in output(mazegap, "examples", cwd=tmp_path)
     race = output(mazegap, "experiment", "race", "--format", "json", cwd=tmp_path)
     assert json.loads(race)["rows"] == sim.experiment("race").rows
     serves_the_article(command=[mazegap, "serve"], cwd=tmp_path)

@@ -18,10 +18,7 @@ WHEEL = "mazegap_sim-1-py3-none-any.whl"
 
 
 def example(name: str) -> str:
-    """A file of docs/examples. An installed Mazegap has them among its static files."""
-    installed = assets.STATIC / "examples"
-    folder = installed if installed.is_dir() else assets.STATIC.parent / "docs" / "examples"
-    return (folder / name).read_text("utf-8")
+    return (assets.EXAMPLES / name).read_text("utf-8")
 
 
 def starters() -> dict[str, str]:

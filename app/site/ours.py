@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from app import assets
 from app.catalogue import Catalogue
@@ -17,6 +18,12 @@ HOST_ONLY = ("app/commands/", "app/host/", "app/site/", "sim/homework/")
 def sources(*folders: str) -> Tree:
     paths = (path for folder in folders for path in (ROOT / folder).rglob("*.py"))
     return {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in paths}
+
+
+def one_name() -> Tree:
+    """The `mazegap` package, which is beside `sim` once installed."""
+    folder = next(filter(Path.is_dir, (ROOT / "episodes/public/mazegap", ROOT / "mazegap")))
+    return {f"mazegap/{path.name}": path.read_bytes() for path in folder.glob("[!.]*.*")}
 
 
 def for_figures(catalogue: Catalogue) -> tuple[Tree, Tree]:

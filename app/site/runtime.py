@@ -89,7 +89,7 @@ def add_students_python(files: SiteFiles, runtime: Runtime, extra: Tree) -> dict
         for path, content in runtime.packages.items()
         if path.startswith("numpy/") and sent.get(path) != content
     }
-    trees = {"numpy-rest": rest_of_numpy, "homework": ours.sources("sim") | extra}
+    trees = {"numpy-rest": rest_of_numpy, "homework": ours.sources("sim") | ours.one_name() | extra}
     added = [add_archive(files, name, tree, on_demand=True) for name, tree in trees.items()]
     return runtime.python | {
         "stdlib": add_archive(files, "whole-stdlib", runtime.stdlib, on_demand=True),

@@ -28,9 +28,11 @@ def add_workbench(files: SiteFiles, runtime: Runtime) -> tuple[dict[str, Any], s
 
 
 def wheel() -> archives.Tree:
-    """`sim` alone. It needs only numpy, so installing it disturbs nothing in Colab."""
+    """All but the Viewers. It needs only numpy, so installing it disturbs nothing in Colab."""
     info = "mazegap_sim-1.dist-info"
-    tree = ours.sources("sim") | {
+    gym = {path: (ours.ROOT / path).read_bytes() for path in ("app/__init__.py", "app/gym.py")}
+    tree = ours.sources("sim") | ours.one_name() | gym
+    tree |= {
         f"{info}/METADATA": b"Metadata-Version: 2.4\nName: mazegap-sim\nVersion: 1\n"
         b"License-Expression: MIT\nRequires-Python: >=3.12\nRequires-Dist: numpy>=2\n",
         f"{info}/WHEEL": b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",

@@ -46,4 +46,5 @@ def _python(table: Table, declared: Mapping[str, Setting]) -> str:
         for key, value in table.settings.items()
         if key == "seed" or value != declared[key].default
     )
-    return f'import sim\n\ntable = sim.experiment("{table.experiment}"{arguments})\nprint(table)'
+    call = f'mazegap.experiment("{table.experiment}"{arguments})'
+    return f"import mazegap\n\ntable = {call}\nprint(table)"

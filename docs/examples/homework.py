@@ -3,7 +3,7 @@
 import gymnasium
 import numpy as np
 
-from app.gym import DiscreteObservation
+from mazegap import DiscreteObservation
 
 STEPS, TESTS = 20_000, 40
 DISCOUNT, EPSILON = 0.9, 0.2

@@ -1,8 +1,8 @@
-"""Two dials side by side, and an ordinary slider: panel serve docs/examples/panel_app.py"""
+"""Two dials side by side, and an ordinary slider: panel serve panel_app.py"""
 
 import panel as pn
 
-from episodes import DiversityDial
+from mazegap import DiversityDial
 
 senses = DiversityDial(n=4, seed=7)
 position = DiversityDial(n=64, seed=7, senses="position")

@@ -5,7 +5,7 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.monitor import Monitor
 
-from app.gym import DiscreteObservation
+from mazegap import DiscreteObservation
 
 
 def make(split, count, **settings):

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from sim import View
+from mazegap import View
 
 MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))  # up, right, down, left
 

@@ -42,4 +42,4 @@ class Experiment(Protocol):
 def load(name: str) -> Experiment:
     if name not in NAMES:
         raise MazegapError(f"There is no experiment {quoted(name)}; try {', '.join(NAMES)}.")
-    return cast(Experiment, import_module(f"sim.experiments.{name.replace('-', '_')}"))
+    return cast(Experiment, import_module(f"{__name__}.{name.replace('-', '_')}"))

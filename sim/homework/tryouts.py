@@ -25,6 +25,7 @@ def drop_tryouts(cells: Sequence[ast.Module], any_use: bool) -> None:
             is_tryout = bool(
                 reads & results
                 or calls & {"sim.evaluate", "sim.report_card"}
+                or calls & {"mazegap.evaluate", "mazegap.report_card"}
                 or (uses_agent and (calls if any_use else calls & {"evaluate", "report_card"}))
             )
             if isinstance(statement, ast.ClassDef):

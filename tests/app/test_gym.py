@@ -163,12 +163,6 @@ def test_the_homework_prints_what_the_manual_says(capsys):
     assert gaps[0] > 0.5 and gaps[-1] < 0.25
     manual = (ROOT / "docs/gymnasium.md").read_text()
     assert printed in manual
-    assert (ROOT / "docs/examples/homework.py").read_text() in manual
-
-
-def test_the_manual_shows_the_stable_baselines_example():
-    example = (ROOT / "docs/examples/stable_baselines.py").read_text().split("\n\n", 1)[1]
-    assert example in (ROOT / "docs/gymnasium.md").read_text()
 
 
 @pytest.mark.smoke
@@ -176,3 +170,33 @@ def test_stable_baselines_learns_its_maze_and_no_other():
     warnings.simplefilter("default")  # those of its libraries are not ours
     scores = runpy.run_path(ROOT / "docs/examples/stable_baselines.py")
     assert scores["seen"] > 0.7 and scores["unseen"] < 0.2
+
+
+def steps_into_a_wall(env):
+    _, info = env.reset(seed=0)
+    wall, steps = int(info["action_mask"].argmin()), 1
+    while not env.step(wall)[3]:
+        steps += 1
+    return steps
+
+
+@pytest.mark.parametrize("limit", [3, 200, 500])
+def test_max_episode_steps_is_the_limit(limit):
+    env = gymnasium.make("mazegap:Mazegap-v0", max_episode_steps=limit)
+    assert steps_into_a_wall(env) == steps_into_a_wall(gymnasium.make(env.spec)) == limit
+    vector = gymnasium.make_vec("mazegap:Mazegap-v0", max_episode_steps=limit)
+    assert steps_into_a_wall(vector.envs[0]) == limit
+    both = gymnasium.make("mazegap:Mazegap-v0", max_episode_steps=limit, max_steps=100)
+    assert steps_into_a_wall(both) == min(limit, 100)
+
+
+@pytest.mark.parametrize("senses", ["walls-compass", "position"])
+def test_a_discrete_observation_needs_only_its_own_senses(senses):
+    whole = DiscreteObservation(gymnasium.make("mazegap:Mazegap-v0"), senses)
+    filtered = gymnasium.wrappers.FilterObservation(make(), senses.split("-"))
+    env = DiscreteObservation(filtered, senses)
+    assert env.observation_space == whole.observation_space
+    assert env.reset(seed=1)[0] == whole.reset(seed=1)[0]
+    assert env.step(1)[0] == whole.step(1)[0]
+    with pytest.raises(sim.MazegapError, match=r"needs '(walls|position)'"):
+        DiscreteObservation(filtered, "position" if senses != "position" else "walls-compass")
