@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls
@@ -13,17 +11,15 @@ from episodes.labs import doors_pictures as pictures
 from episodes.labs import shared
 from episodes.labs.comparing import direction
 from episodes.labs.doors_pictures import LETTERS
-from sim.agents.door_policies import tries
 from sim.experiments import doors
-from sim.experiments.doors import NEW_ROOMS, SIZES, Case, Result
+from sim.experiments.doors import FEW, NEW_ROOMS, SIZES, Case, FirstRun, Result, Shown
 from sim.formats.rounding import rounded
 from sim.pictures.chart import Drawing, LineChart, Series
 from sim.pictures.markup import Content, Html, el
 from sim.settings import Value, whole
-from sim.world.doors import CELLS, DISCOUNT, DOORS, RULES, fitting, posterior, predictions, rooms
+from sim.world.doors import DISCOUNT, RULES
 
 FIT, TRY, CHART = 1, 2, 3  # the stages: the rules that fit, the policies' attempts, the averages
-FEW = 3  # training rooms at first
 RUNS = (10, 50, 200, 500)
 MOST_TRIES = 8  # that are shown
 POLICIES = {  # its name, what it does, its colour and its line
@@ -40,45 +36,17 @@ class Settings(doors.Settings):
     room: int = whole(1, 1, NEW_ROOMS, "New room", "Which of the new rooms is on show.")
 
 
-class Shown:
-    """The first run's training rooms, one of its new rooms, and what follows from them."""
-
-    def __init__(self, settings: Settings) -> None:
-        self.seed, self.n, self.number = settings.seed, settings.n, settings.room
-        self.training, new = (
-            rooms(self.seed, "train", SIZES[-1]),
-            rooms(self.seed, "test", NEW_ROOMS),
-        )
-        is_right = predictions(self.training.signs) == self.training.doors[:, None]
-        self.lasted = is_right.cumprod(axis=0).sum(axis=0)  # for each rule, rooms before it fails
-        self.fits = self.lasted >= self.n
-        self.lit = self.fits.reshape(CELLS, -1).any(axis=1)
-        beliefs = posterior(self.fits, new.signs)
-        self.fooled = int((beliefs.argmax(axis=1) != new.doors).sum())
-
-        # Rooms are numbered from the first that fools Greedy at first, whatever the dial says.
-        at_first = posterior(fitting(rooms(self.seed, "train", FEW)), new.signs)
-        first = int((at_first.argmax(axis=1) != new.doors).argmax())
-        index = (first + self.number - 1) % NEW_ROOMS
-        self.sign, self.door, self.belief = new.signs[index], int(new.doors[index]), beliefs[index]
-        self.opens = predictions(self.sign[None])[0]
-        self.votes = np.bincount(self.opens[self.fits], minlength=DOORS).tolist()
-
-    def tries(self, policy: str) -> list[int]:
-        return tries(policy, self.belief, self.door, MOST_TRIES, self.seed, "try", self.number)
-
-
 class Doors(Figure[Settings, Result]):
     LAST_STAGE = PROSE_STAGE = CHART
 
-    def on_screen(self, settings: Settings) -> list[Case]:
-        return [Case(settings.seed, settings.n, settings.runs)]
+    def on_screen(self, settings: Settings) -> list[FirstRun | Case]:
+        return [FirstRun(settings.seed), Case(settings.seed, settings.n, settings.runs)]
 
     def default_path(self) -> list[list[dict[str, Value]]]:
         return [[{"room": room} for room in range(2, 7)], [{"n": n} for n in SIZES if n != FEW]]
 
     def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        shown = Shown(settings)
+        shown = Shown(result.beliefs, settings.n, settings.room)
         rules = Drawing(pictures.rules(shown.lasted, shown.n, shown.opens), _rules_left(shown))
         chart = _chart(settings, result)
         onward = (
@@ -247,7 +215,7 @@ def _ending(policy: str, tried: Sequence[int], door: int) -> str:
 def _attempts(shown: Shown) -> Content:
     lanes, longest = [], 0
     for policy, (name, habit, tone, _) in POLICIES.items():
-        tried = shown.tries(policy)
+        tried = shown.tries(policy, MOST_TRIES)
         ending, longest = _ending(policy, tried, shown.door), max(longest, len(tried))
         lines = [f"Try {n}: door {LETTERS[door]}" for n, door in enumerate(tried, 1) for _ in "to"]
         label = f"{name} tries {', '.join(LETTERS[door] for door in tried)}. {ending}."

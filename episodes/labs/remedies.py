@@ -11,6 +11,7 @@ from app.ui.figure import Figure, Scene
 from episodes.labs import comparing, shared
 from sim.experiments import remedies
 from sim.experiments.remedies import BUDGETS, EXAMPLES, IMAGINED, SIZES, Point, Result
+from sim.experiments.training_sets import FAMILIES
 from sim.formats.rounding import percent
 from sim.mazes.generate import cached
 from sim.measure.intervals import Estimate
@@ -204,7 +205,7 @@ def _attempts(settings: Settings, point: Point | None, controls: Controls) -> Co
         lines = [f"New maze {number + 1}, step {step}." for step in range(steps)]
         lines.append(f"New maze {number + 1} of the first run. {typical}")
     else:
-        maze = cached(settings.seed, "test", HELD_OUT)[number]
+        maze = cached(settings.seed, "test", HELD_OUT, FAMILIES[settings.mazes])[number]
         mazes = [shared.waiting(maze, caption) for _, caption in sides.values()]
     another = parts.row(shared.watch_another(controls, "maze", settings.pick, number))
     playback = (
@@ -223,7 +224,8 @@ def _examples(settings: Settings, point: Point | None) -> Content:
     made = list(point.runs["unseen"][0].examples) if point else []
     real, caption = made[:1], "Its copies"
     if settings.remedy == "imagined":
-        real, caption = [cached(settings.seed, "train", 1)[0]], f"Imagined: 8 of the {IMAGINED}"
+        real = [cached(settings.seed, "train", 1, FAMILIES[settings.mazes])[0]]
+        caption = f"Imagined: 8 of the {IMAGINED}"
     vacant = [el("span", class_="vacant")] * EXAMPLES
     return el(
         "div",

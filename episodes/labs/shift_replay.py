@@ -1,17 +1,14 @@
 """The attempt that the shift test lets you watch, and how typical it is."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-
-import numpy as np
 
 from app.ui import parts
 from episodes.labs import shared, shift_pictures
-from sim.experiments.shift_test import Case, Trials
+from sim.experiments.shift_test import Trials
 from sim.measure.scoring import HELD_OUT
-from sim.measure.shifts import SHIFTS, training_mazes
+from sim.measure.shifts import SHIFTS
 from sim.pictures.markup import Html
-from sim.world.rollout import rollout
+from sim.world.rollout import Rollouts, World
 
 MARKS = {"plain": "generalist", "randomized": "third"}  # for each training
 _FIRST_RUN = f"the first run's {HELD_OUT} mazes"
@@ -39,16 +36,7 @@ def chosen(pick: int, training: str, shifted: Trials, unshifted: Trials) -> tupl
     return index, f"{cause} {effect} it this maze, and {others or 'no'} more of {_FIRST_RUN}."
 
 
-@lru_cache(maxsize=32)
-def played(case: Case, training: str, index: int) -> tuple[Html, Sequence[str]]:
-    """One attempt's picture, and a line for each frame.
-
-    It is played again for this, which is quick, so that no measurement has to keep its routes.
-    """
-    shift, seed, one = SHIFTS[case.shift], case.seed, np.array([index])
-    regimen, world = shift.regimens[training], shift.world(case.level, seed)
-    agent = regimen.train(training_mazes(regimen.families, case.n, seed), seed)
-    maze = shift.mazes(case.level, seed).take(one)
-    attempt = rollout(agent, maze, seed, world=world, numbers=one)
+def played(attempt: Rollouts, world: World, training: str) -> tuple[Html, Sequence[str]]:
+    """One attempt's picture, and a line for each frame."""
     picture, lines = shift_pictures.attempt(attempt, world, MARKS[training])
     return picture, (*lines, f"It {parts.outcome(attempt)}.")

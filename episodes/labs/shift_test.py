@@ -12,9 +12,8 @@ from app.ui.figure import Figure, Scene
 from episodes.labs import shared, shift_pictures, shift_replay, shift_words
 from episodes.labs.shift_replay import MARKS
 from episodes.labs.shift_words import CHANGES, NAMES
-from sim.chance import run_seed
 from sim.experiments import shift_test
-from sim.experiments.shift_test import Case, Result
+from sim.experiments.shift_test import Result
 from sim.formats.rounding import percent
 from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
@@ -85,7 +84,7 @@ class ShiftTest(Figure[Settings, Result]):
         scores = [(settings.shift, settings.level), settings.unshifted]
         curve = [(settings.shift, level) for level in SHIFTS[settings.shift].levels]
         return [
-            Case(run_seed(settings.seed, run), settings.n, *test)
+            shift_test.case_of(settings, run, *test)
             for tests in (scores + curve, settings.on_card.items())
             for run in range(settings.runs)
             for test in tests
@@ -255,12 +254,13 @@ def _chart(settings: Settings, result: Result) -> Drawing:
 
 def _attempt(settings: Settings, result: Result) -> tuple[int, Drawing, Content]:
     """Which of the first run's mazes is watched, its picture, and its player."""
-    case = Case(settings.seed, settings.n, settings.shift, settings.level)
-    shifted, unshifted = map(result.runs.get, ((case.shift, case.level), settings.unshifted))
+    test = settings.shift, settings.level
+    shifted, unshifted = map(result.runs.get, (test, settings.unshifted))
     if not (shifted and unshifted):
         return 0, Drawing(el("span", class_="vacant"), "New maze"), shared.playback(None, 0)
     index, typical = shift_replay.chosen(settings.pick, settings.training, shifted[0], unshifted[0])
-    picture, (*lines, ending) = shift_replay.played(case, settings.training, index)
+    replayed = result.replay(*test, settings.training, index)
+    picture, (*lines, ending) = shift_replay.played(*replayed, settings.training)
     player = parts.player(len(lines), waits=NOISE)
     commentary = parts.aside(frames=[*lines, f"{ending} {typical}"])
     return index, Drawing(picture, f"New maze {index + 1}"), (player, commentary)

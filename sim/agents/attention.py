@@ -4,6 +4,8 @@ The present step asks a question, its *query*. Each step in the *context* has a 
 how well it answers, and a *value*, which is what it hands over. The head returns a mean of the
 values, weighted toward the keys that match. Its weights stay fixed while it acts, yet what it does
 depends on what the context holds.
+
+    attention = softmax(query · key / √WIDTH),  output = Σ attention × value
 """
 
 from collections.abc import Iterable

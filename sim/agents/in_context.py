@@ -2,10 +2,13 @@
 
 It is trained to imitate the solver, with a demonstration in its context. *Burstiness* is the share
 of training examples whose demonstration is from the example's own maze (Raparthy et al. 2023).
+Theirs are other attempts at the same level. Ours is the very route to take, so copying will do.
+
+    loss = −log π(the solver's move | senses, demonstration)
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +18,7 @@ from sim.agents.attention import Inputs, Policy, attend, imitate
 from sim.agents.layers import BATCH
 from sim.agents.tree import solver_routes
 from sim.arrays import Bools, Floats, Ints
+from sim.mazes.generate import MIN_ROUTE, pick
 from sim.mazes.maze import Mazes
 from sim.work import Work
 from sim.world.rollout import Rollouts
@@ -58,6 +62,15 @@ class Demonstrations(NamedTuple):
     def read_by(self, queries: Floats, which: Ints) -> Inputs:
         """Each query with one demonstration: its steps are the keys, and its moves the values."""
         return Inputs(queries, self.steps[which], self.moves[which], self.present[which])
+
+
+def from_elsewhere(mazes: Mazes, seed: int) -> Mazes:
+    """Each from a start off the solver's route: MIN_ROUTE or more moves away, or the farthest."""
+    each, distance = np.arange(len(mazes)), mazes.distance.copy()
+    distance[each[:, None], solver_routes(mazes)] = 0
+    far_enough = np.minimum(distance.max(axis=1, keepdims=True), MIN_ROUTE)
+    starts = pick(distance >= far_enough, chance.uniform(seed, "elsewhere", each))
+    return replace(mazes, starts=starts)
 
 
 def train(mazes: Mazes, burstiness: float, seed: int) -> Work[Policy]:

@@ -3,6 +3,9 @@
 Its inputs are which doors between rooms are shut, and the agent's tile and the goal's, each
 one-hot. They feed 32 rectified units, which feed a logit for each move. Nobody has told it that
 nearby walls matter most, so it needs far more mazes than the vote table does.
+
+    loss = −Σ p(a) log π(a | inputs),  where p is shared evenly among the optimal moves
+    weights ← weights − α ∇ loss,  with α set for each weight by Adam (layers.py)
 """
 
 from dataclasses import dataclass

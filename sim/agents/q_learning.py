@@ -2,6 +2,8 @@
 
 Step size 1 (the maze is deterministic), reward −1 a step, no discount. The table starts at 0, which
 is optimistic, so untried moves get tried. A move into a wall costs a step and goes nowhere.
+
+    Q(s, a) ← Q(s, a) + α (r + γ max Q(s′, ·) − Q(s, a)),  which here is  −1 + max Q(s′, ·)
 """
 
 from collections.abc import Iterator

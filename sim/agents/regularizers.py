@@ -1,6 +1,8 @@
 """Four changes to how the wide view trains, each meant to keep it from memorizing.
 
 Each is a gradient, to stand in for `wide.imitation_gradient`. None changes how the network acts.
+Weight decay, dropout and masking all helped in CoinRun (Cobbe et al. 2019). The shared value is our
+own idea: the remedy in the literature is to separate policy and value, which imitation can't test.
 """
 
 from collections.abc import Callable
@@ -26,7 +28,7 @@ from sim.arrays import Bools
 from sim.mazes.maze import Mazes
 from sim.work import Work
 
-UPDATES = 400  # fewer than in the gap chart, since the remedies lab trains 126 networks
+UPDATES = 400  # fewer than in the gap chart, since the remedies lab trains 132 networks
 DECAY = 0.01
 DROPOUT = 0.5
 MASKED = 0.3

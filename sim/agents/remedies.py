@@ -15,7 +15,7 @@ from sim.world.rules import Rule
 from sim.world.senses import situations
 
 LABELLED_STEPS = 2000
-ACTION_NOISE = 0.3
+ACTION_NOISE = 0.3  # it does little here, though random actions helped most of all in CoinRun
 
 
 def along_routes(mazes: Mazes, seed: int, noise: float = 0) -> VoteTable:

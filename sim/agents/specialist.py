@@ -1,4 +1,7 @@
-"""The Specialist: one stored move for each position of its home, found by value iteration."""
+"""The Specialist: one stored move for each position of its home, found by value iteration.
+
+V(tile) ← DISCOUNT × max V(neighbour),  with V(goal) = 1
+"""
 
 from dataclasses import dataclass
 from itertools import count

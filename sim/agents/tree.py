@@ -2,6 +2,8 @@
 
 Each node asks about the one sense that tells it most about the solver's move. That measure,
 information gain, favours senses with many values, and the timer has a new value on every step.
+
+    ask about the sense that maximizes  H(move) − Σ P(answer) H(move | answer),  for entropy H
 """
 
 from dataclasses import dataclass

@@ -2,6 +2,8 @@
 
 Every free tile of every training maze votes for each of its optimal moves, under what an agent
 would sense on that tile. Training is that one count.
+
+    votes(s, a) ← votes(s, a) + 1,  for each tile with situation s and each optimal move a there
 """
 
 from dataclasses import dataclass

@@ -2,6 +2,9 @@
 
 It sees far enough to notice a dead end before walking in, which no compass can. That also gives it
 more to memorize, so it needs many mazes before it pulls ahead.
+
+    loss = −Σ p(a) log π(a | inputs),  where p is shared evenly among the optimal moves
+    weights ← weights − α ∇ loss,  with α set for each weight by Adam (layers.py)
 """
 
 from collections.abc import Callable

@@ -2,6 +2,8 @@
 
 It draws a maze tile by tile, in reading order. The chance of a wall is counted from the real mazes,
 given six neighbours that are already drawn, and whether the tile's row and column are odd.
+
+    chance of a wall = (walls in that context + the parity's share of walls) / (tiles in it + 1)
 """
 
 from dataclasses import dataclass
@@ -61,8 +63,14 @@ def fit(real: Mazes) -> WorldModel:
     return WorldModel((walls + usual) / (tiles + 1), real.rows)
 
 
+def lattice(size: int) -> WorldModel:
+    """A control, fitted to nothing: pillars and rooms in their places, and a coin for each door."""
+    pillar, door, room = 1, 0.5, 0
+    return WorldModel(np.array([[pillar], [door], [door], [room]]).repeat(PATTERNS, axis=1), size)
+
+
 def with_new_goals(real: Mazes, count: int, seed: int) -> Mazes:
-    """The control for imagined mazes: as many new goals, but only the real walls."""
+    """Another control: as many new goals as imagined mazes have, but only the real walls."""
     numbers = np.arange(count)
     mazes = real.take(numbers % len(real))
     goals = _any_of(~mazes.walls.reshape(count, -1), seed, "imagined goal", numbers)

@@ -1,6 +1,8 @@
 """One module per episode or lab, all of one shape, which `Experiment` describes.
 
-An experiment is pure functions. It knows nothing of screens, slices or caches; runner.py runs it.
+An experiment is pure functions. It knows nothing of screens or slices: runner.py runs it, and keeps
+its measurements. What several cases share, such as a trained agent, may have a small `lru_cache`,
+which saves time and never changes a number.
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence

@@ -1,21 +1,25 @@
-"""Lab: an agent learns from a demonstration at test time, if training was bursty and varied."""
+"""Lab: an agent copies a demonstration at test time, if training was bursty and varied.
+
+It learns the route and not the maze, as starting it somewhere else shows.
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.agents.attention import Policy
 from sim.agents.controls import Compass, Untrained
-from sim.agents.in_context import Demonstrations, InContext, train
+from sim.agents.in_context import Demonstrations, InContext, from_elsewhere, train
 from sim.arrays import Ints
 from sim.chance import run_seed
 from sim.formats.table import Row
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.measure.intervals import Estimate, gain, over_runs
-from sim.settings import BaseSettings, number, whole
+from sim.settings import BaseSettings, choice, number, whole
 from sim.work import Work
 from sim.world.recording import Recording, recordings
 from sim.world.rollout import Rollouts, rollout
@@ -23,6 +27,7 @@ from sim.world.rollout import Rollouts, rollout
 SIZES = (256, 4)
 BURSTINESS = (0.0, 0.25, 0.5, 1.0)
 OFFSETS = {"own": 0, "other": 1}  # maze i is handed the demonstration of maze i + offset
+STARTS = ("same", "other")  # the demonstration's own, or one off its route
 TESTS = 100  # held-out mazes a run
 WATCHED = 8  # of the first run's are kept, to be played again
 
@@ -36,11 +41,16 @@ class Settings(BaseSettings):
         1.0, 0, 1, "Burstiness", "How often, in training, the demonstration is of the same maze."
     )
     runs: int = whole(3, 1, 20, "Runs", "How many times to repeat it all with other mazes.")
+    start: str = choice(
+        {"same": "The same start", "other": "Another start"},
+        "Start",
+        "Whether it starts where its maze's demonstration does, or off that route.",
+    )
 
 
 @dataclass(frozen=True)
 class Trained:
-    """A case: one training, tested with each kind of demonstration."""
+    """A case: one training, tested from each start with each kind of demonstration."""
 
     seed: int
     n: int
@@ -62,6 +72,14 @@ class Tested(NamedTuple):
     rates: Rates
     attempts: Sequence[Attempt]
 
+    def alike(self, maze: int) -> tuple[str, int]:
+        """How a watched attempt ends, and how many of this run's TESTS end that way, it too."""
+        played = self.attempts[maze].recording.replay()
+        perfect, solved = (round(TESTS * self.rates[name]) for name in ("perfect", "unseen"))
+        if played.perfect[0]:
+            return "perfect", perfect
+        return ("longer", solved - perfect) if played.solved[0] else ("failed", TESTS - solved)
+
 
 class Baselines(NamedTuple):
     rates: Rates
@@ -70,8 +88,26 @@ class Baselines(NamedTuple):
 
 @dataclass(frozen=True)
 class Result:
-    points: Mapping[tuple[int, float], Sequence[Mapping[str, Tested]]]  # by n and burstiness
-    baselines: Sequence[Baselines]  # both hold one entry for each run so far
+    measured: Mapping[Any, Any]  # by case, then by start
+    start: str  # that everything below is about
+
+    def from_start(self, start: str) -> "Result":
+        return replace(self, start=start)
+
+    @cached_property
+    def points(self) -> Mapping[tuple[int, float], Sequence[Mapping[str, Tested]]]:
+        """By n and burstiness, then for each run so far, then by demonstration."""
+        points: dict[tuple[int, float], list[Mapping[str, Tested]]] = {}
+        for case, tested in self.measured.items():
+            if isinstance(case, Trained):
+                points.setdefault((case.n, case.burstiness), []).append(tested[self.start])
+        return points
+
+    @property
+    def baselines(self) -> Sequence[Baselines]:
+        """For each run so far."""
+        measured = self.measured.items()
+        return [each[self.start] for case, each in measured if isinstance(case, Controls)]
 
     def rate(self, name: str, n: int, burstiness: float, demonstration: str) -> Estimate:
         rates = [run[demonstration].rates[name] for run in self.points[n, burstiness]]
@@ -95,7 +131,7 @@ class Result:
             row |= self.rate(name, n, burstiness, demonstration).columns(name)
         for name in self.baselines[0].rates:
             row |= self.baseline(name).columns(name)
-        return row | {"runs": len(runs)}
+        return row | {"runs": len(runs), "start": self.start}
 
 
 def cases(settings: Settings) -> list[Trained | Controls]:
@@ -110,50 +146,51 @@ def cases(settings: Settings) -> list[Trained | Controls]:
     ]
 
 
-def measure(case: Trained | Controls) -> Baselines | Work[dict[str, Tested]]:
-    return _baselines(case.seed) if isinstance(case, Controls) else _train_and_test(case)
+def measure(case: Trained | Controls) -> Work[dict[str, Any]]:
+    """For each start, the Baselines, or a training as Tested with each demonstration."""
+    if isinstance(case, Controls):
+        return {start: _baselines(case.seed, start) for start in STARTS}
+    policy = yield from train(cached(case.seed, "train", case.n), case.burstiness, case.seed)
+    return {
+        start: {kind: _test(policy, case, start, offset) for kind, offset in OFFSETS.items()}
+        for start in STARTS
+    }
 
 
 def summarize(settings: Settings, measured: Mapping[Any, Any]) -> Result | None:
-    points: dict[tuple[int, float], list[Mapping[str, Tested]]] = {}
-    for case, tested in measured.items():
-        if isinstance(case, Trained):
-            points.setdefault((case.n, case.burstiness), []).append(tested)
-    baselines = [each for case, each in measured.items() if isinstance(case, Controls)]
     on_screen = (
         Controls(settings.seed),
         Trained(settings.seed, settings.n, settings.burstiness, True),
     )
-    return Result(points, baselines) if all(case in measured for case in on_screen) else None
+    is_ready = all(case in measured for case in on_screen)
+    return Result(measured, settings.start) if is_ready else None
 
 
-def _train_and_test(case: Trained) -> Work[dict[str, Tested]]:
-    training = cached(case.seed, "train", case.n)
-    policy = yield from train(training, case.burstiness, case.seed)
-    tested = {}
-    for kind, offset in OFFSETS.items():
-        _, seen = _play(policy, training.first(min(case.n, TESTS)), offset, case.seed)
-        agent, unseen = _play(policy, cached(case.seed, "test", TESTS), offset, case.seed)
-        rates = {"unseen": unseen.success, "perfect": float(unseen.perfect.mean())}
-        rates |= {"seen": seen.success, "seen_perfect": float(seen.perfect.mean())}
-        kept = unseen.take(slice(WATCHED))
-        attempts = [
-            Attempt(each, np.rint(100 * agent.attention(kept, each.maze)).astype(np.uint8))
-            for each in recordings(kept, case.seed, "test", range(WATCHED))
-            if case.watched
-        ]
-        tested[kind] = Tested(rates, attempts)
-    return tested
+def _test(policy: Policy, case: Trained, start: str, offset: int) -> Tested:
+    def play(mazes: Mazes) -> tuple[InContext, Rollouts]:
+        shown = mazes.take((np.arange(len(mazes)) + offset) % len(mazes))
+        agent = InContext(policy, Demonstrations.of(shown))
+        return agent, rollout(agent, _placed(mazes, start, case.seed), case.seed)
+
+    _, seen = play(cached(case.seed, "train", min(case.n, TESTS)))
+    agent, unseen = play(cached(case.seed, "test", TESTS))
+    rates = {"unseen": unseen.success, "perfect": float(unseen.perfect.mean())}
+    rates |= {"seen": seen.success, "seen_perfect": float(seen.perfect.mean())}
+    kept = unseen.take(slice(WATCHED))
+    attempts = [
+        Attempt(each, np.rint(100 * agent.attention(kept, each.maze)).astype(np.uint8))
+        for each in recordings(kept, case.seed, "test", range(WATCHED))
+        if case.watched
+    ]
+    return Tested(rates, attempts)
 
 
-def _play(policy: Policy, mazes: Mazes, offset: int, seed: int) -> tuple[InContext, Rollouts]:
-    shown = mazes.take((np.arange(len(mazes)) + offset) % len(mazes))
-    agent = InContext(policy, Demonstrations.of(shown))
-    return agent, rollout(agent, mazes, seed)
+def _placed(mazes: Mazes, start: str, seed: int) -> Mazes:
+    return mazes if start == "same" else from_elsewhere(mazes, seed)
 
 
-def _baselines(seed: int) -> Baselines:
-    mazes = cached(seed, "test", TESTS)
+def _baselines(seed: int, start: str) -> Baselines:
+    mazes = _placed(cached(seed, "test", TESTS), start, seed)
     rates: dict[str, float] = {}
     played = {
         "untrained": rollout(Untrained(), mazes, seed),

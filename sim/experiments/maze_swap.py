@@ -67,9 +67,11 @@ class Trials:
 class Result:
     agent: Specialist
     tests: dict[str, Trials]  # home, shown, tally and perhaps hundred
+    own_maze: bool  # then the tally and the hundred, which are of other mazes, have no row
 
     def rows(self) -> list[Row]:
-        return [trials.row(name) for name, trials in self.tests.items()]
+        names = ["home", "shown"] if self.own_maze else self.tests
+        return [self.tests[name].row(name) for name in names]
 
 
 def _tests(settings: Settings) -> dict[str, Case]:
@@ -109,7 +111,7 @@ def summarize(settings: Settings, measured: dict[Case, Trials]) -> Result | None
     if len(measured) < len(set(cases(settings))):
         return None
     tests = {name: measured[case] for name, case in _tests(settings).items()}
-    return Result(trained_at_home(settings.seed), tests)
+    return Result(trained_at_home(settings.seed), tests, bool(settings.maze))
 
 
 def with_one_wall(seed: int) -> Mazes:

@@ -55,7 +55,7 @@ class Settings(BaseSettings):
         "Player",
         "Who played while the log was recorded.",
     )
-    n: int = whole(40, 1, 256, "Training mazes", "How many mazes the log is spread over.")
+    n: int = whole(40, 1, 256, "Training mazes", "How many mazes the player takes in turn.")
     transitions: int = whole(10_000, 1000, 40_000, "Log length", "How many moves the log holds.")
     senses: str = choice(
         {"local": "Walls and compass", "position": "Position only"},
@@ -126,13 +126,18 @@ class Point:
     def unseen(self) -> Estimate:
         return over_runs([run.unseen for run in self.runs], HELD_OUT)
 
+    @property
+    def mazes_played(self) -> float:
+        """How many mazes its transitions reached, as a mean over runs. It can be far below `n`."""
+        return sum(run.mazes_played for run in self.runs) / len(self.runs)
+
     def columns(self) -> Row:
         return {
             **self.training._asdict(),
             **columns({"seen": self.seen, "unseen": self.unseen}),
             "setting": self.setting,
             "chosen": self.chosen,
-            "mazes_played": sum(run.mazes_played for run in self.runs) / len(self.runs),
+            "mazes_played": self.mazes_played,
             "runs": len(self.runs),
         }
 
@@ -157,7 +162,7 @@ def bars(settings: Settings) -> dict[str, Training]:
 
 
 def rivals(n: int, steps: int) -> tuple[Training, Training]:
-    """Imitation, then trial and error, at one checkpoint."""
+    """Cloning an expert, whatever the `data` setting, then trial and error, at one checkpoint."""
     return Training("bc", "expert", n, steps), Training("reinforce", ONLINE, n, steps)
 
 

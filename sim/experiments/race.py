@@ -93,9 +93,11 @@ def scoreboard(races: Races, pair: tuple[str, str]) -> list[int]:
 @dataclass(frozen=True)
 class Result:
     tests: dict[str, Races]  # shown, tally and perhaps hundred
+    own_maze: bool  # then the tally and the hundred, which are of other mazes, have no row
 
     def rows(self) -> list[Row]:
-        return [_row(name, races) for name, races in self.tests.items()]
+        names = ["shown"] if self.own_maze else self.tests
+        return [_row(name, self.tests[name]) for name in names]
 
 
 def _row(name: str, races: Races) -> Row:
@@ -145,7 +147,8 @@ def summarize(settings: Settings, measured: dict[Heat | WideTraining, Any]) -> R
         {
             name: measured[heat] | ({"wide": _race(finalist, heat)} if finalist else {})
             for name, heat in _heats(settings).items()
-        }
+        },
+        bool(settings.maze),
     )
 
 

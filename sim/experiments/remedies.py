@@ -11,8 +11,10 @@ import numpy as np
 from sim.agents import Learner, committee, regularizers, remedies, votes, world_model
 from sim.agents.controls import Compass, Untrained
 from sim.chance import run_seed
+from sim.experiments.training_sets import FAMILIES
 from sim.formats.table import Row
 from sim.mazes.generate import cached
+from sim.mazes.layouts import STANDARD, Family
 from sim.mazes.maze import Maze, Mazes
 from sim.measure.intervals import Estimate, columns, gain, over_runs
 from sim.measure.scoring import HELD_OUT
@@ -28,6 +30,8 @@ BUDGETS = {Rule.MEMORY: BUDGET, Rule.NO_MEMORY: 7}  # 7 is about 100 steps
 POOL = 128  # real mazes that choosing by regret picks from
 IMAGINED = 256
 EXAMPLES = 8
+# One maze leaves nothing to spread over, choose among or sample from, so these are their baselines.
+NEED_SEVERAL_MAZES = ("more-mazes", "regret", "committee", "committee-no-memory")
 
 
 @dataclass(frozen=True)
@@ -41,10 +45,15 @@ class Settings(BaseSettings):
         "Choose imagined mazes",
         "Take them as they come, or the half where a vote table does worst.",
     )
+    mazes: str = choice(
+        {"loopy": "With loops", "binary-tree": "Binary tree"},
+        "Kind of maze",
+        "How the real mazes are made. In binary trees, only imagined mazes are tried.",
+    )
 
 
-def _real(seed: int, n: int) -> Mazes:
-    return cached(seed, "train", n)
+def _real(seed: int, n: int, family: Family = STANDARD) -> Mazes:
+    return cached(seed, "train", n, family)
 
 
 @lru_cache(maxsize=1)  # each smaller set begins the largest
@@ -52,22 +61,26 @@ def _most_regretted(seed: int) -> Mazes:
     return remedies.by_regret(_real(seed, POOL), SIZES["votes"][-1], seed)
 
 
-def _imagined(seed: int, n: int, count: int = IMAGINED) -> Mazes:
-    return world_model.fit(_real(seed, n)).imagine(count, seed)
+def _imagined(seed: int, n: int, family: Family, count: int = IMAGINED) -> Mazes:
+    return world_model.fit(_real(seed, n, family)).imagine(count, seed)
 
 
-MAZES: dict[str, Callable[[int, int], Mazes]] = {  # what to train on, from a seed and n
+MAZES: dict[str, Callable[[int, int, Family], Mazes]] = {  # what to train on, from a seed and n
     "real": _real,
-    "one": lambda seed, n: _real(seed, 1),
-    "unturned": remedies.turnable,
-    "turned": lambda seed, n: remedies.symmetries(remedies.turnable(seed, n)),
-    "regret": lambda seed, n: _most_regretted(seed).first(n),
-    "new goals": lambda seed, n: world_model.with_new_goals(_real(seed, n), IMAGINED, seed),
+    "one": lambda seed, n, family: _real(seed, 1, family),
+    "unturned": lambda seed, n, _: remedies.turnable(seed, n),
+    "turned": lambda seed, n, _: remedies.symmetries(remedies.turnable(seed, n)),
+    "regret": lambda seed, n, _: _most_regretted(seed).first(n),
+    "new goals": lambda seed, n, family: world_model.with_new_goals(
+        _real(seed, n, family), IMAGINED, seed
+    ),
+    "lattice": lambda seed, n, family: world_model.lattice(family.size).imagine(IMAGINED, seed),
     "imagined by chance": _imagined,
-    "imagined by regret": lambda seed, n: remedies.by_regret(
-        _imagined(seed, n, 2 * IMAGINED), IMAGINED, seed
+    "imagined by regret": lambda seed, n, family: remedies.by_regret(
+        _imagined(seed, n, family, 2 * IMAGINED), IMAGINED, seed
     ),
 }
+ANY_SIZE = ("one", "lattice")  # these are the same whatever n is
 LEARNERS: dict[str, Learner] = {
     "untrained": lambda mazes, seed: Untrained(),
     "compass": lambda mazes, seed: Compass(),
@@ -101,6 +114,8 @@ def comparisons(settings: Settings) -> dict[str, dict[str, Recipe]]:
     }
     if settings.learner == "wide":
         pairs = {name: (Recipe(name), plain) for name in regularizers.LEARNERS if name != "wide"}
+    if FAMILIES[settings.mazes] != STANDARD:
+        pairs = {}
     pairs["imagined"] = Recipe(settings.learner, f"imagined by {settings.dreams}"), plain
     agents = {
         name: {"unseen": remedy, "baseline": baseline}
@@ -108,6 +123,7 @@ def comparisons(settings: Settings) -> dict[str, dict[str, Recipe]]:
         for name, (remedy, baseline) in pairs.items()
     }
     agents["imagined"]["new_goals"] = Recipe(settings.learner, "new goals")
+    agents["imagined"]["lattice"] = Recipe(settings.learner, "lattice")
     return agents
 
 
@@ -115,6 +131,7 @@ def comparisons(settings: Settings) -> dict[str, dict[str, Recipe]]:
 class Case:
     seed: int
     recipe: Recipe
+    family: str  # in FAMILIES
     sizes: tuple[int, ...]  # one agent for each
     recorded: bool  # only the first run is kept to be watched
 
@@ -122,7 +139,7 @@ class Case:
 class Score(NamedTuple):
     unseen: float
     episodes: Sequence[Recording] = ()
-    examples: Sequence[Maze] = ()  # of what it trained on, if that was made from the real mazes
+    examples: Sequence[Maze] = ()  # of what it trained on, unless those were the real mazes
 
 
 @dataclass(frozen=True)
@@ -135,6 +152,11 @@ class Point:
     def rates(self) -> dict[str, Estimate]:
         rates = {column: over_runs(self._by_run(column), HELD_OUT) for column in self.runs}
         return rates | {"gain": self.gain_over("baseline")}
+
+    @property
+    def cannot_differ(self) -> bool:
+        """Whether the remedy is the very same agent as its baseline, so that nothing is tested."""
+        return self.n == 1 and self.remedy in NEED_SEVERAL_MAZES
 
     def gain_over(self, column: str) -> Estimate:
         return gain(self._by_run("unseen"), self._by_run(column), HELD_OUT)
@@ -159,9 +181,12 @@ class Result:
 def runs_of(settings: Settings, recipe: Recipe, n: int) -> Sequence[Case]:
     """Vote tables train so quickly that those of every size are tested together."""
     sizes = (
-        (1,) if recipe.mazes == "one" else (n,) if settings.learner == "wide" else SIZES["votes"]
+        (1,) if recipe.mazes in ANY_SIZE else (n,) if settings.learner == "wide" else SIZES["votes"]
     )
-    return [Case(run_seed(settings.seed, k), recipe, sizes, k == 0) for k in range(settings.runs)]
+    return [
+        Case(run_seed(settings.seed, run), recipe, settings.mazes, sizes, run == 0)
+        for run in range(settings.runs)
+    ]
 
 
 def run_by_run(settings: Settings, recipes: Collection[Recipe], sizes: Iterable[int]) -> list[Case]:
@@ -175,16 +200,17 @@ def cases(settings: Settings) -> list[Case]:
 
 
 def measure(case: Case) -> Work[dict[int, Score]]:
-    (learner, source, rule), seed = case.recipe, case.seed
-    training, agents, scores = {n: MAZES[source](seed, n) for n in case.sizes}, {}, {}
+    (learner, source, rule), seed, family = case.recipe, case.seed, FAMILIES[case.family]
+    training, agents, scores = {n: MAZES[source](seed, n, family) for n in case.sizes}, {}, {}
     for n, mazes in training.items():
         agents[n] = yield from as_work(LEARNERS[learner](mazes, seed))
-    held_out, is_made = cached(seed, "test", HELD_OUT), source.startswith(("turned", "imagined"))
+    held_out = cached(seed, "test", HELD_OUT, family)
+    is_made = source.startswith(("turned", "imagined", "lattice"))
     for n, played in side_by_side(agents, held_out, seed, rule, BUDGETS[rule]).items():
         scores[n] = Score(played.success)
         if case.recorded:
             examples = training[n].take(np.arange(EXAMPLES) * len(training[n]) // EXAMPLES)
-            episodes = recordings(played, seed, "test", range(HELD_OUT))
+            episodes = recordings(played, seed, "test", range(HELD_OUT), family)
             scores[n] = Score(played.success, episodes, list(examples) if is_made else [])
     return scores
 
@@ -192,7 +218,7 @@ def measure(case: Case) -> Work[dict[int, Score]]:
 def summarize(settings: Settings, measured: Mapping[Case, Mapping[int, Score]]) -> Result:
     def so_far(recipe: Recipe, n: int) -> list[Score]:
         done = takewhile(measured.__contains__, runs_of(settings, recipe, n))
-        return [measured[case][1 if recipe.mazes == "one" else n] for case in done]
+        return [measured[case][1 if recipe.mazes in ANY_SIZE else n] for case in done]
 
     points = {}
     for remedy, recipes in comparisons(settings).items():

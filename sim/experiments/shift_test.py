@@ -12,7 +12,9 @@ from sim.measure.card import Line, Trial
 from sim.measure.grades import Outcomes
 from sim.measure.shifts import SHIFTS
 from sim.settings import BaseSettings, whole
+from sim.world.recording import retrace, traces
 from sim.world.rivals import side_by_side
+from sim.world.rollout import Rollouts, World
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Case:
     n: int
     shift: str
     level: float
+    recorded: bool  # only the first run is kept to be watched
 
 
 _train_once = lru_cache(maxsize=16)(card.trained)  # the levels of a shift share their agents
@@ -36,19 +39,30 @@ type Trials = Mapping[str, Trial]  # of the "plain" and of the "randomized" agen
 
 @dataclass(frozen=True)
 class Result:
+    seed: int
     runs: Mapping[tuple[str, float], Sequence[Trials]]  # those so far, by shift and level
 
     def line(self, shift: str, level: float, training: str) -> Line | None:
         runs = self.runs.get((shift, level))
         return Line.of([run[training] for run in runs]) if runs else None
 
+    def replay(self, shift: str, level: float, training: str, maze: int) -> tuple[Rollouts, World]:
+        """The first run's episode in one of its held-out mazes, and the world that disturbed it."""
+        trace = self.runs[shift, level][0][training].traces[maze]
+        mazes, world = SHIFTS[shift].mazes(level, self.seed), SHIFTS[shift].world(level, self.seed)
+        return retrace(trace, mazes.take(slice(maze, maze + 1)), world), world
+
     def rows(self) -> list[Row]:
         return [_row(runs) for runs in self.runs.values()]
 
 
+def case_of(settings: Settings, run: int, shift: str, level: float) -> Case:
+    return Case(run_seed(settings.seed, run), settings.n, shift, level, run == 0)
+
+
 def cases(settings: Settings) -> list[Case]:
     return [
-        Case(run_seed(settings.seed, run), settings.n, name, level)
+        case_of(settings, run, name, level)
         for run in range(settings.runs)
         for name, shift in SHIFTS.items()
         for level in shift.levels
@@ -67,7 +81,8 @@ def measure(case: Case) -> Trials:
     trials = {}
     for name, regimen in shift.regimens.items():
         covered, outcomes = regimen.covers(level, n, seed), Outcomes.of(episodes[name], world)
-        trials[name] = Trial(case.shift, level, covered, seen[name], outcomes, controls)
+        kept = traces(episodes[name]) if case.recorded else ()
+        trials[name] = Trial(case.shift, level, covered, seen[name], outcomes, controls, kept)
     return trials
 
 
@@ -75,7 +90,7 @@ def summarize(settings: Settings, measured: Mapping[Case, Trials]) -> Result:
     runs: dict[tuple[str, float], list[Trials]] = {}
     for case, trials in measured.items():
         runs.setdefault((case.shift, case.level), []).append(trials)
-    return Result(runs)
+    return Result(settings.seed, runs)
 
 
 def _row(runs: Sequence[Trials]) -> Row:

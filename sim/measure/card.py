@@ -28,6 +28,7 @@ class Trial:
     seen: float  # its success in its own training mazes, undisturbed
     outcomes: Outcomes
     controls: dict[str, float]  # their success in the same mazes, under the same shift
+    traces: Sequence[bytes] = ()  # its episodes, if they are kept to be watched
 
 
 @dataclass(frozen=True)

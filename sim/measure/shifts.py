@@ -9,6 +9,7 @@ from sim.mazes.generate import cached
 from sim.mazes.layouts import STANDARD, Family, Scattered
 from sim.mazes.maze import Mazes
 from sim.measure.scoring import HELD_OUT
+from sim.words import N_
 from sim.world.disturbances import Painted, SensorNoise, Shove, Slip, Swapped
 from sim.world.rollout import World
 
@@ -77,18 +78,32 @@ _FIELDS = Regimen((None, 0.25), (STANDARD, _MIDDLING)), Regimen((None,))
 _CROWDS = Regimen((0.05, 0.35), (_SPARSE, _DENSE)), Regimen((0.05,), (_SPARSE,))
 
 _SUITE = (
-    Shift("sensor-noise", "sensor", "Noisy wall sensors", _CHANCES, 0.15, SensorNoise, _NOISY),
-    Shift("floor-colour", "visual", "Another floor colour", _SHARES, 1, _SAND, _WITH_SAND),
-    Shift("unseen-colour", "visual", "A colour no training had", _SHARES, 1, _ROSE, _WITHOUT_ROSE),
+    Shift("sensor-noise", "sensor", N_("Noisy wall sensors"), _CHANCES, 0.15, SensorNoise, _NOISY),
+    Shift("floor-colour", "visual", N_("Another floor colour"), _SHARES, 1, _SAND, _WITH_SAND),
     Shift(
-        "obstacles", "layout", "From corridors to an open field", _DENSITIES, 0.25, None, *_FIELDS
+        "unseen-colour", "visual", N_("A colour no training had"), _SHARES, 1, _ROSE, _WITHOUT_ROSE
     ),
     Shift(
-        "density", "layout", "From a sparse field to a crowded one", _DENSITIES, 0.2, None, *_CROWDS
+        "obstacles",
+        "layout",
+        N_("From corridors to an open field"),
+        _DENSITIES,
+        0.25,
+        None,
+        *_FIELDS,
+    ),
+    Shift(
+        "density",
+        "layout",
+        N_("From a sparse field to a crowded one"),
+        _DENSITIES,
+        0.2,
+        None,
+        *_CROWDS,
     ),
     # These two have nothing to randomize: they move the agent, and every tile already votes.
-    Shift("slip", "dynamics", "A slippery floor", _CHANCES, 0.15, Slip),
-    Shift("shove", "dynamics", "One shove", (0, 1, 2, 4, 6), 4, Shove),
-    Shift("swapped-controls", "rule", "Left and right swapped", _SHARES, 1, Swapped, _SWAPS),
+    Shift("slip", "dynamics", N_("A slippery floor"), _CHANCES, 0.15, Slip),
+    Shift("shove", "dynamics", N_("One shove"), (0, 1, 2, 4, 6), 4, Shove),
+    Shift("swapped-controls", "rule", N_("Left and right swapped"), _SHARES, 1, Swapped, _SWAPS),
 )
 SHIFTS = {shift.name: shift for shift in _SUITE}

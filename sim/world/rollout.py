@@ -1,4 +1,4 @@
-"""The task, and the one rollout that plays it: any agent, in a batch of mazes.
+"""The task, and the rollout that plays it in a batch of mazes. episode.py has the plain loop.
 
 Observation  `Senses`: the eight tiles around the agent, and a compass to the goal.
 Actions      Four moves: up, right, down, left. A `Rule` picks one from the agent's preferences.

@@ -50,3 +50,9 @@ def tie_breaks(seed: int, numbers: Ints, steps: int) -> Ints:
     """(steps, episodes): which order of the moves settles a tie."""
     luck = chance.bits(seed, "tie-break", numbers)
     return chance.step_bits(luck, np.arange(steps)[:, None]) % len(_ORDERS)
+
+
+def tie_ranks(seed: int, number: int, step: int) -> Ints:
+    """(moves,) the same for one step of one episode: of moves that tie, the highest here wins."""
+    ranks: Ints = _ORDERS[tie_breaks(seed, np.array([number]), step + 1)[step, 0]]
+    return ranks

@@ -5,21 +5,22 @@ from html import unescape
 import pytest
 
 from episodes import CATALOGUE
-from episodes.labs.doors import POLICIES, Settings, Shown
+from episodes.labs.doors import POLICIES
+from sim.experiments.doors import FirstRun, Shown, measure
 from sim.world.doors import fitting, rooms
 from tests.episodes.showing import show
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_the_room_stays_as_training_rooms_are_added_and_rules_only_fall(seed):
-    shown = [Shown(Settings(seed=seed, n=n)) for n in range(1, 9)]
+    shown = [Shown(measure(FirstRun(seed)), n, 1) for n in range(1, 9)]
     for n, each in enumerate(shown, start=1):
         assert (each.sign == shown[0].sign).all()
         assert (each.fits == fitting(rooms(seed, "train", n))).all()
         assert each.votes[each.door]
-        assert all(len(set(each.tries(p))) == 1 or p != "greedy" for p in POLICIES)
+        assert all(len(set(each.tries(p, 8))) == 1 or p != "greedy" for p in POLICIES)
     at_first = shown[2]
-    assert (at_first.tries("greedy")[-1] != at_first.door) == bool(at_first.fooled)
+    assert (at_first.tries("greedy", 8)[-1] != at_first.door) == bool(at_first.fooled)
 
 
 @pytest.mark.parametrize(("n", "room"), [(1, 1), (3, 40), (8, 2)])

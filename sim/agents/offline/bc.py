@@ -1,4 +1,7 @@
-"""Behavioural cloning: do what the player did most often here. It never looks at the reward."""
+"""Behavioural cloning: do what the player did most often here. It never looks at the reward.
+
+preference(s, a) = N(s, a)
+"""
 
 from sim.agents.offline.log import Log
 from sim.agents.votes import VoteTable

@@ -2,6 +2,8 @@
 
 Q-learning among familiar moves only: those that the player made at least `threshold` times as often
 as its favourite. At 0 this is plain Q-learning, and at 1 it is close to cloning.
+
+    Q(s, a) ← mean of  r + γ max Q(s′, a′),  over a′ with N(s′, a′) ≥ threshold × max N(s′, ·)
 """
 
 import numpy as np
@@ -9,8 +11,9 @@ import numpy as np
 from sim.agents.offline.log import Log
 from sim.agents.offline.model import SWEEPS, Model
 from sim.agents.votes import VoteTable
+from sim.words import N_
 
-SETTING = "threshold"
+SETTING = N_("threshold")
 CANDIDATES = (0.3, 0.6, 0.9)
 
 

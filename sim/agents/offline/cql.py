@@ -2,6 +2,10 @@
 
 In each state it minimizes half the squared error of the logged moves, plus `penalty` times the gap
 between a soft maximum of all four values and the mean value of the logged moves.
+
+    loss(s) = ½ Σ β(a | s) (Q(s, a) − target)² + penalty × (soft max Q(s, ·) − Σ β(a | s) Q(s, a))
+
+Here β is the player's policy, and the target is plain Q-learning's.
 """
 
 import numpy as np
@@ -9,8 +13,9 @@ import numpy as np
 from sim.agents.offline.log import Log
 from sim.agents.offline.model import SWEEPS, Model
 from sim.agents.votes import VoteTable
+from sim.words import N_
 
-SETTING = "penalty"
+SETTING = N_("penalty")
 CANDIDATES = (0.1, 0.01, 1.0)
 TEMPERATURE = 0.1  # of the soft maximum
 

@@ -2,6 +2,10 @@
 
 A state is worth an upper expectile of its logged moves: their mean at 0.5, and nearly their best
 close to 1. The agent clones the player, giving more weight to moves that beat that value.
+
+    V(s) ← expectile of Q(s, a) over the log's moves
+    Q(s, a) ← mean of  r + γ V(s′)
+    preference(s, a) ∝ N(s, a) exp(BETA × (Q(s, a) − V(s)))
 """
 
 import numpy as np
@@ -9,8 +13,9 @@ import numpy as np
 from sim.agents.offline.log import Log
 from sim.agents.offline.model import SWEEPS, Model
 from sim.agents.votes import VoteTable
+from sim.words import N_
 
-SETTING = "expectile"
+SETTING = N_("expectile")
 CANDIDATES = (0.8, 0.6, 0.95)
 BETA = 10  # how strongly an advantage raises a move's weight
 

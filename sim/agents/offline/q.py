@@ -2,6 +2,8 @@
 
 It can piece a good route together from bad ones. But it takes two places that look alike for the
 same place, and trusts a move made once as much as one made a thousand times.
+
+    Q(s, a) ← mean of  r + γ max Q(s′, ·)  over the log's transitions from s by a
 """
 
 import numpy as np
@@ -9,8 +11,9 @@ import numpy as np
 from sim.agents.offline.log import DISCOUNT, Log
 from sim.agents.offline.model import SWEEPS, Model
 from sim.agents.votes import VoteTable
+from sim.words import N_
 
-SETTING = "discount"
+SETTING = N_("discount")
 CANDIDATES = (DISCOUNT, 0.8, 0.5)
 
 

@@ -3,14 +3,17 @@
 This is the idea behind the Decision Transformer (Chen et al. 2021), as a table. Asked for a return
 of at least `target`, it counts only the moves that were followed by that much. In a state where the
 log never got so much, it asks for the most that the log did get.
+
+    preference(s, a) = the times that the log has a in s, with return ≥ min(target, best in s)
 """
 
 import numpy as np
 
 from sim.agents.offline.log import Log
 from sim.agents.votes import VoteTable
+from sim.words import N_
 
-SETTING = "target return"
+SETTING = N_("target return")
 CANDIDATES = (0.1, 0.4, 0.7)  # the goal within 45, 18 or 7 moves
 
 

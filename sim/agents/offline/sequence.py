@@ -3,6 +3,11 @@
 A behavioural cloning transformer (BCT) does only that. A Decision Transformer (DT; Chen et al.
 2021) is also told the *return-to-go*, the reward still to come: here 1 if the episode went on to
 reach the goal, and 0 if not. When it acts, we tell it 1.
+
+    loss = −log π(the player's move | state, return-to-go, the last CONTEXT states and moves)
+
+In these mazes the attention head adds nothing: without it, BCT solves as many. So it is cloning by
+a small network, and says little about transformers.
 """
 
 from dataclasses import dataclass, field
@@ -14,9 +19,10 @@ from sim.agents.attention import Inputs, Policy, imitate
 from sim.agents.layers import BATCH
 from sim.agents.offline.log import Log
 from sim.arrays import Bools, Floats, Ints
+from sim.mazes.layouts import STANDARD
 from sim.mazes.solver import move_offsets
 from sim.work import Work
-from sim.world.senses import COMPASS_READINGS, Senses
+from sim.world.senses import COMPASS_READINGS, SITUATIONS, Senses
 
 CONTEXT = 10  # steps that it looks back over
 UPDATES = 600
@@ -51,7 +57,7 @@ class SequenceModel:
 
 
 def fit(log: Log, seed: int, by_return: bool) -> Work[SequenceModel]:
-    features = _features(log)
+    features = _features(log.by_position, log.size)
     returns_to_go = (log.returns > 0) * float(by_return)
 
     def batch(steps: Ints) -> tuple[Inputs, Bools, Floats]:
@@ -63,16 +69,26 @@ def fit(log: Log, seed: int, by_return: bool) -> Work[SequenceModel]:
         return inputs, np.ones((len(steps), 4), bool), _MOVE_FEATURES[log.moves[steps]]
 
     drawn = chance.below(len(log.moves), seed, "sequence", np.arange(UPDATES * BATCH))
-    policy = Policy.initial(features.shape[1] + 2, features.shape[1] + CONTEXT, 4, seed)
+    policy = _initial(features, seed)
     yield from imitate(policy, map(batch, drawn.reshape(UPDATES, BATCH)), UPDATES)
     return SequenceModel(policy, features, log.by_position, float(by_return))
 
 
-def _features(log: Log) -> Floats:
+def weight_count(by_position: bool) -> int:
+    """In mazes of the usual size. A tile takes more features than walls and a compass do."""
+    features = _features(by_position, STANDARD.size**2 if by_position else SITUATIONS)
+    return sum(layer.size for layer in _initial(features, seed=0).layers)
+
+
+def _initial(features: Floats, seed: int) -> Policy:
+    return Policy.initial(features.shape[1] + 2, features.shape[1] + CONTEXT, 4, seed)
+
+
+def _features(by_position: bool, states: int) -> Floats:
     """For each state, its tile (one-hot) or its walls and compass; then zeros, for NOTHING."""
-    if log.by_position:
-        return np.eye(log.size + 1, log.size)
-    compass, around = np.divmod(np.arange(log.size), 256)
+    if by_position:
+        return np.eye(states + 1, states)
+    compass, around = np.divmod(np.arange(states), 256)
     walls = (around[:, None] >> np.arange(8) & 1) - 0.5
     features = np.hstack([walls, np.eye(COMPASS_READINGS)[compass]])
     return np.vstack([features, np.zeros(features.shape[1])])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from sim import chance
-from sim.agents import reinforce
+from sim.agents import practice, reinforce
 from sim.agents.reinforce import checkpoints, policy_gradient
 from sim.agents.votes import VoteTable, count_votes
 from sim.mazes.generate import cached
@@ -35,6 +35,7 @@ def test_stopping_to_look_changes_nothing():
     (early, _), *_, (late, episodes) = checkpoints(mazes, 2, (1000, 1001, 3000, 5000))
     [(straight, straight_episodes)] = checkpoints(mazes, 2, [5000])
     assert np.array_equal(late.votes, straight.votes)
+    assert np.array_equal(late.votes, reinforce.train(mazes, 2, 5000).votes)
     assert episodes == straight_episodes
     assert not np.array_equal(early.votes, late.votes)
 
@@ -48,9 +49,9 @@ def test_it_never_asks_the_solver_for_a_move(monkeypatch):
 @pytest.mark.parametrize("rule", [Rule.MEMORY, Rule.NO_MEMORY])
 def test_practice_follows_the_same_rules_as_the_rollout(rule):
     """With logits so far apart that the noise never matters."""
-    mazes = cached(3, "train", reinforce.SMALLEST_BATCH)
+    mazes = cached(3, "train", practice.SMALLEST_BATCH)
     logits = 100 * (4 * count_votes(mazes.first(8)).votes + np.arange(4))
-    batch = reinforce.Practice(mazes, situations(mazes), 3, False, rule).play(logits, first=0)
+    batch = practice.Practice(mazes, situations(mazes), 3, False, rule).play(logits, first=0)
     played = rollout(VoteTable(logits), mazes, 3, rule)
     assert 0 < played.success < 1
     for episode, steps in enumerate(played.steps):

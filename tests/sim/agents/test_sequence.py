@@ -57,3 +57,11 @@ def test_it_acts_on_the_steps_that_really_happened_in_its_own_episode():
         )
         expected = model.policy.logits(inputs)[0]
         assert played.preferences[episode, steps - 1] == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(("by_position", "features"), [(False, 8 + 18), (True, 13 * 13)])
+def test_the_count_of_weights_is_that_of_the_trained_model(by_position, features):
+    log = record(cached(2, "train", 1), "expert", 100, 2, by_position)
+    trained = sum(layer.size for layer in complete(sequence.fit(log, 2, False)).policy.layers)
+    by_hand = (features + 2) * (32 + 16) + 32 * 4 + (features + 10) * 16 + 4 * 4
+    assert sequence.weight_count(by_position) == trained == by_hand

@@ -4,6 +4,7 @@ import pytest
 from sim.agents import world_model
 from sim.errors import MazegapError
 from sim.mazes.generate import MIN_ROUTE, SPLITS, cached, split_of
+from sim.mazes.layouts import doors
 from sim.mazes.maze import Mazes
 
 
@@ -49,3 +50,9 @@ def test_the_control_has_the_real_walls_and_new_goals():
     control = world_model.with_new_goals(real, 256, 2)
     assert np.array_equal(control.walls, np.tile(real.walls, (128, 1, 1)))
     assert len(set(control.goals[::2].tolist())) > 50 and control.shortest.min() > 0
+
+
+def test_the_lattice_has_a_fair_coin_for_each_door_and_nothing_else():
+    walls = world_model.lattice(13).layouts(np.arange(400), 2)
+    assert walls[:, ::2, ::2].all() and not walls[:, 1::2, 1::2].any()
+    assert walls.reshape(400, -1)[:, doors(13)[0]].mean(axis=0) == pytest.approx(0.5, abs=0.1)

@@ -3,12 +3,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sim.agents.in_context import LENGTH, Demonstrations, examples
+from sim.agents.in_context import LENGTH, Demonstrations, InContext, examples, from_elsewhere, train
+from sim.agents.tree import solver_routes
 from sim.experiments import context
 from sim.formats.rounding import percent
 from sim.mazes.generate import cached
 from sim.mazes.solver import move_offsets
 from sim.work import complete
+from sim.world.rollout import rollout
 
 POINTS = ((256, 0.0), (256, 0.5), (256, 1.0), (4, 1.0))
 RUNS = 5
@@ -82,3 +84,32 @@ def test_the_documented_figures(result):
         assert [line.pop("n"), line.pop("burstiness")] == [str(row["n"]), f"{row['burstiness']:g}"]
         assert line.pop("demonstration") == row["demonstration"]
         assert line == {name: percent(row[name]).removesuffix("%") for name in line}
+
+
+def test_another_start_is_off_the_demonstrated_route_and_far_from_the_goal():
+    mazes = cached(5, "test", 100)
+    moved = from_elsewhere(mazes, 5)
+    assert not (solver_routes(mazes) == moved.starts[:, None]).any()
+    assert (moved.walls == mazes.walls).all() and (moved.goals == mazes.goals).all()
+    assert moved.shortest.min() > 6 and (moved.shortest >= 12).mean() > 0.8
+
+
+def test_it_learns_the_route_and_not_the_maze(result):
+    elsewhere = result.from_start("other")
+    assert max(elsewhere.rate("perfect", 256, 1, "own").runs) < 0.7
+    assert (
+        elsewhere.rate("perfect", 256, 1, "own").value < result.rate("perfect", 256, 1, "own").low
+    )
+
+
+@pytest.mark.parametrize("start", context.STARTS)
+def test_how_typical_a_watched_attempt_is(result, start):
+    tested = result.from_start(start).points[256, 1][0]["other"]
+    policy = complete(train(cached(11, "train", 256), 1, 11))
+    mazes = cached(11, "test", context.TESTS)
+    agent = InContext(policy, Demonstrations.of(mazes.take(np.roll(np.arange(len(mazes)), -1))))
+    played = rollout(agent, mazes if start == "same" else from_elsewhere(mazes, 11), 11)
+    ends = np.select([played.perfect, played.solved], ["perfect", "longer"], "failed").tolist()
+    for maze in range(context.WATCHED):
+        assert tested.attempts[maze].recording.replay().route(0) == played.route(maze)
+        assert tested.alike(maze) == (ends[maze], ends.count(ends[maze]))

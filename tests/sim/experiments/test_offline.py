@@ -2,6 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from sim.agents.offline import sequence
+from sim.agents.offline.log import record
+from sim.chance import run_seed
 from sim.errors import MazegapError
 from sim.experiments import offline, runner
 from sim.experiments.offline import CHECKPOINTS, Settings
@@ -9,6 +12,7 @@ from sim.formats.rounding import points
 from sim.mazes.generate import cached
 from sim.measure.intervals import gain
 from sim.work import complete
+from sim.world.rollout import rollout
 from tests.sim.experiments.lab_tables import part_of, table_under
 
 TABLES = ("bc", "q", "bcq", "cql", "iql", "rcbc")
@@ -175,3 +179,16 @@ def test_reused_cases_and_their_order_change_no_number():
 def test_settings_are_bounded(given):
     with pytest.raises(MazegapError, match=f"{next(iter(given))} must be"):
         Settings(**given)
+
+
+def test_attention_adds_nothing_to_bct():
+    whole, headless = [], []
+    for seed in (run_seed(2, run) for run in range(6)):
+        log = record(cached(seed, "train", 40), "expert", 10_000, seed)
+        model = complete(sequence.fit(log, seed, by_return=False))
+        whole.append(rollout(model, cached(seed, "test", 200), seed).success)
+        model.policy.head.value[:] = 0
+        headless.append(rollout(model, cached(seed, "test", 200), seed).success)
+    added = gain(whole, headless, 200)
+    assert [points(sum(rates) / 6) for rates in (whole, headless)] == [81, 81]
+    assert [points(added.low), points(added.high)] == [-3, 4]

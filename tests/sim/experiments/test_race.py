@@ -76,3 +76,9 @@ def test_what_the_articles_ending_says_of_the_wide_view():
     assert wide_seen - wide_unseen > votes_seen - votes_unseen
     assert perfect(wide.train, 1024)[1] == pytest.approx(0.7, abs=0.06)
     assert perfect(lambda *_: Compass(), 1)[1] == pytest.approx(0.5, abs=0.06)
+
+
+@pytest.mark.parametrize(("name", "tests"), [("race", ["shown"]), ("maze-swap", ["home", "shown"])])
+def test_with_a_readers_own_maze_no_row_is_of_mazes_that_are_not_on_screen(name, tests):
+    rows = sim.experiment(name, maze=cached(2, "test", 1)[0], draw=3, batch=1).rows
+    assert [row["test"] for row in rows] == tests

@@ -6,12 +6,14 @@ from sim.agents.votes import count_votes
 from sim.experiments import remedies as lab
 from sim.formats.rounding import points
 from sim.mazes.generate import SPLITS, cached, split_of
+from sim.mazes.layouts import BinaryTree
 from sim.mazes.maze import Mazes
 from sim.measure.intervals import gain
 from sim.world.rollout import rollout
 from tests.sim.experiments.lab_tables import part_of, table_under
 
 WIDE = {"learner": "wide", "runs": 8}
+TREES = BinaryTree()
 
 
 def point(remedy, n, **given):
@@ -150,3 +152,18 @@ def test_regret_adds_mazes_that_the_agent_failed():
     played = rollout(count_votes(four), pool, 3)
     added = [list(pool).index(maze) for maze in list(eight)[4:]]
     assert (played.steps[added] == 2 * played.mazes.shortest[added]).all()
+
+
+def test_only_binary_trees_show_that_the_world_model_learned_something():
+    loopy, tree = (point("imagined", 4, mazes=mazes) for mazes in ("loopy", "binary-tree"))
+    assert loopy.gain_over("lattice").low < 0 < loopy.gain_over("lattice").high
+    assert tree.gain_over("lattice").low > 0.1
+    assert tree.rates["unseen"].low > tree.rates["compass"].high
+    assert tree.runs["unseen"][0].episodes[3].replay().mazes[0] == cached(2, "test", 4, TREES)[3]
+
+
+@pytest.mark.parametrize("remedy", lab.comparisons(lab.Settings()))
+@pytest.mark.parametrize("n", [1, 4])
+def test_it_knows_when_a_remedy_is_its_own_baseline(remedy, n):
+    one = point(remedy, n)
+    assert one.cannot_differ == (one.runs["unseen"] == one.runs["baseline"])

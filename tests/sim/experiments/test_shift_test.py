@@ -6,7 +6,8 @@ from sim.agents.randomized import noise_levels
 from sim.experiments import runner, shift_test
 from sim.experiments.shift_test import Settings
 from sim.formats.rounding import rounded
-from sim.measure.shifts import SHIFTS
+from sim.measure.shifts import SHIFTS, training_mazes
+from sim.world.rollout import rollout
 
 DOCS = Path(__file__).parents[3] / "docs" / "labs" / "shift-test.md"
 
@@ -132,3 +133,32 @@ def test_the_prose_holds_as_the_page_opens_and_in_other_mazes(seed):
     assert all(rows[test]["randomized"] > rows[test]["success"] + 0.18 for test in noise)
     assert rows[swaps[0]]["randomized"] < rows[swaps[0]]["success"] - 0.15
     assert all(rows[test]["randomized"] < rows[test]["success"] + 0.03 for test in swaps)
+
+
+@pytest.mark.parametrize("name", SHIFTS)
+def test_a_replay_is_the_episode_that_the_agent_played(name):
+    settings, shift = Settings(seed=3, n=8), SHIFTS[name]
+    case = shift_test.case_of(settings, 0, name, shift.usual)
+    result = shift_test.summarize(settings, {case: shift_test.measure(case)})
+    for training, regimen in shift.regimens.items():
+        agent = regimen.train(training_mazes(regimen.families, 8, 3), 3)
+        played = rollout(agent, shift.mazes(shift.usual, 3), 3, world=shift.world(shift.usual, 3))
+        for maze in (0, 17, 39):
+            again, _ = result.replay(name, shift.usual, training, maze)
+            steps = played.steps[maze]
+            assert (again.route(0), again.solved[0]) == (played.route(maze), played.solved[maze])
+            assert (again.known[0, :steps] == played.known[maze, :steps]).all()
+            assert (again.moves[0, :steps] == played.moves[maze, :steps]).all()
+
+
+def test_obstacles_raise_the_score_in_an_open_field_because_they_hem_in_a_guesser(rows):
+    levels = SHIFTS["obstacles"].levels
+    for level in levels:
+        row = rows["obstacles", level]
+        assert row["success"] == pytest.approx(row["untrained"], abs=0.03)
+        assert row["guessing"] > 0.95 * (1 - row["success"])
+    sparse, crowded = rows["obstacles", levels[0]], rows["obstacles", levels[-1]]
+    assert crowded["success_low"] > sparse["success_high"]
+    assert crowded["compass"] < sparse["compass"], "for an agent that steers, they are harder"
+    sparse, crowded = (SHIFTS["obstacles"].mazes(level, 11) for level in (levels[0], levels[-1]))
+    assert (crowded.distance >= 0).sum() < 0.6 * (sparse.distance >= 0).sum()
