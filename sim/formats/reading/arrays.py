@@ -13,8 +13,7 @@ from numpy.lib import format as npy
 
 from sim.errors import MazegapError, quoted
 from sim.formats.reading.dialects import Legend, best_dialect
-from sim.formats.reading.grid import Grid, Row
-from sim.mazes.maze import check_size
+from sim.formats.reading.grid import Grid, Row, check_size
 
 MAGIC = npy.MAGIC_PREFIX
 type Array = np.ndarray[Any, Any]
@@ -31,7 +30,10 @@ def load(data: bytes) -> Array:
     _check_array(shape, dtype)
     found, size = len(data) - file.tell(), math.prod(shape) * dtype.itemsize
     if found != size:
-        raise MazegapError(f"The .npy file has {found} bytes of data where {size} belong.")
+        raise MazegapError(
+            f"The .npy file has {found} bytes of data where {size} belong, "
+            "so save it again with np.save."
+        )
     with _damage():
         array: Array = np.load(io.BytesIO(data), allow_pickle=False)
     return array
@@ -59,15 +61,23 @@ def _damage() -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):  # about files that Python 2 wrote
             yield
     except Exception:  # NumPy passes on whatever its parsers raise
-        raise MazegapError("The NumPy array or its header is damaged.") from None
+        raise MazegapError(
+            "The NumPy array or its header is damaged, so save it again with np.save."
+        ) from None
 
 
 def _check_array(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
     if dtype.kind not in "biufSUT":
-        raise MazegapError("The array must hold plain numbers or letters, not objects or records.")
+        raise MazegapError(
+            "The array must hold plain numbers or letters, not objects or records, "
+            "so convert it with astype(int)."
+        )
     one_string_a_row = len(shape) == 1 and dtype.kind in "SUT"
     if len(shape) != 2 and not one_string_a_row:
-        raise MazegapError(f"The array must have 2 dimensions, not {len(shape)}.")
+        raise MazegapError(
+            f"The array must have 2 dimensions, not {len(shape)}, "
+            "so give one maze, as rows of tiles."
+        )
     check_size(shape[0], 2 if one_string_a_row else shape[1])
 
 

@@ -45,7 +45,8 @@ def parse_brackets(text: str) -> Node:
     for count, token in enumerate(TOKEN.finditer(text)):
         if count > MAX_TOKENS:
             raise MazegapError(
-                f"The input has too many values for a maze of at most {MAX_SIDE}×{MAX_SIDE} tiles."
+                f"The input has too many values for a maze of at most {MAX_SIDE}×{MAX_SIDE} tiles, "
+                "so give one maze of that size alone."
             )
         group, kind, value = open_groups[-1], token.lastgroup, token[0]
         if kind == "comment":
@@ -58,7 +59,10 @@ def parse_brackets(text: str) -> Node:
             if len(open_groups) > 1 and value == CLOSERS[group.kind]:
                 open_groups.pop().end = token.end()
             elif len(open_groups) > 1 or value != ")":  # a title may begin with "1)"
-                raise MazegapError(f"The {value} at {place(text, token.start())} closes nothing.")
+                raise MazegapError(
+                    f"The {value} at {place(text, token.start())} closes nothing, "
+                    "so remove it or add its opening bracket."
+                )
             name = ""
             continue
         if kind == "string":
@@ -73,10 +77,16 @@ def parse_brackets(text: str) -> Node:
         if node.is_group:
             open_groups.append(node)
             if len(open_groups) > MAX_DEPTH + 1:
-                raise MazegapError(f"The brackets are nested more than {MAX_DEPTH} deep.")
+                raise MazegapError(
+                    f"The brackets are nested more than {MAX_DEPTH} deep, "
+                    "so give only the list of rows."
+                )
     if len(open_groups) > 1:
         group = open_groups[-1]
-        raise MazegapError(f"The {group.kind} at {place(text, group.offset)} is never closed.")
+        raise MazegapError(
+            f"The {group.kind} at {place(text, group.offset)} is never closed, "
+            "so add its closing bracket."
+        )
     return open_groups[0]
 
 

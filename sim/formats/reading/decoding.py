@@ -37,14 +37,20 @@ def load(path: os.PathLike[str]) -> bytes:
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or str(error)
         name = quoted(os.fspath(path), limit=200)
-        raise MazegapError(f"Cannot read {name}: {cause.lower()}.") from None
+        raise MazegapError(
+            f"Cannot read {name}: {cause.lower()}, "
+            "so check the path and that it is a file you may read."
+        ) from None
 
 
 def check_length(data: str | bytes) -> None:
     if isinstance(data, str):
         data = data[: MAX_BYTES + 1].encode(errors="replace")
     if len(data) > MAX_BYTES:
-        raise MazegapError("The input is too large: the limit for a maze file is 1 MB.")
+        raise MazegapError(
+            "The input is too large: the limit for a maze file is 1 MB, "
+            "so save one maze alone, as text."
+        )
 
 
 def to_text(data: str | bytes) -> str:
@@ -52,7 +58,7 @@ def to_text(data: str | bytes) -> str:
     text = data if isinstance(data, str) else _decode(data)
     text = LINE_END.sub("\n", TERMINAL_COLOUR.sub("", text).translate(LOOKALIKES)).rstrip("\n")
     if not text.strip():
-        raise MazegapError("The input is empty.")
+        raise MazegapError("The input is empty, so give a maze, with one row on each line.")
     if found := CONTROL.search(text):
         raise MazegapError(
             f"The input is not text: it has the control character {quoted(found[0])} "
@@ -65,7 +71,8 @@ def split_lines(text: str) -> list[str]:
     if (count := text.count("\n") + 1) > MAX_LINES:
         raise MazegapError(
             f"The input has {count} lines, too many for one maze of at most "
-            f"{MAX_SIDE}×{MAX_SIDE} tiles."
+            f"{MAX_SIDE}×{MAX_SIDE} tiles, "
+            "so keep only one maze's lines."
         )
     return text.split("\n")
 
@@ -87,4 +94,6 @@ def _decode(data: bytes) -> str:
     try:
         return data.decode(json.detect_encoding(data), "surrogateescape")
     except UnicodeDecodeError:
-        raise MazegapError("The file is not text, or it is cut short.") from None
+        raise MazegapError(
+            "The file is not text, or it is cut short, so save the maze again as UTF-8 text."
+        ) from None

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from sim.errors import MazegapError, quoted
 from sim.formats.reading.dialects import BLANK, MEANINGS, Dialect, Legend
-from sim.formats.reading.questions import MOST_SYMBOLS, UnclearError
+from sim.formats.reading.questions import LONGEST_SYMBOL, MOST_SYMBOLS, Doubt, UnclearError
+from sim.mazes import maze
 from sim.mazes.maze import Position
 
 WHOLE_NUMBER = re.compile(r"([0-9])([.,]0*)?(E[+-]0+)?")  # 1.0, 1,00 and 1E+00
@@ -56,7 +57,8 @@ def checked_legend(given: object) -> Legend:
             )
         if legend.setdefault(each, meaning) != meaning:
             raise MazegapError(
-                f"The legend gives {quoted(written)} two meanings (letter case does not matter)."
+                f"The legend gives {quoted(written)} two meanings (letter case does not matter), "
+                "so keep one."
             )
     return legend
 
@@ -103,6 +105,7 @@ class Grid:
     dialect: Dialect
     notes: list[str] = field(default_factory=list)  # clauses: what was skipped or assumed
     stated: list[Stated] = field(default_factory=list)
+    can_be_filled: bool = False  # whether a legend that makes blanks wall would even out the rows
 
     @property
     def rival_floors(self) -> list[str]:
@@ -119,9 +122,10 @@ class Grid:
         if any(each not in known for row in self.rows for each in row.symbols):
             symbols = self.first_places(set(known) - set(self.rival_floors))
             places = [f"{quoted(cell)} at {place}" for cell, place in symbols.items()]
-            raise UnclearError(
-                f"Unknown symbol{'s' * (len(places) > 1)} {'; '.join(places)}.", symbols=symbols
-            )
+            cause = f"Unknown symbol{'s' * (len(places) > 1)} {'; '.join(places)}"
+            if min(map(len, symbols)) > LONGEST_SYMBOL:
+                raise MazegapError(f"{cause}, so write one tile in each cell.")
+            raise UnclearError(f"{cause}.", symbols=symbols)
 
     def first_places(self, known: Collection[str]) -> dict[str, str]:
         """The other symbols as they are written, and where each first stands."""
@@ -153,6 +157,14 @@ def skipped(numbers: Sequence[int]) -> list[str]:
     return [f"skipped the text on {lines_named(numbers)}"] if numbers else []
 
 
+def check_size(rows: int, cols: int) -> None:
+    try:
+        maze.check_size(rows, cols)
+    except MazegapError as error:
+        remedy = "add tiles" if rows * cols < 2 else "cut it down"
+        raise MazegapError(f"{str(error).removesuffix('.')}, so {remedy}.") from None
+
+
 def several_mazes(line: int) -> MazegapError:
     return MazegapError(
         f"The input holds more than one maze (the second begins on line {line}), "
@@ -160,8 +172,11 @@ def several_mazes(line: int) -> MazegapError:
     )
 
 
-def uneven(row: Row, length: int, width: int) -> MazegapError:
+def uneven(row: Row, length: int, width: int, *doubts: Doubt) -> MazegapError:
     place = f"at {row.where(0)}" if row.locate and length else f"on line {row.line}"
-    return MazegapError(
-        f"The row {place} has {length} tile{'s' * (length != 1)} where the maze is {width} wide."
+    remedy = f"add {width - length}" if length < width else f"remove {length - width}"
+    return UnclearError(
+        f"The row {place} has {length} tile{'s' * (length != 1)} where the maze is {width} wide, "
+        f"so {remedy}.",
+        doubts=doubts,
     )

@@ -12,8 +12,7 @@ from dataclasses import replace
 from sim.errors import MazegapError
 from sim.formats.reading.decoding import split_lines
 from sim.formats.reading.dialects import BLANK, Dialect, Legend
-from sim.formats.reading.grid import Grid, Row, several_mazes, skipped
-from sim.mazes.maze import check_size
+from sim.formats.reading.grid import Grid, Row, check_size, several_mazes, skipped
 
 LINE_ART = Dialect("+-|", "")
 CORNERS = "┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬┏┓┗┛┣┫┳┻╋╴╵╶╷"
@@ -43,7 +42,10 @@ def _parse(text: str, legend: Legend) -> Grid | None:
     left_out = [number for number in drawn if not outer[0] <= number <= outer[-1]]
     for number in left_out:
         if drawn[number].lstrip().startswith(("|", "+-", "+ ")):
-            raise MazegapError(f"Line {number} is line art outside the top and bottom walls.")
+            raise MazegapError(
+                f"Line {number} is line art outside the top and bottom walls, "
+                "so remove it, or close the drawing with a wall like +--+."
+            )
 
     spans = _spans([drawn[number] for number in outer])
     check_size(2 * len(outer) - 1, len(spans))
@@ -64,7 +66,8 @@ def _parse(text: str, legend: Legend) -> Grid | None:
 
 def _out_of_turn(row: Row) -> MazegapError:
     return MazegapError(
-        f"Line {row.line} breaks the line art, where lines of posts and lines of cells alternate."
+        f"Line {row.line} breaks the line art, where lines of posts and lines of cells alternate, "
+        "so add the missing line or remove this one."
     )
 
 
@@ -74,7 +77,10 @@ def _spans(post_lines: list[str]) -> list[tuple[int, int]]:
     left, right = min(posts), max(posts)
     step = math.gcd(*(post - left for post in posts))
     if step < 2:
-        raise MazegapError("The posts of the line art do not line up in evenly spaced columns.")
+        raise MazegapError(
+            "The posts of the line art do not line up in evenly spaced columns, "
+            "so redraw it with the same gap between all posts."
+        )
     spans = [(left, left + 1)]
     for post in range(left, right, step):
         spans += [(post + 1, post + step), (post + step, post + step + 1)]
@@ -85,7 +91,10 @@ def _tiles(row: Row, line: str, spans: list[tuple[int, int]], has_posts: bool) -
     left, right = spans[0][0], spans[-1][1]
     for at, each in enumerate(line):
         if each.strip() and not left <= at < right:
-            raise MazegapError(f"The symbol at {row.where(at)} is outside the line art's walls.")
+            raise MazegapError(
+                f"The symbol at {row.where(at)} is outside the line art's walls, "
+                "so move it inside or remove it."
+            )
     line = line.ljust(right)
     cells, columns = [], []
     for index, (begin, end) in enumerate(spans):
@@ -98,10 +107,14 @@ def _tiles(row: Row, line: str, spans: list[tuple[int, int]], has_posts: bool) -
             for at in marks:
                 if line[at] in "+-|":
                     raise MazegapError(
-                        f"The wall at {row.where(at)} is broken or out of line with the posts."
+                        f"The wall at {row.where(at)} is broken or out of line with the posts, "
+                        "so draw it whole or blank it out."
                     )
             if len(marks) > 1:
-                raise MazegapError(f"The cell at {row.where(marks[0])} holds more than one symbol.")
+                raise MazegapError(
+                    f"The cell at {row.where(marks[0])} holds more than one symbol, "
+                    "so leave only one."
+                )
         columns.append(marks[0] if marks else begin)
         cells.append(line[columns[-1]])
     return replace(row, cells=cells, locate=lambda index: row.where(columns[index]))

@@ -135,7 +135,8 @@ def _only_table(text: str, root: Node) -> Node:
     if not tables:
         raise MazegapError(
             "No grid was found between the brackets: it must be a list of rows, "
-            "each a string or a list of plain tiles."
+            "each a string or a list of plain tiles, "
+            "so write the rows out, as in [[0, 1], [0, 0]]."
         )
     _check_nothing_left_out(text, root, tables[0])
     return tables[0]
@@ -148,7 +149,8 @@ def _check_nothing_left_out(text: str, root: Node, table: Node) -> None:
         if node.kind == "[" and encloses and len(node.items) > 1:
             raise MazegapError(
                 f"The list at {place(text, node.offset)} must hold the rows of one maze "
-                "and nothing else."
+                "and nothing else, "
+                "so take the rest out of it."
             )
 
 

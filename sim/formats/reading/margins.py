@@ -9,8 +9,8 @@ import numpy as np
 from sim.arrays import Bools
 from sim.errors import MazegapError
 from sim.formats.reading.dialects import BLANK, Dialect
-from sim.formats.reading.grid import CHARACTERS, Grid, Row, lines_named, uneven
-from sim.mazes.maze import MAX_SIDE, Maze, Position, check_size
+from sim.formats.reading.grid import CHARACTERS, Grid, Row, check_size, lines_named, uneven
+from sim.mazes.maze import MAX_SIDE, Maze, Position
 
 type Extent = tuple[int, int]  # the first column, and the one after the last
 
@@ -30,6 +30,7 @@ def square_up(grid: Grid) -> None:
         _pad(grid, [row for row in grid.rows if first <= row.line <= last], (0, right))
     elif floor_is_written and not any(BLANK in row.symbols[slice(*row.extent)] for row in filled):
         # No blank is a tile. Indents may differ, but a spreadsheet's columns are exact.
+        grid.can_be_filled = True
         grid.rows = [
             _cut(row, row.extent if grid.form == CHARACTERS else (left, row.extent[1]))
             for row in filled
@@ -89,7 +90,10 @@ def _check_against_border(rows: list[Row], border: Extent, dialect: Dialect) -> 
         lost_tile = stops_at_wall and (end == right - 1 or row in (rows[0], rows[-1]))
         if begin < left or end > right or lost_tile:
             if end - begin == right - left:
-                raise MazegapError(f"The row on line {row.line} is indented unlike the others.")
+                raise MazegapError(
+                    f"The row on line {row.line} is indented unlike the others, "
+                    "so line it up with them."
+                )
             raise uneven(row, end - min(begin, left), right - left)
 
 

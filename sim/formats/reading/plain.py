@@ -16,6 +16,7 @@ MAX_LINE = 40 * MAX_SIDE  # np.savetxt spends 25 characters on a tile
 SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "bar"}
 SPACED = "space-separated cells"
 SIZE = re.compile(r"\s*([0-9]{1,6})(?: *[x×,;\t] *| +)([0-9]{1,6})[\s,;]*", re.IGNORECASE)
+RUN = re.compile(r"(.)\1{2,}")
 TRIPLE_QUOTES = re.compile(r"""^(\w+ *= *)?r?("{3}|'{3})\\?|("{3}|'{3})$""")
 QUOTED_LINE = re.compile(r"""(\s*+(["']))([^"']*)\2,?\s*""")
 
@@ -26,14 +27,17 @@ def parse(text: str, legend: Legend) -> Grid:
         if len(line) > MAX_LINE:
             raise MazegapError(
                 f"Line {number} has {len(line)} characters, too many for a maze of at most "
-                f"{MAX_SIDE}×{MAX_SIDE} tiles."
+                f"{MAX_SIDE}×{MAX_SIDE} tiles, "
+                "so put each row on a line of its own."
             )
     header = _take_size_header(lines)
     choices = [
         (*best_dialect((row.symbols for row in rows), legend), form, rows)
         for form, rows in _splits(lines)
     ]
-    _, dialect, form, rows = max(choices, key=lambda choice: _merit(choice[0]))
+    fit, dialect, form, rows = max(choices, key=lambda choice: _merit(choice[0]))
+    if _has_run_of_walls(rows, dialect) and not (fit.in_whole_rows and fit.tiles):
+        _, dialect, form, rows = choices[0]
     grid = Grid(form, rows, dialect)
     if form not in (CHARACTERS, SPACED):
         _drop_labels(grid)
@@ -49,6 +53,12 @@ def parse(text: str, legend: Legend) -> Grid:
 def _merit(fit: Fit) -> tuple[int, int]:
     """Whole rows decide. If there are none, the nearest miss gives the most helpful error."""
     return fit.in_whole_rows, 0 if fit.in_whole_rows else fit.known_less_unknown
+
+
+def _has_run_of_walls(rows: list[Row], dialect: Dialect) -> bool:
+    """A line such as ===== is no one cell, but a wall in a symbol that must be asked about."""
+    whole_lines = (row.symbols[0] for row in rows if len(row.cells) == 1)
+    return any(RUN.fullmatch(line) and line not in dialect.alphabet for line in whole_lines)
 
 
 def _splits(lines: dict[int, str]) -> Iterator[tuple[str, list[Row]]]:
@@ -112,7 +122,8 @@ def _check_size_header(grid: Grid, line: int, first: int, second: int) -> None:
     stated = sorted([first, second])  # some write the width first, and some count cells
     if sorted([rows, cols]) not in (stated, [2 * side + 1 for side in stated]):
         raise MazegapError(
-            f"Line {line} gives the size as {first}×{second}, but the maze is {rows}×{cols}."
+            f"Line {line} gives the size as {first}×{second}, but the maze is {rows}×{cols}, "
+            "so correct or remove that line."
         )
     grid.notes.append(f"line {line} gives the size")
 

@@ -40,7 +40,8 @@ def moving_ai(text: str, legend: Legend) -> Grid | None:
     found = len(rows), len(rows[0].cells) if rows else 0
     if found != (height, width) or not rows:
         raise MazegapError(
-            f"The header says {height}×{width} tiles, but the map has {found[0]}×{found[1]}."
+            f"The header says {height}×{width} tiles, but the map has {found[0]}×{found[1]}, "
+            "so correct the header or the map."
         )
     return Grid("a MovingAI map", rows, MOVING_AI.with_legend(legend))
 

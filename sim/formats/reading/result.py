@@ -44,7 +44,8 @@ class Reading:
         try:
             return ImportedMaze(self.walls, start, goal, self.how)
         except MazegapError as error:
-            raise UnclearError(str(error), doubts=self.doubts(start, goal)) from None
+            cause = f"{str(error).removesuffix('.')}, so choose two different free tiles."
+            raise UnclearError(cause, doubts=self.doubts(start, goal)) from None
 
     def doubts(self, start: Position | None = None, goal: Position | None = None) -> list[Doubt]:
         """Signs that the file was meant another way. They never change the reading."""

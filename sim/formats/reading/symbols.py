@@ -9,15 +9,18 @@ import numpy as np
 from sim.arrays import Bools
 from sim.errors import quoted
 from sim.formats.reading.dialects import BLANK
-from sim.formats.reading.grid import Ends, Grid, listed, printable, uneven
+from sim.formats.reading.grid import Ends, Grid, check_size, listed, printable, uneven
 from sim.formats.reading.questions import Doubt, Remedy, UnclearError
 from sim.formats.reading.result import Reading
-from sim.mazes.maze import Position, check_size
+from sim.mazes.maze import Position
 
 type Ones = Literal["wall", "floor"]
 type Places = dict[str, list[Position]]  # where each symbol occurs, in reading order
 
 XY = Remedy("ends", "xy")
+RAGGED = Doubt(
+    "An empty cell at the end of a short row may be wall", Remedy("legend", "wall", ("",))
+)
 SAID = {"trail": "a drawn route, read as floor,", "start": "the start", "goal": "the goal"}
 ORDER_NOTES = {
     "rowcol": "start and goal are [row, column], counted from zero",
@@ -78,7 +81,7 @@ def _places(grid: Grid) -> Places:
         if len(row.cells) != width:
             if not set(row.symbols) <= grid.dialect.alphabet:  # the likelier cause comes first
                 grid.check_symbols(grid.dialect.alphabet)
-            raise uneven(row, len(row.cells), width)
+            raise uneven(row, len(row.cells), width, *[RAGGED] * grid.can_be_filled)
         for index, each in enumerate(row.symbols):
             places.setdefault(each, []).append((number, index))
     return places

@@ -6,6 +6,7 @@ as a title, the maze would silently lose its top.
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 from sim.errors import MazegapError, quoted
@@ -21,7 +22,9 @@ def drop_titles(grid: Grid) -> None:
     dialect = grid.dialect
     filled = [row for row in grid.rows if row.extent != (0, 0)]
     if not filled:
-        raise MazegapError("The input has only empty cells.")
+        raise MazegapError(
+            "The input has only empty cells, so fill them in, with 1 for wall and 0 for floor."
+        )
     widths = Counter(_width(row) for row in filled if set(row.symbols) <= dialect.alphabet)
     width = widths.most_common(1)[0][0] if widths else 0
     words = {row.line for row in filled if _is_words(row, dialect, width)}
@@ -29,11 +32,17 @@ def drop_titles(grid: Grid) -> None:
     if not rows:
         if len(filled) > 1 and len({_width(row) for row in filled}) == 1:
             grid.check_symbols(dialect.alphabet)  # a rectangle is a maze, in symbols of its own
+        strange = [frozenset(row.symbols) - dialect.alphabet for row in filled]
+        shared, count = Counter(strange).most_common(1)[0]
+        if count > 1 == len(shared):  # and so are lines with one strange symbol, under any title
+            drawn = [row for row, own in zip(filled, strange, strict=True) if own == shared]
+            replace(grid, rows=drawn).check_symbols(dialect.alphabet)
         first = filled[0]
         index = next((n for n, s in enumerate(first.symbols) if s not in dialect.alphabet), 0)
         raise MazegapError(
             f"No maze was found: the input begins with the unknown symbol "
-            f"{quoted(first.cells[index])} at {first.where(index)}."
+            f"{quoted(first.cells[index])} at {first.where(index)}, "
+            "so draw one with # for wall, . for floor, S for the start and G for the goal."
         )
     _check_one_maze(rows, dialect)
     for row in filled:  # among the rows, only a marked comment is skipped

@@ -1,5 +1,6 @@
-"""What cannot be read with certainty is refused, with its cause."""
+"""What cannot be read with certainty is refused, with its cause and a way forward."""
 
+import ast
 import io
 import re
 from pathlib import Path
@@ -7,9 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from sim import generate_mazes
 from sim.errors import MazegapError
-from sim.formats.reading import MAX_BYTES, read, read_maze
+from sim.formats import reading
+from sim.formats.reading import MAX_BYTES, UnclearError, read, read_maze
 
+WAY_FORWARD = re.compile(r", so \w+ |; if so, give |must be |is read from ")
 BOX = "#####\n#S.G#\n#####"
 ART = "+-+-+\n|S G|\n+-+-+"
 MINIGRID = "WGWGWGWG\nWG>>GGWG\nWGWGWGWG"
@@ -26,6 +30,7 @@ REFUSED = [
     (",,\n,,", "only empty cells"),
     ("Dear reader", "No maze was found"),
     ("S", "not 1×1"),
+    ("S,0,G\n0,0," + "?" * 30, "one tile in each cell"),
     ("#####\n#S?G#\n#####", "'?' at line 2, column 3"),
     ("##?##\n#S.G#\n#####", "'?' at line 1, column 3"),
     ("Title\n\n#####\n#S.G#\n##ok#", "'o' at line 5, column 3"),
@@ -97,8 +102,45 @@ REFUSED = [
 
 @pytest.mark.parametrize(("data", "cause"), REFUSED, ids=[cause for _, cause in REFUSED])
 def test_refused(data, cause):
-    with pytest.raises(MazegapError, match=re.escape(cause)):
-        read(data)
+    with pytest.raises(MazegapError, match=re.escape(cause)) as refusal:
+        read_maze(data)
+    assert WAY_FORWARD.search(str(refusal.value))
+
+
+def test_no_refusal_is_written_without_a_way_forward():
+    """An UnclearError's options are its way forward. Any other message must spell one out."""
+    refusals = [
+        ast.unparse(node)
+        for file in Path(reading.__file__).parent.glob("*.py")
+        for node in ast.walk(ast.parse(file.read_text("utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "MazegapError"
+    ]
+    assert len(refusals) > 30
+    spelled_out = re.compile(rf"{WAY_FORWARD.pattern}|, so \{{remedy\}}|error\.advice")
+    assert [each for each in refusals if not spelled_out.search(each)] == []
+
+
+@pytest.mark.parametrize("wall", "=~$&?ZQ")
+@pytest.mark.parametrize("floor", " .")
+@pytest.mark.parametrize("title", ["", "My maze, week 4\n\n"])
+def test_strange_walls_are_asked_about_as_one_symbol(wall, floor, title):
+    for maze in generate_mazes(5):
+        text = title + str(maze).replace("#", wall).replace(".", floor)
+        with pytest.raises(UnclearError) as refusal:
+            read(text)
+        assert list(refusal.value.symbols) == [wall]
+        assert read_maze(text, legend={wall: "wall"}) == maze
+
+
+def test_uneven_rows_can_be_mended_or_filled_with_wall():
+    with pytest.raises(MazegapError, match=r"so add 2\. .* give legend=\{'': 'wall'\}"):
+        read_maze("S..\n.\n..G")
+    assert str(read_maze("S..\n.\n..G", legend={"": "wall"})) == "S..\n.##\n..G"
+    ragged = "=======\n=S   =\n=    G=\n======="
+    with pytest.raises(MazegapError, match=r"legend=\{'=': MEANING\}"):
+        read_maze(ragged)
+    with pytest.raises(MazegapError, match="line 2 has 6 tiles where the maze is 7 wide, so add 1"):
+        read_maze(ragged, legend={"=": "wall"})
 
 
 def test_pasted_code_is_not_run(tmp_path):
@@ -126,5 +168,6 @@ def test_pasted_code_is_not_run(tmp_path):
     ],
 )
 def test_bad_arguments(source, options, cause):
-    with pytest.raises(MazegapError, match=cause):
+    with pytest.raises(MazegapError, match=cause) as refusal:
         read_maze(source, **options)
+    assert WAY_FORWARD.search(str(refusal.value))
