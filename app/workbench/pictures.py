@@ -6,17 +6,24 @@ from dataclasses import replace
 from app.ui import parts
 from sim.formats.rounding import percent, points
 from sim.homework import gap, report
-from sim.mazes.solver import MOVE_NAMES
 from sim.measure.card import Card
 from sim.pictures.chart import LineChart, Series
 from sim.pictures.markup import Html, el, join
+from sim.words import N_, gettext, ngettext, number
 from sim.world.rollout import Rollouts
 
 _HEIGHT = 19  # of the chart, in em
+_MOVES = (
+    N_("Step {step}, at {at}: it goes up."),
+    N_("Step {step}, at {at}: it goes right."),
+    N_("Step {step}, at {at}: it goes down."),
+    N_("Step {step}, at {at}: it goes left."),
+)
 
 
 def blank_curve() -> Html:
-    chart = LineChart("Mazes solved", "Training mazes", gap.SIZES, [Series("Random walker", [])])
+    lines = [Series(gettext("Random walker"), [])]
+    chart = LineChart(gettext("Mazes solved"), gettext("Training mazes"), gap.SIZES, lines)
     return parts.chart_panel(chart.draw(), _HEIGHT)
 
 
@@ -31,22 +38,28 @@ def wall(attempts: Rollouts) -> Html:
     buttons = (
         el(
             "button",
-            parts.outcome_thumbnail(attempts, number, "third"),
+            parts.outcome_thumbnail(attempts, maze, "third"),
             type="button",
-            aria_label=f"Test maze {number}: {'solved' if solved else 'not solved'}",
-            data_maze=number,
+            aria_label=gettext("Test maze {maze}: solved", maze=maze)
+            if solved
+            else gettext("Test maze {maze}: not solved", maze=maze),
+            data_maze=maze,
         )
-        for number, solved in enumerate(attempts.solved.tolist())
+        for maze, solved in enumerate(attempts.solved.tolist())
     )
-    words = f"The first run's agent solves {attempts.solved.sum()} of these {len(attempts.steps)}."
+    words = gettext(
+        "The first run's agent solves {solved} of these {n}. Pick one to replay it.",
+        solved=int(attempts.solved.sum()),
+        n=len(attempts.steps),
+    )
     return join(
-        parts.heading(f"{words} Pick one to replay it.", "unseen"),
+        parts.heading(words, "unseen"),
         el(
             "div",
             buttons,
             class_="gallery held-out",
             role="toolbar",
-            aria_label="Held-out mazes",
+            aria_label=gettext("Held-out mazes"),
             data_wall="maze",
         ),
     )
@@ -55,42 +68,63 @@ def wall(attempts: Rollouts) -> Html:
 def replays(attempts: Rollouts) -> list[Html]:
     """One for each maze of the wall."""
     known, overruled, drawn = attempts.known.tolist(), attempts.overruled.tolist(), []
-    for number, moves in enumerate(attempts.moves.tolist()):
-        route, lines = attempts.route(number), []
+    for maze, moves in enumerate(attempts.moves.tolist()):
+        route, lines = attempts.route(maze), []
         for step in range(len(route) - 1):
             reason = ""
             if route[step] == route[step + 1]:
-                reason = ", into a wall"
-            elif not known[number][step]:
-                reason = ". All four scores are 0, so the memory rule and luck choose"
-            elif overruled[number][step]:
-                reason = ". A better-scored way has more visits, so the memory rule passes it over"
+                reason = N_("A wall is in the way.")
+            elif not known[maze][step]:
+                reason = N_("All four scores are 0, so the memory rule and luck choose.")
+            elif overruled[maze][step]:
+                reason = N_(
+                    "A better-scored way has more visits, so the memory rule passes it over."
+                )
             at = divmod(route[step], attempts.mazes.cols)
-            lines.append(f"Step {step}, at {at}: it goes {MOVE_NAMES[moves[step]]}{reason}.")
-        shortest = attempts.mazes.shortest[number]
-        lines.append(f"It {parts.outcome(attempts, number)}. A shortest route takes {shortest}.")
-        board = parts.maze_panel(parts.watch(attempts, number, "third", f"Test maze {number}"))
+            move = gettext(_MOVES[moves[step]], step=step, at=at)
+            lines.append(" ".join([move, gettext(reason)]).strip())
+        lines.append(_ending(attempts, maze))
+        caption = gettext("Test maze {maze}", maze=maze)
+        board = parts.maze_panel(parts.watch(attempts, maze, "third", caption))
         drawn.append(join(board, parts.player(len(route) - 1, rate=4), parts.aside(frames=lines)))
     return drawn
 
 
+def _ending(attempts: Rollouts, maze: int) -> str:
+    steps, shortest = attempts.steps[maze], int(attempts.mazes.shortest[maze])
+    if attempts.solved[maze]:
+        return ngettext(
+            "It reached the goal in {n} step. A shortest route takes {shortest}.",
+            "It reached the goal in {n} steps. A shortest route takes {shortest}.",
+            steps,
+            shortest=shortest,
+        )
+    return ngettext(
+        "It used up its {n} step. A shortest route takes {shortest}.",
+        "It used up its {n} steps. A shortest route takes {shortest}.",
+        steps,
+        shortest=shortest,
+    )
+
+
 def report_card(card: Card) -> Html:
     """The shifts go by their short names, which fit a phone and are those of the table."""
-    names = {line.shift.name: line.shift.label for line in card.lines}
+    names = {line.shift.name: gettext(line.shift.label) for line in card.lines}
     chart = replace(report.card_chart(card), categories=list(names))
-    meanings = "; ".join(f"{name}: {label.lower()}" for name, label in names.items())
+    meanings = (el("li", el("b", name), " ", label) for name, label in names.items())
     return join(
         parts.chart_panel(chart.draw(), 24),
-        parts.aside(report.CARD_KEY),
-        parts.aside(f"The shifts are {meanings}."),
+        parts.aside(gettext(report.CARD_KEY)),
+        el("ul", meanings, class_="aside shifts"),
     )
 
 
 def _stats(point: gap.Point) -> Html:
     row = point.row()
+    steps = parts.stat(number(row.get("steps", 0)), gettext("training steps"), "muted")
     return parts.stats(
-        parts.stat(percent(point.seen.value), f"seen, at {point.n}", "seen"),
-        parts.stat(percent(point.unseen.value), "unseen", "unseen"),
-        parts.stat(f"{points(row['gap'])}".replace("-", "−"), "point gap"),
-        parts.stat(f"{row['steps']:,}", "training steps", "muted") if point.steps else None,
+        parts.stat(percent(point.seen.value), gettext("seen, at {n}", n=point.n), "seen"),
+        parts.stat(percent(point.unseen.value), gettext("unseen"), "unseen"),
+        parts.stat(number(points(row["gap"])), gettext("point gap")),
+        steps if point.steps else None,
     )

@@ -18,12 +18,13 @@ from typing import Any
 
 import numpy as np
 
+from app import languages
 from app.workbench import pictures
 from sim.errors import MazegapError
 from sim.homework import card, gap, report
 from sim.homework.loading import AgentFile
-from sim.homework.student import count_mazes
 from sim.measure.shifts import SHIFTS
+from sim.words import gettext, ngettext, speaking
 
 PRINT_LIMIT = 10_000  # characters in one run
 
@@ -31,55 +32,79 @@ type Send = Callable[..., None]
 
 
 def handle(request: str, post: Callable[[str], object]) -> None:
-    """`request` has `task` (curve or card), `name`, `source`, `seed` and `runs`."""
+    """`request` has `task` (curve or card), `name`, `source`, `language` and `gap.Settings`."""
     asked = json.loads(request)
 
     def send(kind: str, **fields: object) -> None:
         post(json.dumps({"type": kind, **fields}))
 
-    try:
-        chosen = gap.Settings(asked["seed"], asked["runs"])
-        with _as_a_file(asked["name"], asked["source"]) as path, _console(send):
-            np.random.seed(chosen.seed)
-            command = f"mazegap evaluate {path.name} --seed {chosen.seed} --runs {chosen.runs}"
-            agent = AgentFile(path)
-            words = (_card if asked["task"] == "card" else _curve)(agent, chosen, command, send)
-        send("done", words=words)
-    except MazegapError as error:
-        line = re.match(rf"{re.escape(asked['name'])}, line (\d+): ", str(error))
-        message = str(error)
-        if isinstance(missing := error.__cause__, ModuleNotFoundError):
-            message = (
-                f"{line[0] if line else ''}there is no module {missing.name!r} here. The workbench "
-                "has numpy and Python's standard library. For other packages, download your file "
-                "and run it with mazegap evaluate."
-            )
-        send("error", message=message, line=line and int(line[1]))
+    with speaking(languages.catalogue(asked["language"])):
+        try:
+            send("done", words=_run(asked, send))
+        except MazegapError as error:
+            line = re.match(rf"{re.escape(asked['name'])}, line (\d+): ", str(error))
+            message = str(error)
+            if isinstance(missing := error.__cause__, ModuleNotFoundError):
+                message = gettext(
+                    "There is no module {module} here. The workbench has numpy and Python's "
+                    "standard library. For other packages, download your file and run it with "
+                    "mazegap evaluate.",
+                    module=repr(missing.name),
+                )
+            send("error", message=message, line=line and int(line[1]))
+
+
+def _run(asked: dict[str, Any], send: Send) -> str:
+    chosen = gap.Settings(asked["seed"], asked["runs"], asked["mazes"])
+    with _as_a_file(asked["name"], asked["source"]) as path, _console(send):
+        np.random.seed(chosen.seed)
+        command = f"mazegap evaluate {path.name} --seed {chosen.seed} --runs {chosen.runs}"
+        if chosen.mazes != gap.Settings.mazes:
+            command += f" --mazes {chosen.mazes}"
+        agent = AgentFile(path)
+        try:
+            return (_card if asked["task"] == "card" else _curve)(agent, chosen, command, send)
+        finally:
+            send("notes", notes=agent.notes)
 
 
 def _curve(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> str:
-    baselines = gap.baselines(gap.SIZES, chosen.seed, chosen.runs)
+    baselines = gap.baselines(gap.SIZES, chosen.seed, chosen.runs, chosen.mazes)
     send("show", regions={"curve": pictures.curve([], baselines)})
     own: list[gap.Point] = []
     stages = [
-        f"Training {agent.name} on {count_mazes(n)}: run {run + 1} of {chosen.runs}."
+        ngettext(
+            "Training {agent} on {n} maze: run {run} of {runs}.",
+            "Training {agent} on {n} mazes: run {run} of {runs}.",
+            n,
+            agent=agent.name,
+            run=run + 1,
+            runs=chosen.runs,
+        )
         for n in gap.SIZES
         for run in range(chosen.runs)
     ]
-    for point in gap.curve(agent, gap.SIZES, chosen.seed, chosen.runs, _ticker(stages, send)):
+    tick = _ticker(stages, send)
+    for point in gap.curve(agent, gap.SIZES, chosen.seed, chosen.runs, tick, chosen.mazes):
         own.append(point)
         send("show", regions={"curve": pictures.curve(own, baselines)})
         attempts = point.attempts
         send("wall", n=point.n, wall=pictures.wall(attempts), replays=pictures.replays(attempts))
     _numbers("curve", report.gap_report(own, baselines, _settings(agent, chosen)), command, send)
-    return f"{report.sentence(own[-1], agent.name)} Watch it below."
+    return " ".join([report.sentence(own[-1], agent.name), gettext("Watch it below.")])
 
 
 def _card(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> str:
     settings = card.Settings(chosen.seed, runs=chosen.runs)
     stages = [
-        f"Testing {agent.name} under shift {shift + 1} of {len(SHIFTS)}: run {run + 1} of "
-        f"{chosen.runs}."
+        gettext(
+            "Testing {agent} under shift {shift} of {shifts}: run {run} of {runs}.",
+            agent=agent.name,
+            shift=shift + 1,
+            shifts=len(SHIFTS),
+            run=run + 1,
+            runs=chosen.runs,
+        )
         for run in range(chosen.runs)
         for shift in range(len(SHIFTS))
     ]
@@ -88,7 +113,12 @@ def _card(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> s
     numbers = report.card_report(measured, _settings(agent, chosen))
     _numbers("card", numbers, f"{command} --card", send)
     worst = min(measured.lines, key=lambda line: line.grade.success.value)
-    return f"Trained on {settings.n} mazes, {agent.name} does worst under “{worst.shift.name}”."
+    return gettext(
+        "Trained on {n} loopy mazes, {agent} does worst under “{shift}”.",
+        n=settings.n,
+        agent=agent.name,
+        shift=worst.shift.name,
+    )
 
 
 def _settings(agent: AgentFile, chosen: gap.Settings) -> dict[str, Any]:
@@ -143,7 +173,7 @@ class _Printer(io.TextIOBase):
 
     def write(self, text: str) -> int:
         if text and self._room >= 0:
-            cut = f"\n[Only the first {PRINT_LIMIT:,} characters are shown.]"
+            cut = "\n" + gettext("[Only the first {n} characters are shown.]", n=PRINT_LIMIT)
             self._send("print", text=text[: self._room] + cut * (len(text) > self._room))
             self._room -= len(text)
         return len(text)

@@ -1,12 +1,13 @@
 // CodeMirror, set up for Python. app/site/workbench.py packs its modules; workbench.css colours it.
 import { gunzip, scriptAddress } from "./bytes.js";
+import { gettext } from "./words.js";
 
 export async function loadEditor(packed, parent, { onChange, onRun }) {
   const require = linked((await import(scriptAddress(await gunzip(await packed)))).default);
   const { EditorState, StateEffect, StateField } = require("@codemirror/state");
   const { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } = require("@codemirror/view");
   const { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } = require("@codemirror/language");
-  const { defaultKeymap, history, historyKeymap, indentLess, indentMore } = require("@codemirror/commands");
+  const { defaultKeymap, history, historyKeymap, indentLess, indentMore, isolateHistory } = require("@codemirror/commands");
 
   const blame = StateEffect.define();
   const blamedLine = StateField.define({
@@ -36,13 +37,26 @@ export async function loadEditor(packed, parent, { onChange, onRun }) {
     [require("@codemirror/lang-python").pythonLanguage, indentUnit.of("    "), indentOnInput()],
     syntaxHighlighting(require("@lezer/highlight").classHighlighter),
     keymap.of([...keys, ...defaultKeymap, ...historyKeymap]),
-    EditorView.contentAttributes.of({ "aria-label": "Your agent's code", "aria-describedby": "editor-keys", tabindex: "0" }),
-    EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
+    EditorView.contentAttributes.of({ "aria-label": gettext("Your agent's code"), "aria-describedby": "editor-keys", tabindex: "0" }),
+    EditorView.updateListener.of((update) => update.docChanged && onChange(update.state.doc.toString(), isWipe(update))),
   ];
   parent.replaceChildren();
   const view = new EditorView({ parent });
+  const states = new Map(); // by file, each with its undo history
+  let shown;
   return {
-    show: (doc) => view.setState(EditorState.create({ doc, extensions })),
+    show(name, doc, isReadOnly) {
+      if (shown) states.set(shown, view.state);
+      let state = states.get(name) ?? EditorState.create({ doc, extensions: [extensions, EditorState.readOnly.of(isReadOnly)] });
+      const changes = state.doc.toString() === doc ? [] : { from: 0, to: state.doc.length, insert: doc };
+      state = state.update({ changes, effects: blame.of(null), annotations: isolateHistory.of("full") }).state;
+      shown = name;
+      view.setState(state);
+    },
+    rename(from, to) {
+      states.delete(from);
+      shown = to;
+    },
     // Marks a line, counted from 1, or with no number none.
     blame(number) {
       if (!number) return view.dispatch({ effects: blame.of(null) });
@@ -51,6 +65,13 @@ export async function loadEditor(packed, parent, { onChange, onRun }) {
       view.dispatch({ effects, selection: view.hasFocus ? undefined : { anchor: from + text.search(/\S|$/) } });
     },
   };
+}
+
+// Whether one edit, other than an undo or a redo, took away most of the text.
+function isWipe({ changes, startState, transactions }) {
+  let removed = 0;
+  changes.iterChangedRanges((from, to) => (removed += to - from));
+  return removed > startState.doc.length / 2 && !transactions.some((each) => each.isUserEvent("undo") || each.isUserEvent("redo"));
 }
 
 // CommonJS's `require`, for modules that are all at hand.

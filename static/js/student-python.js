@@ -2,6 +2,7 @@
 import { config } from "./config.js";
 import { html, setText } from "./dom.js";
 import { keepOffline, siteBytes } from "./offline.js";
+import { gettext } from "./words.js";
 
 const { files, sizes } = config.site;
 const arrived = {};
@@ -15,12 +16,12 @@ function setRuntime(state, words) {
 // The checked bytes of one of the page's files, counted on the line under the title.
 export function fetchCounted(file) {
   const sum = (bytes) => Object.values(bytes).reduce((a, b) => a + b, 0);
-  const megabytes = (bytes) => (sum(bytes) / 1e6).toFixed(1);
+  const megabytes = (bytes) => Math.round(sum(bytes) / 1e5) / 10;
   return siteBytes(file, (share) => {
     arrived[file.url] = share * sizes[file.url];
     if (html.dataset.state !== "loading") return;
     document.getElementById("runtime-progress").value = sum(arrived) / sum(sizes);
-    setRuntime("loading", `Fetching Python: ${megabytes(arrived)} of ${megabytes(sizes)} MB`);
+    setRuntime("loading", gettext("Fetching Python: {done} of {total} MB", { done: megabytes(arrived), total: megabytes(sizes) }));
   });
 }
 
@@ -31,23 +32,23 @@ export class StudentPython {
   }
 
   async start(alongside) {
-    setRuntime("loading", "Fetching Python…");
+    setRuntime("loading", gettext("Fetching Python…"));
     try {
-      if (typeof WebAssembly !== "object") throw new Error("This browser has no WebAssembly, or has it turned off.");
+      if (typeof WebAssembly !== "object") throw new Error(gettext("This browser has no WebAssembly, or has it turned off."));
       const needed = [files.worker, files.loader, files.emscripten, files.wasm, files.stdlib, ...files.archives];
       const [, script, loader, emscripten, wasm, stdlib, ...archives] = await Promise.all([alongside, ...needed.map(fetchCounted)]);
       this.address = `data:text/javascript;charset=utf-8,${encodeURIComponent(new TextDecoder().decode(script))}`;
       this.files = { loader, emscripten, wasm, stdlib, archives, lock: files.lock };
       this.restart();
     } catch (error) {
-      this.fail(error.message);
+      this.fail(navigator.onLine ? error.message : gettext("You are offline, and the workbench needs a connection the first time that it is opened."));
     }
   }
 
   // A busy Python can't be interrupted without headers that static hosts don't send, so it is ended.
   restart() {
     this.worker?.terminate();
-    setRuntime("loading", "Starting Python…");
+    setRuntime("loading", gettext("Starting Python…"));
     const worker = (this.worker = new Worker(this.address, { type: "module" }));
     const hear = (message) => {
       if (worker !== this.worker) return;
@@ -56,12 +57,12 @@ export class StudentPython {
       else this.fail(message.cause);
     };
     worker.onmessage = ({ data }) => hear(data);
-    worker.onerror = ({ message }) => hear({ type: "crashed", cause: message ?? "The browser refused to start its worker." });
+    worker.onerror = ({ message }) => hear({ type: "crashed", cause: message ?? gettext("The browser refused to start its worker.") });
     worker.postMessage({ files: this.files });
   }
 
   becomeReady() {
-    setRuntime("ready", "Python is running in your browser.");
+    setRuntime("ready", gettext("Python is running in your browser."));
     if (this.waiting) this.ask(this.waiting);
     keepOffline();
   }
@@ -80,7 +81,7 @@ export class StudentPython {
   fail(cause) {
     this.worker?.terminate();
     this.worker = this.waiting = null;
-    setRuntime("failed", "Python is not running.");
+    setRuntime("failed", gettext("Python is not running."));
     this.onFailure(cause);
   }
 }

@@ -10,7 +10,12 @@ const SLOW_SECONDS = 4; // after this a stored page is better than a lecture hal
 
 async function storeBuild() {
   const store = await fileStore(SCOPE);
-  for (const file of BUILD.files) if (!file.on_demand) await download({ ...file, url: SCOPE + file.url }, store);
+  // Whoever has an earlier build's workbench gets this one's too, or it would stop working offline.
+  const withoutHash = (url) => url.replace(/\.\w+(\.\w+)$/, "$1");
+  const used = new Set((await store.keys()).map(({ url }) => withoutHash(url)));
+  for (const file of BUILD.files) {
+    if (!file.on_demand || used.has(withoutHash(SCOPE + file.url))) await download({ ...file, url: SCOPE + file.url }, store);
+  }
   const pages = await caches.open(PAGE_STORES + BUILD.id);
   for (const page of BUILD.pages) {
     const response = await fetch(SCOPE + page, { cache: "no-cache" });

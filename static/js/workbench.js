@@ -3,11 +3,12 @@ import { Desk, starters } from "./desk.js";
 import { config } from "./config.js";
 import { addNote, all, copyFrom, html, saveFile, setText } from "./dom.js";
 import { inert } from "./inert.js";
-import { carryToLinks, isSeed, keepAddress, page, readLink, themeButton } from "./link.js";
+import { addressWith, carryToLinks, isSeed, page, readLink, themeButton } from "./link.js";
 import { Player } from "./player.js";
 import { fetchCounted, StudentPython } from "./student-python.js";
 import { showTips } from "./tips.js";
 import { attach } from "./widgets/wall.js";
+import { gettext } from "./words.js";
 
 const byId = (id) => document.getElementById(id);
 const bench = byId("bench");
@@ -15,23 +16,37 @@ const region = (name) => bench.querySelector(`[data-region=${CSS.escape(name)}]`
 const blankCurve = region("curve").cloneNode(true);
 const player = new Player({ root: byId("replay"), stage: 0 });
 const python = new StudentPython(hear, showFailure);
-const measured = {}; // for each task, the code and settings that its result is of
+const idle = byId("status").textContent;
+const isFramed = parent !== window;
+const measured = {}; // for each task, the request that its result is of
+let last = null; // the latest request, which any error and printed text belong to
 let running = null; // the request that Python is working on
 let walls = new Map(); // by number of training mazes
 let followsLatest = true;
 
-const request = (task) => ({ task, name: desk.name, source: desk.source, seed: byId("seed").value, runs: byId("runs").value });
+const kinds = [...byId("mazes").options].map(({ value }) => value);
+const request = (task) => ({
+  task,
+  name: desk.fileName,
+  source: desk.source,
+  language: config.language ?? "en",
+  seed: byId("seed").value,
+  runs: byId("runs").value,
+  mazes: task === "card" ? kinds[0] : byId("mazes").value,
+});
+
+function clearMessages() {
+  for (const node of [byId("fault"), byId("remarks"), region("printed")]) node.replaceChildren();
+  byId("printed").hidden = true;
+}
 
 function run(task) {
   if (running) python.stop();
-  byId("fault").replaceChildren();
+  clearMessages();
   desk.editor?.blame();
-  if (!isSeed(byId("seed").value)) return finish("A seed is a whole number from 0 to 4294967295.");
-  running = request(task);
-  measured[task] = JSON.stringify(running);
+  if (!isSeed(byId("seed").value)) return finish(gettext("A seed is a whole number from 0 to 4294967295."));
+  running = last = measured[task] = request(task);
   for (const node of all(bench, `[data-of=${task}]`)) node.hidden = true;
-  region("printed").replaceChildren();
-  byId("printed").hidden = true;
   if (task === "curve") {
     region("curve").replaceChildren(...blankCurve.cloneNode(true).childNodes);
     for (const radio of all(byId("sizes"), "input")) radio.disabled = true;
@@ -39,7 +54,7 @@ function run(task) {
     player.seek(0);
     byId("curve").scrollIntoView({ block: "nearest" });
   }
-  report(html.dataset.state === "ready" ? "Running…" : "Waiting for Python…", 0);
+  report(html.dataset.state === "ready" ? gettext("Running…") : gettext("Waiting for Python…"), 0);
   markOutdated();
   if (html.dataset.state === "failed") start();
   python.ask(running);
@@ -70,15 +85,17 @@ function hear(message) {
   else if (type === "show") for (const [name, markup] of Object.entries(message.regions)) region(name).replaceChildren(inert(markup));
   else if (type === "wall") addWall(message);
   else if (type === "numbers") showNumbers(message);
+  else if (type === "notes" && last) for (const note of message.notes) addNote(byId("remarks"), note);
   else if (type === "done") finish(message.words);
   else if (type === "error") showFault(message.message, message.line);
   else if (type === "crashed") {
     python.restart();
-    showFault(`Your code brought Python down (${message.cause}). It has been started again.`);
+    showFault(gettext("Your code brought Python down ({cause}). It has been started again.", { cause: message.cause }));
   }
 }
 
 function showPrinted(text) {
+  if (!last) return;
   region("printed").append(String(text));
   if (!byId("printed").hidden) return;
   byId("printed").hidden = false;
@@ -86,11 +103,19 @@ function showPrinted(text) {
 }
 
 function showFault(words, line) {
-  const isSameCode = running.source === desk.source;
-  finish(line ? `It stopped at line ${line}.` : "It stopped with an error.");
+  if (!last) return finish(gettext("The earlier code of {name} stopped with an error.", { name: running.name }));
+  finish(line ? gettext("It stopped at line {line}.", { line: String(line) }) : gettext("It stopped with an error."));
   addNote(byId("fault"), words);
-  if (isSameCode) desk.editor?.blame(line);
+  if (last.source === desk.source) desk.editor?.blame(line);
   byId("fault").scrollIntoView({ block: "nearest" });
+}
+
+// Another file is on the desk, or the same one reset.
+function forgetLast() {
+  if (!last || (last.name === desk.fileName && last.source === desk.source)) return;
+  last = null;
+  if (byId("fault").hasChildNodes()) report(idle);
+  clearMessages();
 }
 
 function showNumbers({ task, table, csv, command }) {
@@ -132,14 +157,17 @@ function showReplay(maze, plays) {
 
 function markOutdated() {
   for (const [task, asked] of Object.entries(measured)) {
-    byId(`${task}-outdated`).hidden = asked === JSON.stringify(request(task));
+    const note = byId(`${task}-outdated`);
+    note.hidden = JSON.stringify(asked) === JSON.stringify(request(task));
+    if (asked.name === desk.fileName) setText(note, gettext("The code or the settings have changed since this was measured."));
+    else setText(note, gettext("This was measured for {name}.", { name: asked.name }));
   }
 }
 
 function showFailure(cause) {
   if (running) finish("");
   byId("failure").hidden = false;
-  setText(byId("failure").firstElementChild, `Python is not running. ${cause} Your code is kept.`);
+  setText(byId("failure").firstElementChild, gettext("Python is not running. {cause} Your code is kept.", { cause }));
 }
 
 function start() {
@@ -147,20 +175,40 @@ function start() {
   python.start(desk.editor ?? desk.loadEditor(fetchCounted(config.site.files.editor)));
 }
 
-const linked = readLink({ workbench: { defaults: { starter: "" }, controls: [] } }).workbench;
-const starter = starters[`${linked.starter}.py`] ? `${linked.starter}.py` : undefined;
-if (linked.starter && !starter) page.notes.push(`In the link, starter must be one of ${Object.keys(starters).join(", ").replaceAll(".py", "")}.`);
-for (const note of page.notes) addNote(byId("page-notes"), note);
-delete html.dataset.unread;
-byId("seed").value = page.seed;
-const desk = new Desk(starter, { onChange: markOutdated, onRun: () => run("curve") });
+const linked = readLink({ workbench: { defaults: { starter: "", mazes: "" }, controls: [] } }).workbench;
 
-function rememberPage() {
-  keepAddress([]);
-  carryToLinks();
+function fromLink(setting, allowed) {
+  if (!linked[setting] || allowed.includes(linked[setting])) return linked[setting] || undefined;
+  page.notes.push(gettext("In the link, {setting} must be one of {allowed}.", { setting, allowed: allowed.join(", ") }));
 }
 
-carryToLinks();
+const stem = (name) => name.replace(/\.py$/, "");
+const starter = fromLink("starter", Object.keys(starters).map(stem));
+byId("mazes").value = fromLink("mazes", kinds) ?? kinds[0];
+byId("seed").value = page.seed;
+for (const note of page.notes) addNote(byId("page-notes"), note);
+delete html.dataset.unread;
+
+// `starter` stays in the address only while that file is open, so that a reload opens the right one.
+function rememberPage() {
+  const mazes = byId("mazes").value === kinds[0] ? {} : { mazes: byId("mazes").value };
+  const own = { ...mazes, ...(starter && (isFramed || stem(desk.name) === starter) && { starter }), ...(html.dataset.prose && { prose: "0" }) };
+  try {
+    history.replaceState(null, "", addressWith(location.origin + location.pathname, own) + location.hash);
+  } catch {
+    // A sandboxed frame may not.
+  }
+  carryToLinks();
+  const [link, open] = [byId("whole-page"), starters[desk.name] ? stem(desk.name) : starter];
+  if (link) link.href = addressWith(link.pathname, { ...mazes, ...(open && { starter: open }) });
+}
+
+const desk = new Desk(starter && `${starter}.py`, { onChange: markOutdated, onRun: () => run("curve") });
+desk.onShow = () => {
+  forgetLast();
+  rememberPage();
+};
+rememberPage();
 themeButton(rememberPage);
 showTips({ root: bench });
 attach({ root: bench });
@@ -168,19 +216,16 @@ byId("run").addEventListener("click", () => run("curve"));
 byId("run-card").addEventListener("click", () => run("card"));
 byId("stop").addEventListener("click", () => {
   python.stop();
-  finish("Stopped.");
+  finish(gettext("Stopped."));
 });
 byId("failure").querySelector("button").addEventListener("click", start);
-byId("runs").addEventListener("change", markOutdated);
-byId("seed").addEventListener("change", ({ target }) => {
-  if (isSeed(target.value)) page.seed = String(Number(target.value));
-  rememberPage();
-  markOutdated();
-});
-byId("desk-file").addEventListener("change", () => {
-  byId("fault").replaceChildren();
-  rememberPage(); // which drops `starter`, so that a reload opens this file
-});
+for (const name of ["seed", "runs", "mazes"]) {
+  byId(name).addEventListener("change", () => {
+    if (isSeed(byId("seed").value)) page.seed = String(Number(byId("seed").value));
+    rememberPage();
+    markOutdated();
+  });
+}
 byId("sizes").addEventListener("change", () => {
   followsLatest = false;
   showWall(region("wall").querySelector("[aria-pressed=true]").dataset.maze);
@@ -196,10 +241,17 @@ region("wall").addEventListener("click", ({ target }) => {
 for (const button of all(bench, "[data-copy]")) button.addEventListener("click", () => copyFrom(region(button.dataset.copy), button));
 for (const button of all(bench, "[data-csv]")) {
   const text = () => region(`${button.dataset.csv}-csv`).textContent;
-  button.addEventListener("click", () => saveFile(desk.name.replace(/\.py$/, `-${button.dataset.csv}.csv`), new Blob([text()], { type: "text/csv" }), button));
+  button.addEventListener("click", () => saveFile(measured[button.dataset.csv].name.replace(/\.py$/, `-${button.dataset.csv}.csv`), new Blob([text()], { type: "text/csv" }), button));
 }
 
-if (parent !== window) {
+// The Run bar floats over the page, so whatever is scrolled to must clear it.
+const bar = bench.querySelector(".run-bar");
+new ResizeObserver(() => bench.style.setProperty("--bar", `${bar.offsetHeight}px`)).observe(bar);
+for (const details of all(bench, ".tools details")) {
+  details.addEventListener("toggle", () => details.open && details.parentNode.scrollIntoView({ block: "nearest" }));
+}
+
+if (isFramed) {
   new ResizeObserver(() => {
     parent.postMessage({ subject: "lti.frameResize", height: Math.ceil(html.getBoundingClientRect().height) }, "*");
   }).observe(html);

@@ -1,6 +1,8 @@
 """The workbench's Python, without a browser."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -23,8 +25,9 @@ def one_size(monkeypatch):
     monkeypatch.setattr(gap, "SIZES", (2,))
 
 
-def ask(source, task="curve", name="mine.py"):
+def ask(source, task="curve", name="mine.py", mazes="loopy"):
     request = {"task": task, "name": name, "source": source, "seed": "7", "runs": "1"}
+    request |= {"mazes": mazes, "language": "en"}
     messages = []
     session.handle(json.dumps(request), lambda text: messages.append(json.loads(text)))
     return messages
@@ -47,7 +50,7 @@ def test_every_starter_runs(name):
 
 def test_a_replay_says_when_a_move_hits_a_wall():
     (wall,) = of_type(ask(AGENT), "wall")
-    assert "it goes right, into a wall." in wall["replays"][0]
+    assert "it goes right. A wall is in the way." in wall["replays"][0]
     assert "memory rule" not in "".join(wall["replays"])
 
 
@@ -56,7 +59,7 @@ def test_a_replay_says_when_a_move_hits_a_wall():
     [
         (AGENT.replace("return 1", "return {}[0]"), 6, "on step 0 at (5, 7) in training maze 0"),
         (AGENT.replace("...", "def"), 3, "SyntaxError"),
-        ("\nimport torch_\n" + AGENT, 2, "there is no module 'torch_' here"),
+        ("\nimport torch_\n" + AGENT, 2, "There is no module 'torch_' here"),
         ("", None, "has no agent"),
     ],
 )
@@ -77,6 +80,16 @@ def test_the_last_of_several_agents_gets_the_report_card():
     (numbers,) = of_type(messages, "numbers")
     assert numbers["command"] == "mazegap evaluate random.py --seed 7 --runs 1 --card"
     assert numbers["csv"].startswith("shift,") and "Other" in messages[-1]["words"]
+
+
+def test_binary_tree_mazes_give_what_their_command_gives(tmp_path):
+    source = homework.example("compass.py")
+    (loopy,), (tree,) = (of_type(ask(source, mazes=kind), "numbers") for kind in gap.FAMILIES)
+    (tmp_path / "mine.py").write_text(source)
+    words = [*tree["command"].split()[3:], "--n", "2", "--format", "csv"]
+    command = [sys.executable, "-m", "episodes", "evaluate", tmp_path / "mine.py", *words]
+    printed = subprocess.check_output(command, text=True)
+    assert printed == tree["csv"] != loopy["csv"]
 
 
 def test_a_slip_does_not_outlive_its_run():

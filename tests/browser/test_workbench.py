@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -10,7 +11,7 @@ from tests.browser.hosts import ROOT
 
 AGENT = """\
 import collections, copy, dataclasses, heapq, itertools, pickle, random, statistics, timeit
-import numpy as np
+import numpy as np, mazegap
 
 class Mine:
     table = collections.Counter()
@@ -25,12 +26,19 @@ class Mine:
         return np.array([-down, right, down, -right]) + np.random.rand(4) * self.table[0] / 9
 """
 NO_PYTHON = "window.Worker = class { postMessage() {} terminate() {} };"
+FILL_STORAGE = """() => {
+  for (let size = 2 ** 23, text = ""; size >= 1; size /= 2) {
+    try { localStorage.x = text + "x".repeat(size); text = localStorage.x; } catch {}
+  }
+}"""
 
 
 class Bench:
     def __init__(self, page):
         self.page = page
         self.editor = page.get_by_role("textbox", name="Your agent's code")
+        self.file = page.get_by_label("File", exact=True)
+        self.discarded = page.locator("#desk-discarded option")
         self.status, self.fault = page.locator("#status"), page.locator("#fault")
         expect(self.editor).to_be_visible(timeout=90_000)
 
@@ -41,6 +49,16 @@ class Bench:
         content = source if isinstance(source, bytes) else source.encode()
         file = {"name": name, "mimeType": "text/plain", "buffer": content}
         self.page.locator("#desk-picker").set_input_files(file)
+
+    def name(self, button, name):
+        self.button(button).click()
+        box = self.page.locator("#desk-note input")
+        box.fill(name)
+        box.press("Enter")
+
+    def type(self, text):
+        self.editor.press("Control+End")
+        self.editor.press_sequentially(text)
 
     def run(self, source=None, button="Run"):
         if source:
@@ -70,7 +88,7 @@ def test_a_student_fails_stops_runs_and_watches_offline(visit, host, tmp_path):
     expect(bench.fault).to_contain_text("on step 0 at (5, 7) in training maze 0 of seed 7")
     expect(page.locator(".cm-blamed")).to_have_text("down, right = view.compass")
     bench.run("import torch")
-    expect(bench.fault).to_contain_text("there is no module 'torch' here")
+    expect(bench.fault).to_contain_text("There is no module 'torch' here")
 
     # The worker has no storage of the site's, and can put no script into the page.
     markup = '<img src=x><p onclick=f() data-frames={"onclick":[1]}>hello<a href=x>'
@@ -117,6 +135,13 @@ def test_a_student_fails_stops_runs_and_watches_offline(visit, host, tmp_path):
     expect(page.locator("#card .plot")).to_contain_text("swapped-controls")
     expect(page.locator("#curve-outdated")).to_be_visible()
     assert "class" not in page.url
+
+    bench.file.select_option("compass.py")
+    expect(page.locator("#curve-outdated")).to_have_text("This was measured for mine.py.")
+    page.locator(".desk summary", has_text="CSV").click()
+    with page.expect_download() as started:
+        page.locator("[data-csv=curve]").click()
+    assert started.value.suggested_filename == "mine-curve.csv"
     page.problems[:] = [problem for problem in page.problems if "ERR_CONNECTION" not in problem]
 
 
@@ -152,29 +177,136 @@ def test_code_is_kept_and_nothing_replaces_it(visit, host):
     assert page.url == f"{host.url}workbench.html"
 
 
+def test_what_the_last_release_stored_opens_whole(visit, host):
+    stored = {"compass.py": "# edited é\n", "week_4.py": "x = 1\n", "last open": "week_4.py"}
+    keys = {f"mazegap-workbench {host.PREFIX} {name}": text for name, text in stored.items()}
+    script = f"{NO_PYTHON} if (location.host) Object.assign(localStorage, {json.dumps(keys)});"
+    bench = Bench(visit(f"{host.url}workbench.html", script))
+    assert bench.download() == ("week_4.py", "x = 1\n")
+    bench.file.select_option("compass.py")
+    assert bench.download() == ("compass.py", "# edited é\n")
+
+
+def test_whatever_is_discarded_can_be_restored(visit, host):
+    page = visit(f"{host.url}workbench.html", NO_PYTHON)
+    bench = Bench(page)
+    bench.type("# assignment")
+    bench.name("New", "compass")
+    expect(page.locator("#desk-note")).to_contain_text("already a file called compass.py")
+    bench.name("New", "draft")
+    bench.type("# draft")
+    bench.name("Rename", "week 4")
+    for name, typed in (("go_right.py", "# assignment"), ("week_4.py", "# draft")):
+        bench.file.select_option(name)
+        bench.editor.press("Control+z")
+        expect(bench.editor).not_to_contain_text(typed)
+        bench.editor.press("ControlOrMeta+Shift+Z")
+        expect(bench.editor).to_contain_text(typed)
+
+    bench.button("Delete").dblclick()
+    expect(bench.editor).to_contain_text("# assignment")
+    bench.button("Reset").click()
+    bench.type("# second try")
+    bench.editor.fill("oops")
+    page.reload()
+    expect(bench.discarded).to_contain_text(["go_right.py", "go_right.py", "week_4.py"])
+    for name, typed in (
+        ("go_right_2.py", "# second try"),
+        ("go_right_3.py", "# assignment"),
+        ("week_4.py", "# draft"),
+    ):
+        bench.file.select_option(bench.discarded.first.get_attribute("value"))
+        bench.button("Restore").click()
+        assert bench.download() == (name, example("go_right.py") + typed)
+    expect(bench.discarded).to_have_count(0)
+
+
+def test_full_storage_is_said_until_there_is_room(visit, host):
+    page = visit(f"{host.url}workbench.html", NO_PYTHON)
+    bench, warning = Bench(page), page.locator("#desk-unsaved")
+    for name in ("old.py", "kept.py"):
+        bench.open(f"# {name}\n" * 300, name)
+        expect(bench.file).to_have_value(name)
+        if name == "old.py":
+            bench.button("Delete").click()
+    page.evaluate(FILL_STORAGE)
+    bench.button("Delete").click()
+    assert any(key.endswith(" kept.py") for key in page.evaluate("Object.keys(localStorage)"))
+    bench.type("# mine")
+    bench.file.select_option("votes.py")
+    expect(warning).to_contain_text("storage is full: kept.py, go_right.py")
+    expect(page.locator("#desk-saved")).to_be_empty()
+
+    bench.file.select_option(bench.discarded.last.get_attribute("value"))
+    bench.button("Erase…").dblclick()
+    expect(bench.discarded).to_have_count(2)
+    bench.button("Erase for good").click()
+    expect(warning).to_be_empty()
+    page.reload()
+    expect(bench.editor).to_contain_text("# mine")
+    expect(bench.discarded).to_contain_text(["kept.py"])
+
+
+def test_a_reload_opens_the_file_that_this_tab_or_frame_had(visit, host):
+    page = visit(f"{host.url}workbench.html?starter=compass&mazes=binary-tree", NO_PYTHON)
+    bench = Bench(page)
+    bench.name("Rename", "mine")
+    other = page.context.new_page()
+    other.goto(f"{host.url}workbench.html")
+    Bench(other).file.select_option("votes.py")
+    page.reload()
+    expect(bench.file).to_have_value("mine.py")
+    expect(page.get_by_label("Kind of maze")).to_have_value("binary-tree")
+
+    address = f"{host.url}embed/workbench.html?starter=compass"
+    other.goto(host.foreign_page(f'<iframe src="{address}" width=750 height=450></iframe>'))
+    embed = Bench(other.frame_locator("iframe"))
+    expect(embed.file).to_have_value("compass.py")
+    embed.file.select_option("q_learning.py")
+    other.reload()
+    expect(embed.editor).to_contain_text("Q-learning, as in")
+
+
 def test_tab_passes_by_unless_one_is_editing(visit, host):
     page = visit(f"{host.url}workbench.html", NO_PYTHON)
     bench = Bench(page)
     bench.button("Download").press("Tab")
     expect(bench.editor).to_be_focused()
     page.keyboard.press("Tab")
-    expect(page.get_by_label("Runs")).to_be_focused()
+    expect(page.get_by_label("Kind of maze")).to_be_focused()
     for key in ("Shift+Tab", "x", "Tab", "Escape", "Tab"):
         page.keyboard.press(key)
-    expect(page.get_by_label("Runs")).to_be_focused()
+    expect(page.get_by_label("Kind of maze")).to_be_focused()
     assert bench.download()[1] == "    x" + example("go_right.py")
 
 
 def test_the_embed_runs_in_a_sandbox_and_says_that_it_cannot_save(visit, host):
-    address = f"{host.url}embed/workbench.html?starter=compass"
+    address = f"{host.url}embed/workbench.html?starter=compass&prose=0&mazes=binary-tree"
     frame = f'<iframe sandbox="allow-scripts" src="{address}" width=750 height=450></iframe>'
     embed = visit(host.foreign_page(frame), service_workers="allow").frame_locator("iframe")
     bench = Bench(state(embed))
     expect(bench.editor).to_contain_text("HeadForTheGoal")
-    expect(embed.locator("#desk-saved")).to_contain_text("can't save your code here")
+    expect(embed.locator("#desk-unsaved")).to_contain_text("can't save your code here")
     assert bench.run("\n1 / 0") == "It stopped at line 2."
     for part in (bench.fault, bench.button("Run"), embed.locator(".cm-blamed")):
         expect(part).to_be_in_viewport(ratio=0.9)
+    bench.button("Reset").click()
+    expect(bench.fault).to_be_empty()
+    expect(bench.status).to_contain_text("Run trains")
+
+    embed.get_by_label("Runs").select_option("1")
+    bench.run()
+    assert bench.text("curve-command").endswith("--mazes binary-tree")
+    for name in ("Table", "CSV", "Command"):
+        embed.locator(".desk summary", has_text=name).click()
+        drawer = embed.locator(".desk details[open] .drawer")
+        expect(drawer).to_be_in_viewport(ratio=0.99)
+        box, bar = drawer.bounding_box(), embed.locator(".run-bar").bounding_box()
+        assert box["y"] + box["height"] <= bar["y"] + 1
+    embed.get_by_text("Instructions:").click()
+    expect(embed.get_by_role("heading", name="What your class needs")).to_be_visible()
+    whole = f"{host.url}workbench.html?mazes=binary-tree&starter=compass"
+    expect(embed.get_by_role("link", name="Open in Mazegap")).to_have_attribute("href", whole)
 
 
 def test_a_failed_download_can_be_tried_again(visit, host):
@@ -184,6 +316,20 @@ def test_a_failed_download_can_be_tried_again(visit, host):
     host.faults.clear()
     page.get_by_role("button", name="Try again").click()
     expect(Bench(page).editor).to_contain_text("GoRight")
+
+
+def test_a_new_build_renews_only_those_of_its_files_that_were_stored(visit, host):
+    page = visit(f"{host.url}licenses.txt", service_workers="allow")
+    page.evaluate(
+        """async (root) => {
+      const store = await caches.open(`mazegap-files ${root}`);
+      await store.put(`${root}assets/homework.0123456789ab.bin`, new Response("an older build's"));
+      await navigator.serviceWorker.register("sw.js");
+      await navigator.serviceWorker.ready;
+    }""",
+        host.url,
+    )
+    assert host.sent("assets/homework.") > 0 == host.sent("assets/codemirror.")
 
 
 @pytest.mark.parametrize("part", ["codemirror", "numpy-rest", "whole-stdlib", "homework"])
