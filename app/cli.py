@@ -20,6 +20,8 @@ COMMANDS = {
     "generate": "print the mazes that a seed trains or tests on",
     "solve": "read a maze file and find its shortest route",
     "evaluate": "measure the gap of an agent of your own",
+    "leak": "check whether a Gymnasium environment's test seeds repeat its training levels",
+    "gap": "measure the gap of your own training in a Gymnasium environment",
     "grade": "grade a folder of students' agents",
     "answers": "print the worksheet's answer key for some seeds",
 }

@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
     np.random.seed(BaseSettings(args.seed).seed)  # for an agent that draws from numpy's own
     sys.dont_write_bytecode = True  # leave no __pycache__ among the student's files
     try:
-        with _printing_to_stderr():
+        with printing_to_stderr():
             agent = AgentFile(args.file, args.agent)
             report = (report_card if args.card else evaluate)(agent, **settings)
     except KeyboardInterrupt as stop:
@@ -92,7 +92,7 @@ def save(path: Path | None, text: str) -> None:
 
 
 @contextmanager
-def _printing_to_stderr() -> Iterator[None]:
+def printing_to_stderr() -> Iterator[None]:
     """Keeps standard output for the result, even from programs that the agent starts."""
     sys.stdout.flush()
     real_stdout = os.dup(1)

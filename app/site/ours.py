@@ -12,7 +12,7 @@ from sim import experiments
 ROOT = assets.STATIC.parent
 
 # Never sent with a figure. The workbench has sim/homework.
-HOST_ONLY = ("app/commands/", "app/host/", "app/site/", "sim/homework/")
+HOST_ONLY = ("app/commands/", "app/host/", "app/levels/", "app/site/", "sim/homework/")
 
 
 def sources(*folders: str) -> Tree:

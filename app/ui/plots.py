@@ -88,7 +88,7 @@ class LinePlot:
         else:
             room = (xs[-1] - xs[0]) / 30 or 1
             plot.x_range = models.Range1d(xs[0] - room, xs[-1] + room)
-        plot.y_range = models.Range1d(-0.03 * top, 1.03 * top)
+        plot.y_range = models.Range1d(chart.bottom - 0.03 * top, 1.03 * top)
         ticks = (chart.ticks or xs) if list(xs) == list(chart.xs) else xs
         across = (models.LogAxis if chart.log else models.LinearAxis)(
             axis_label=chart.x_label,

@@ -64,6 +64,19 @@ def gain(after: Sequence[float], before: Sequence[float], trials: int) -> Estima
     return _student(differences, at_least=floor, lowest=-1.0)
 
 
+def mean_return(returns: Sequence[float]) -> Estimate:
+    """A mean over runs of something that is not a rate, and so has no bounds.
+
+    >>> [round(bound, 1) for bound in mean_return([-10, -20, -30])[:3]]
+    [-20.0, -44.8, 4.8]
+    """
+    runs = np.asarray(returns, float)
+    mean, margin = float(runs.mean()), 0.0
+    if len(runs) > 1:
+        margin = t_quantile(len(runs) - 1) * float(runs.std(ddof=1)) / sqrt(len(runs))
+    return Estimate(mean, mean - margin, mean + margin, tuple(runs.tolist()))
+
+
 def t_quantile(freedom: int) -> float:
     """What stands in for 1.96 when the spread is itself estimated: a table, then Fisher's series.
 
@@ -76,12 +89,9 @@ def t_quantile(freedom: int) -> float:
 
 
 def _student(values: Sequence[float], at_least: Estimate, lowest: float) -> Estimate:
-    runs = np.asarray(values, float)
-    mean, margin = float(runs.mean()), 0.0
-    if len(runs) > 1:
-        margin = t_quantile(len(runs) - 1) * float(runs.std(ddof=1)) / sqrt(len(runs))
-    low, high = min(mean - margin, at_least.low), max(mean + margin, at_least.high)
-    return Estimate(mean, max(low, lowest), min(high, 1.0), tuple(runs.tolist()))
+    mean = mean_return(values)
+    low, high = min(mean.low, at_least.low), max(mean.high, at_least.high)
+    return mean._replace(low=max(low, lowest), high=min(high, 1.0))
 
 
 def _pooled(rates: Sequence[float], trials: int) -> Estimate:

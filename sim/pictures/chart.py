@@ -41,6 +41,21 @@ def with_interval(value: Estimate | float, show: Callable[[float], str] = percen
     return show(value)
 
 
+def round_range(values: Sequence[float]) -> tuple[float, float]:
+    """A chart's bottom and top for these values and 0, with round numbers at its quarters.
+
+    >>> round_range([3.1, 9.9]), round_range([-1.4, 27]), round_range([-180, -90])
+    ((0.0, 10.0), (-10, 30), (-200, 0))
+    """
+    low, high = min(0, *values), max(0, *values)
+    unit = 10 ** math.floor(math.log10((high - low) / 4 or 1))
+    for quarter in (unit * size for size in (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10, 15, 20)):
+        bottom = math.floor(low / quarter) * quarter
+        if bottom + 4 * quarter >= high:
+            break
+    return bottom, bottom + 4 * quarter
+
+
 def control_lines(
     untrained: Sequence[Estimate | float], compass: Sequence[Estimate | float]
 ) -> list[Series]:
@@ -60,6 +75,7 @@ class LineChart:
     x_text: Callable[[float], str] = "{:g}".format
     ticks: Sequence[float] | None = None  # by default, every x
     top: float = 1
+    bottom: float = 0
     y_text: Callable[[float], str] = percent
     gap: str | None = None  # shades between the first two series; any words are written there
     cursor: float | None = None  # an x to mark, such as a slider's value
@@ -81,7 +97,8 @@ class LineChart:
         )
         parts = (self._axes(), shapes, self._dots(), self._labels(), self._hover_strips())
         right = 1 + _LETTER * max(len(line.label) for line in self.series)
-        return Drawing(_plot(parts, described), self.title, (0.8, right, 3.2, 3), self)
+        left = max(3, _LETTER * (1 + max(len(self.y_text(y)) for y in self._heights())))
+        return Drawing(_plot(parts, described), self.title, (0.8, right, 3.2, left), self)
 
     @property
     def _has_gap(self) -> bool:
@@ -98,7 +115,7 @@ class LineChart:
         return 100 * (here - first) / (last - first or 1)
 
     def _y(self, y: float) -> float:
-        return 100 - 100 * min(y / self.top, 1)
+        return 100 - 100 * min((y - self.bottom) / (self.top - self.bottom), 1)
 
     def _path(self, heights: Sequence[float], back: Sequence[float] = ()) -> str:
         there = list(zip(self.xs, heights, strict=False))
@@ -141,8 +158,11 @@ class LineChart:
             shapes.append(stroke)
         return shapes
 
+    def _heights(self) -> list[float]:
+        return [self.bottom + (self.top - self.bottom) * quarter / 4 for quarter in range(5)]
+
     def _axes(self) -> Html:
-        heights = [self.top * quarter / 4 for quarter in range(5)]
+        heights = self._heights()
         grid = [_rule(0, self._y(y), 100, self._y(y)) for y in heights]
         if self.strip:
             left, right = (self._x(x) for x in self.strip)

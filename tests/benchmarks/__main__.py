@@ -7,7 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.benchmarks import builds, classroom, starting, waiting
+from tests.benchmarks import builds, classroom, levels, starting, waiting
 from tests.browser.hosts import ROOT
 
 IN_BROWSER = {
@@ -19,14 +19,14 @@ IN_BROWSER = {
     "heap": waiting.heap,
     "class": classroom.measure,
 }
-NAMES = ("build", *IN_BROWSER, "core")
+NAMES = ("build", *IN_BROWSER, "core", "gap")
 
 
 def main(names):
     if unknown := set(names) - set(NAMES):
         sys.exit(f"There is no benchmark {unknown.pop()!r}; try {', '.join(NAMES)}.")
     print("| What | Measured | Against | Ratio | Target |\n|---|---|---|---|---|", flush=True)
-    if set(names) != {"core"}:
+    if set(names) - {"core", "gap"}:
         with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
             released = builds.Version(Path(scratch, "released"), builds.RELEASED)
             ours = builds.Version(Path(scratch, "ours"))
@@ -37,6 +37,8 @@ def main(names):
     if "core" in names:  # the peers have an environment of their own
         peers = ROOT / ".venv-bench" / "bin" / "python"
         subprocess.run([peers, "-m", "tests.benchmarks.core"], cwd=ROOT, check=True)
+    if "gap" in names:
+        levels.overhead()
 
 
 if __name__ == "__main__":

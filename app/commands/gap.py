@@ -1,0 +1,53 @@
+"""`mazegap gap ENV FILE.py`: the gap experiment in any Gymnasium environment."""
+
+import argparse
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
+from multiprocessing import get_context
+from pathlib import Path
+
+from app.commands import environments
+from app.commands.evaluate import destination, save
+from app.commands.experiment import FORMATS
+from sim.settings import Setting
+
+_JOBS = Setting("whole", 1, "", "", 1, 61)  # the most that Windows allows
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    environments.add_arguments(parser)
+    parser.add_argument("file", help="a .py file, which is run, that has train(env, seed)")
+    parser.add_argument("--n", default="1,4,16", help="numbers of levels; 1,4,16 by default")
+    parser.add_argument("--runs", help="repeats with other levels; 5 by default")
+    parser.add_argument("--seed", help="picks the levels, and the seeds that train() is given")
+    parser.add_argument("--episodes", help="for each score of each training; 100 by default")
+    parser.add_argument(
+        "--max-steps", help="cuts an episode; by default the environment's TimeLimit, or 1000"
+    )
+    parser.add_argument("--jobs", default=1, help="how many trainings to run at once")
+    parser.add_argument(
+        "--resume", type=Path, metavar="FILE", help="keep finished trainings there, and reuse them"
+    )
+    parser.add_argument("--csv", type=Path, metavar="FILE.csv", help="also save the table there")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="save the chart there")
+
+
+def run(args: argparse.Namespace) -> None:
+    csv, chart = destination(args.csv, ".csv"), destination(args.chart, ".svg")
+    jobs = int(_JOBS.read("jobs", args.jobs))
+    names = ("runs", "seed", "episodes", "max_steps", "resume")
+    settings = {name: value for name in names if (value := vars(args)[name]) is not None}
+    pool = ProcessPoolExecutor(jobs, get_context("spawn")) if jobs > 1 else nullcontext()
+    with environments.running(args) as users, pool as executor:
+        from app.levels.gap import gap
+
+        train = users.function(args.file, "train")
+        settings |= {"identify": users.identify(), "executor": executor}
+        report = gap(users.env(), train, args.n.split(","), **settings)
+    try:
+        print(FORMATS[args.format](report).rstrip("\n"))
+    finally:  # even if the reader of a pipe has gone
+        save(csv, report.to_csv())
+        save(chart, report.to_svg())
+    if report.interrupted:
+        raise KeyboardInterrupt

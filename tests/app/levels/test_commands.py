@@ -1,0 +1,74 @@
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from app import cli
+from episodes import CATALOGUE
+
+
+@pytest.fixture
+def mazegap(tmp_path, monkeypatch, capfd):
+    shutil.copy(Path(__file__).with_name("doors.py"), tmp_path / "my doors.py")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(sys, "dont_write_bytecode", sys.dont_write_bytecode)
+
+    def run(*arguments):
+        try:
+            cli.main(CATALOGUE, arguments)
+        except SystemExit as stop:
+            return stop.code, *capfd.readouterr()
+        return 0, *capfd.readouterr()
+
+    return run
+
+
+def test_leak(mazegap):
+    split = ("leak", "my doors.py:make", "--train", "0-2", "--test", "5-9")
+    assert mazegap(*split, "--format", "csv")[1].splitlines()[1] == "3,3,5,0.6"
+    assert mazegap(*split, "--clean")[1] == "8\n9\n"
+    code, _, error = mazegap(*split, "--clean", "--identify", "my doors.py")
+    assert code == 2
+    assert "No test seed is clean" in error
+
+
+def test_gap_in_two_processes_keeps_standard_output_for_the_result(mazegap):
+    with Path("my doors.py").open("a") as file:
+        file.write("\nquiet = train\ndef train(env, seed): print('hi'); return quiet(env, seed)\n")
+    flags = ("--n", "1,4", "--runs", "2", "--format", "json", "--csv", "a.csv", "--chart", "a.svg")
+    code, out, error = mazegap("gap", "Doors-v0", "my doors.py", "--jobs", "2", *flags)
+    assert (code, error.count("hi")) == (0, 4)
+    assert [row["new_seeds"] for row in json.loads(out)["rows"]] == [-6, 36]
+    assert Path("a.csv").read_text().startswith("n,seen,seen_low")
+    assert "Doors-v0: the gap" in Path("a.svg").read_text("utf-8")
+
+
+def test_an_interrupted_gap_prints_what_it_has(mazegap):
+    Path("stop.py").write_text(
+        "def train(env, seed):\n    if seed != 1: raise KeyboardInterrupt\n    return lambda _: 1"
+    )
+    code, out, error = mazegap("gap", "my doors.py", "stop.py", "--n", "1", "--csv", "a.csv")
+    assert (code, error) == (130, "")
+    assert "Interrupted, with 1 of 5" in out
+    assert Path("a.csv").read_text().splitlines()[1].startswith("1,50.0")
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (None, "Can't read bad.py"),
+        ("x = 1", "bad.py has no function called train"),
+        ("\nimport nowhere", "bad.py, line 2: ModuleNotFoundError"),
+        ("\ndef train(", "bad.py, line 2: SyntaxError"),
+        ("def train(env): pass", "bad.py, line 1: TypeError"),
+    ],
+)
+def test_a_bad_file_gets_one_line(mazegap, source, cause):
+    if source:
+        Path("bad.py").write_text(source)
+    code, out, error = mazegap("gap", "my doors.py", "bad.py", "--n", "1")
+    assert (code, out, error.count("\n")) == (2, "", 1)
+    assert cause in error
