@@ -5,7 +5,7 @@ import warnings
 
 import gymnasium
 
-from app.levels.gap import gap
+from mazegap import gap
 from tests.benchmarks.report import report
 
 ENV = "CartPole-v1"  # its steps are cheap, so that ours show

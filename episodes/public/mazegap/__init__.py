@@ -18,7 +18,7 @@ __all__ = [name for name, home in _HOMES.items() if _loader.has(home)]
 try:
     _loader.load("app.gym")  # now, since Gymnasium looks for Mazegap-v0 once it has imported us
 except ImportError:
-    __all__ = [name for name in __all__ if _HOMES[name] != "app.gym"]
+    __all__ = [name for name in __all__ if not _HOMES[name].startswith("app.")]
 
 
 def __getattr__(name: str) -> typing.Any:

@@ -1,6 +1,8 @@
 # Every public name, one a line. Editors read this list, and so does __init__.py.
 from app.gym import DiscreteObservation as DiscreteObservation
 from app.gym import MazegapEnv as MazegapEnv
+from app.levels.gap import gap as gap
+from app.levels.leak import leak as leak
 from episodes.diversity_dial import DiversityDial as DiversityDial
 from episodes.gap_chart import GapChart as GapChart
 from episodes.home_field import HomeField as HomeField

@@ -7,8 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from app.levels.gap import gap
-from sim import MazegapError
+from mazegap import MazegapError, gap
 from tests.app.levels.doors import Doors, train
 
 

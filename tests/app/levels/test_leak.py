@@ -5,9 +5,8 @@ import gymnasium
 import numpy as np
 import pytest
 
-from app.levels.leak import leak
 from app.levels.survey import fingerprint
-from sim import MazegapError
+from mazegap import MazegapError, leak
 from tests.app.levels.doors import Doors
 
 

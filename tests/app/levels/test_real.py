@@ -7,8 +7,7 @@ from pathlib import Path
 import gymnasium
 import pytest
 
-from app.levels.gap import gap
-from app.levels.leak import leak
+from mazegap import gap, leak
 from tests.app.levels.doors import Doors, train
 
 pytestmark = pytest.mark.smoke
