@@ -11,4 +11,4 @@ def serve_alone(module: str, file: str) -> None:
 
         path = Path(file).resolve()
         package = next(folder for folder in path.parents if (folder / "main.py").exists())
-        serve(import_module(package.name).CATALOGUE, default=path.stem.replace("_", "-"))
+        serve(import_module(package.name).CATALOGUE, f"embed/{path.stem.replace('_', '-')}")

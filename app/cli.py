@@ -23,6 +23,8 @@ COMMANDS = {
     "leak": "check whether a Gymnasium environment's test seeds repeat its training levels",
     "gap": "measure the gap of your own training in a Gymnasium environment",
     "grade": "grade a folder of students' agents",
+    "new": "begin a lesson of your own",
+    "translate": "list what a translation lacks",
     "answers": "print the worksheet's answer key for some seeds",
 }
 

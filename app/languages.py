@@ -7,6 +7,8 @@ import hashlib
 import io
 import os
 import re
+from collections import Counter
+from datetime import UTC, datetime
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
 ENGLISH = "en"
 CODE = re.compile(r"[a-z]{2,3}(-[A-Z][A-Za-z]{1,3})?")
 OURS = assets.STATIC / "languages"
+UNDATED = datetime(2000, 1, 1, tzinfo=UTC)  # Babel would write the time, and no two builds agree
+# What a translation of Markdown must keep: parts, figures, blanks, links and conditions.
+_KEPT = re.compile(r"<!-- [\w-]+ -->|\{\{<.*?>\}\}|<u>\{\w\}</u>|\]\(\S+?\)|<span data-needs=.*?>")
 _SEPARATORS = "10,000.5"  # see sim.words.number
 
 
@@ -58,6 +63,7 @@ def tag(code: str) -> str:
     return catalogue(code).info().get("language", code).replace("_", "-")
 
 
+@cache
 def compiled(code: str) -> bytes:
     """The .mo file. The browser is sent one, and has no Babel to make it."""
     if (sent := folders()[checked(code)] / "messages.mo").exists():
@@ -93,8 +99,17 @@ def prose_file(path: Path, code: str) -> Path:
     if checked(code) == ENGLISH or not path.is_file():
         return path
     translation = mirrored(path, code)
-    is_current = translation.is_file() and stamp(path) in translation.read_text("utf-8-sig")
-    return translation if is_current else path
+    text = translation.read_text("utf-8-sig") if translation.is_file() else ""
+    return translation if stamp(path) in text and not prose_fault(path, text) else path
+
+
+def prose_fault(path: Path, translation: str) -> str | None:
+    english, kept = (
+        Counter(_KEPT.findall(text)) for text in (path.read_text("utf-8"), translation)
+    )
+    if lost := english - kept:
+        return f"lacks {', '.join(lost)}"
+    return f"has {', '.join(kept - english)}, which the English lacks" if kept - english else None
 
 
 def mirrored(path: Path, code: str) -> Path:
@@ -141,6 +156,7 @@ def fault(message: "Message") -> str | None:
 @cache
 def _usable(code: str) -> "Catalog":
     messages = read_messages(code)
+    messages.creation_date = UNDATED
     for message in list(messages)[1:]:  # after the header
         if message.fuzzy or not all(forms(message.string)) or fault(message):
             messages.delete(forms(message.id)[0], message.context)

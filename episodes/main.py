@@ -7,8 +7,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from app.host.server import serve
-from app.site.results import share_on_server
+from app.site.results import Wanted, share_on_server
 from episodes import CATALOGUE
 
-share_on_server(CATALOGUE)
-serve(CATALOGUE)
+for placed in serve(CATALOGUE):
+    share_on_server(CATALOGUE, Wanted(placed.name, placed.start))

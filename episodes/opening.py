@@ -4,10 +4,10 @@ Every outcome is worked out here and is in the page. static/js/opening.js plays 
 """
 
 from dataclasses import replace
+from html import escape
 
 import numpy as np
 
-from app.ui import parts
 from sim.agents.specialist import value_iteration
 from sim.experiments.home_field import maze_a, trained_at_home
 from sim.experiments.maze_swap import with_one_wall
@@ -16,6 +16,7 @@ from sim.pictures import board as pictures
 from sim.pictures.marks import icon, mark
 from sim.pictures.markup import Content, Html, el
 from sim.settings import DEFAULT_SEED
+from sim.words import gettext, ngettext
 from sim.world.rollout import rollout
 from sim.world.rules import Rule
 
@@ -26,20 +27,21 @@ def draw(seed: int = DEFAULT_SEED) -> Html:
     # It is given its steps from home, so that it sets off even where no way round is left.
     allowed = replace(blocked, distance=home.mazes.distance.repeat(len(blocked), axis=0))
     attempts = rollout(agent, allowed, seed, Rule.BARE)
-    perfect = f"It {parts.outcome(home)}, as few as can be. Has it learned to solve mazes?"
+    perfect = ngettext(
+        "It reached the goal in {n} step, as few as can be. Has it learned to solve mazes?",
+        "It reached the goal in {n} steps, as few as can be. Has it learned to solve mazes?",
+        maze.shortest,
+    )
     outcomes = [el("g", pictures.runner(home, 0, "specialist"), data_says=perfect)]
     for index, walled in enumerate(blocked):
         row, col = np.argwhere(walled.walls & ~maze.walls)[0].tolist()
-        ending = "though the dotted way round is open."
-        if not walled.shortest:
-            ending = "but here there is no way round. Try a wall nearer the middle."
         outcome = el(
             "g",
             _way_round(walled, seed),
             mark("added", col, row, 1.1),
             pictures.runner(attempts, index, "specialist"),
             data_blocks=f"{col},{row}",
-            data_says=f"It {parts.outcome(attempts, index)}, {ending}",
+            data_says=_says(int(attempts.steps[index]), bool(walled.shortest)),
             data_way_round=bool(walled.shortest),
             display="none",
         )
@@ -47,21 +49,34 @@ def draw(seed: int = DEFAULT_SEED) -> Html:
     route = el("g", pictures.trail(home.route(0), home.mazes.cols, "specialist", 0.22), opacity=0.2)
     picture = pictures.board(maze, route, outcomes, label=pictures.describe(maze))
     buttons = (
-        el("button", "Drop a wall", type="button", class_="primary", data_drop=True),
-        el("button", "Take it away", type="button", data_lift=True),
+        el("button", gettext("Drop a wall"), type="button", class_="primary", data_drop=True),
+        el("button", gettext("Take it away"), type="button", data_lift=True),
     )
-    words = "This ", icon("specialist"), "agent trained to reach the ", icon("goal"), "goal."
-    invitation = el("b", " Tap its route to drop a wall.", class_="scripted")
+    # Translators: {agent} and {goal} are small pictures, each just before its word.
+    sentence = escape(gettext("This {agent}agent trained to reach the {goal}goal."))
+    words = Html(sentence.format(agent=icon("specialist"), goal=icon("goal")))
+    invitation = el("b", gettext("Tap its route to drop a wall."), class_="scripted")
     return el(
         "div",
-        el("p", words, invitation),
+        el("p", words, " ", invitation),
         picture,
         el("p", perfect, aria_live="polite", class_="says"),
         el("p", buttons, class_="row scripted"),
         id="opening",
         role="group",
-        aria_label="An agent in its maze",
+        aria_label=gettext("An agent in its maze"),
     )
+
+
+def _says(steps: int, has_way_round: bool) -> str:
+    hit = ngettext(
+        "It walked into a wall after {n} step.", "It walked into a wall after {n} steps.", steps
+    )
+    if not steps:
+        hit = gettext("It walked into a wall at the very start.")
+    if has_way_round:
+        return f"{hit} {gettext('Yet the dotted way round is open.')}"
+    return f"{hit} {gettext('Here there is no way round. Try a wall nearer the middle.')}"
 
 
 def _way_round(maze: Maze, seed: int) -> Content:

@@ -9,6 +9,7 @@ from hypothesis import settings
 
 from app.site import results
 from episodes import CATALOGUE
+from tests import pseudo
 
 ROOT = Path(__file__).parent.parent
 
@@ -40,6 +41,18 @@ def site(tmp_path_factory):
                 [sys.executable, "build.py", "--out", shared / "site"], cwd=ROOT, check=True
             )
     return shared / "site"
+
+
+@pytest.fixture(scope="session")
+def pseudo_home(tmp_path_factory):
+    return pseudo.make(tmp_path_factory.mktemp("languages"))
+
+
+@pytest.fixture
+def pseudo_language(pseudo_home, monkeypatch):
+    """The code of a language in which no word has a plain letter, for subprocesses too."""
+    monkeypatch.setenv("MAZEGAP_LANGUAGES", str(pseudo_home))
+    return pseudo.CODE
 
 
 def pytest_collection_modifyitems(items):

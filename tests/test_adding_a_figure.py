@@ -14,14 +14,15 @@ from sim.errors import MazegapError
 ROOT = Path(__file__).parent.parent
 CHECK = """
 import sim
-from app.host import page
+from app.host import edition, page
 from episodes import CATALOGUE, Patience
 
 table = Patience(count=50).run()
 assert table.to_csv() == sim.experiment("patience", count=50).to_csv()
 assert table.rows[0]["solved"] < table.rows[-1]["solved"]
 Patience().plot()
-print(page.render(CATALOGUE, "patience", page.Addresses.on_site("patience"), {}))
+ours = edition.Edition(CATALOGUE)
+print(page.render(ours, "embed/patience", edition.Addresses.on_server(ours, "embed/patience"), {}))
 """
 
 

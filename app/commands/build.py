@@ -12,13 +12,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default=Path("site"), help="the folder; site by default"
     )
+    parser.add_argument("--lesson", type=Path, metavar="FILE", help="build your own lesson instead")
+    parser.add_argument(
+        "--lang",
+        action="append",
+        metavar="CODE",
+        help="build only English and this language; may be repeated; by default, all are built",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.lesson and args.lang:
+        raise MazegapError(f"A lesson has one language: set `language:` in {args.lesson}.")
     from app.site import build  # here, so that --help is quick
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up, as after Ctrl+C
     try:
-        build(args.catalogue, args.out, partial(print, flush=True))
+        build(args.catalogue, args.out, partial(print, flush=True), args.lesson, args.lang)
     except OSError as error:
         raise MazegapError(f"Could not build the site: {error}.") from None

@@ -1,14 +1,17 @@
 """`mazegap serve`: `panel serve episodes/`, wherever the package is installed."""
 
 import argparse
+import os
 import re
 import socket
 import sys
+from pathlib import Path
 
 from sim.errors import MazegapError, quoted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--lesson", type=Path, metavar="FILE", help="serve your own lesson instead")
     parser.add_argument("--port", type=int, default=5006, help="5006 by default")
     parser.add_argument(
         "--address", default="127.0.0.1", help="where to listen; by default, this machine only"
@@ -33,6 +36,8 @@ def run(args: argparse.Namespace) -> None:
         socket.create_server((args.address, args.port), family=family).close()
     except OSError as error:
         raise MazegapError(f"Can't listen on {args.address} port {args.port}: {error}.") from None
+    if args.lesson:
+        _choose_lesson(args)
     origins = [f"{host}:{args.port}" for host in ("localhost", "127.0.0.1")]
     flags = [
         f"--allow-websocket-origin={origin}" for origin in origins + args.allow_websocket_origin
@@ -42,3 +47,11 @@ def run(args: argparse.Namespace) -> None:
 
     sys.argv = ["panel", "serve", str(args.catalogue.folder), *flags]
     panel()
+
+
+def _choose_lesson(args: argparse.Namespace) -> None:
+    from app.host import page, server
+    from app.host.edition import Edition
+
+    page.check(Edition.of(args.catalogue, args.lesson))
+    os.environ[server.LESSON] = str(args.lesson.absolute())

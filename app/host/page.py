@@ -2,78 +2,30 @@
 
 import math
 import re
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import lru_cache, partial
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
-from app import assets
+from app import assets, languages
 from app.catalogue import Catalogue
-from app.host import homework, teach
+from app.host import homework, slides, teach, worksheet
+from app.host.edition import SLIDES, WORKBENCH, Addresses, Edition
+from app.host.lesson import Lesson, Placed
+from app.host.lesson.source import mistake, no_such
 from app.host.templates import TEMPLATES
 from app.ui.frame import frame
-from app.ui.prose import FIGURE_PARTS, read_prose
+from app.ui.prose import FIGURE_PARTS
 from app.ui.stages import hidden_outside
 from sim.pictures.marks import icon_sheet
-from sim.pictures.markup import Html
 from sim.pictures.palette import css_variables
-from sim.settings import DEFAULT_SEED
+from sim.words import gettext, speaking
 
-PAGES = ("index", "labs", "teach", "workbench")  # every other page is an embed
-WORKBENCH = ("workbench", "embed/workbench")
-
-_SOURCES = {  # the template and the prose of each kind of page
-    "index": ("article.html", "article.md"),
-    "labs": ("article.html", "labs/labs.md"),
-    "teach": ("teach.html", "teach.md"),
-    "workbench": ("workbench.html", "workbench.md"),
-    "embed": ("embed.html", None),
-}
-
-
-@dataclass(frozen=True)
-class Addresses:
-    """Where the pages are, as seen from one of them."""
-
-    index: str
-    labs: str
-    teach: str
-    workbench: str
-    embed: str  # with NAME in place of the figure's name
-    licences: str | None = None
-
-    @classmethod
-    def on_site(cls, page: str) -> "Addresses":
-        up = "" if page in PAGES else "../"
-        files = (*map(path_of, PAGES), "embed/NAME.html", "licenses.txt")
-        return cls(*(up + file for file in files))
-
-
-ON_SERVER = Addresses(
-    "?page=index", "?page=labs", "?page=teach", "?page=workbench", "?episode=NAME"
-)
-
-
-def whole_pages(catalogue: Catalogue) -> tuple[str, ...]:
-    return tuple(page for page in PAGES if page != "labs" or catalogue.labs)
-
-
-def on_site(catalogue: Catalogue) -> tuple[str, ...]:
-    return (*whole_pages(catalogue), *catalogue.names, "embed/workbench")
-
-
-def path_of(page: str) -> str:
-    return f"{page}.html" if page in (*PAGES, *WORKBENCH) else f"embed/{page}.html"
-
-
-def figures_on(catalogue: Catalogue, page: str) -> tuple[str, ...]:
-    figures = {"index": catalogue.episodes + catalogue.extras, "labs": catalogue.labs}
-    return figures.get(page, (page,) if page in catalogue.names else ())
+# A sentence of our prose that speaks of another figure, or of the labs.
+_NEEDS = re.compile(r'<span data-needs="([\w -]+)">(.*?)</span>', re.DOTALL)
 
 
 def render(
-    catalogue: Catalogue,
+    edition: Edition,
     page: str,
     addresses: Addresses,
     runtime: dict[str, Any],
@@ -83,63 +35,124 @@ def render(
 
     A lab gets about `lab_seconds` to compute its picture; the page has Python finish the rest.
     """
-    names = figures_on(catalogue, page)
-    kind = page if page in PAGES else "embed"
-    template, prose_file = _SOURCES["workbench" if page in WORKBENCH else kind]
-    return TEMPLATES.get_template(template).render(
-        kind=kind,
-        pages=whole_pages(catalogue),
-        prose=prose_file and read_prose(catalogue.folder / prose_file),
-        homework=homework,
-        linked=partial(teach.linked, figures=catalogue.names),
-        figures=[first_picture(catalogue, name, lab_seconds) for name in names],
-        outline=[_outline(catalogue, name) for name in catalogue.names],
-        describe=lambda name: first_picture(catalogue, name, lab_seconds),
-        opening=_opening(catalogue) if kind == "index" else None,
-        addresses=addresses,
-        config={"kind": kind, "seed": DEFAULT_SEED, "addresses": vars(addresses), **runtime},
-        palette={"light": css_variables(dark=False), "dark": css_variables(dark=True)},
-        icons=icon_sheet(),
-        script=assets.script,
-        styles=assets.styles,
-        own_styles=assets.own_styles,
-        hidden_outside=hidden_outside,
-    )
+    kind = "slides" if page in SLIDES else page.partition("/")[0]
+    template = "workbench" if page in WORKBENCH else "lesson" if page in edition.lessons else kind
+    home = edition.home_of(page)
+    lesson = edition.lessons[home]
+    config = {"kind": kind, "seed": lesson.seed, "language": edition.language}
+    describe = partial(described, edition, lab_seconds=lab_seconds)
+    with speaking(languages.catalogue(edition.language)):
+        html = TEMPLATES.get_template(f"{template}.html").render(
+            kind=kind,
+            home=home,
+            edition=edition,
+            lesson=lesson,
+            prose=template in ("teach", "workbench") and edition.prose(f"{template}.md"),
+            figures=[describe(placed) for placed in edition.figures_on(page)],
+            outline=partial(_outline, edition),
+            describe=describe,
+            opening=partial(_opening, edition.catalogue, lesson),
+            deck=partial(slides.deck, lesson, lambda placed: _prose(edition, placed)),
+            sheet=partial(worksheet.sheet, edition),
+            homework=homework,
+            linked=teach.linked,
+            addresses=addresses.pages,
+            language=languages.tag(edition.language),
+            translations=[_translation(*each) for each in addresses.translations.items()],
+            messages=languages.for_scripts(edition.language),
+            config=config | {"addresses": addresses.pages, **runtime},
+            palette={"light": css_variables(dark=False), "dark": css_variables(dark=True)},
+            icons=icon_sheet(),
+            script=assets.script,
+            styles=assets.styles,
+            own_styles=assets.own_styles,
+            hidden_outside=hidden_outside,
+        )
+    return _of_its_own_figures(html, edition)
 
 
-def _opening(catalogue: Catalogue) -> Html | None:
-    """What the article opens with, if its package has a module for that."""
-    name = f"{catalogue.package}.opening"
-    return import_module(name).draw() if find_spec(name) else None
+def check(edition: Edition) -> None:
+    """Finds the mistakes in a lesson that show only once a figure is drawn."""
+    for placed in edition.embeds.values():
+        if placed.hide:
+            described(edition, placed, 0)
 
 
-def _outline(catalogue: Catalogue, name: str) -> dict[str, Any]:
+def _of_its_own_figures(html: str, edition: Edition) -> str:
+    present = {*edition.whole_pages, *(placed.name for placed in edition.embeds.values())}
+    kept = _NEEDS.sub(lambda span: span[2] if set(span[1].split()) <= present else "", html)
+    return re.sub(r"<p>\s*</p>\n", "", kept)
+
+
+def _translation(code: str, address: str) -> dict[str, str]:
+    with speaking(languages.catalogue(code)):
+        # Translators: the name of YOUR language, in itself.
+        name = gettext("English")
+        # Translators: name YOUR language. It is offered to those whose browser prefers it.
+        offer = gettext("Read this in English")
+        words = {"name": name, "offer": offer, "decline": gettext("No, thanks")}
+    return {"code": code, "tag": languages.tag(code), "address": address, **words}
+
+
+def _opening(catalogue: Catalogue, lesson: Lesson) -> Any:
+    return import_module(f"{catalogue.package}.opening").draw(lesson.seed)
+
+
+def _prose(edition: Edition, placed: Placed) -> dict[str, str]:
+    parts = edition.prose(edition.catalogue.prose_file(placed.name), FIGURE_PARTS)
+    return {name: type(part)(_of_its_own_figures(part, edition)) for name, part in parts.items()}
+
+
+def _outline(edition: Edition, placed: Placed) -> dict[str, Any]:
+    """Only our own lessons number their figures."""
+    catalogue, name = edition.catalogue, placed.name
     is_lab = name in catalogue.labs
+    numbered = () if edition.own else catalogue.labs if is_lab else catalogue.episodes
+    n = numbered.index(name) + 1 if name in numbered else 0
+    kicker = gettext("Lab {n}", n=n) if is_lab else gettext("Episode {n}", n=n)
+    prose = _prose(edition, placed)
     return {
+        "id": placed.id,
         "name": name,
-        "page": "labs" if is_lab else "index",
-        "label": "Lab" if is_lab else "Episode",
-        "number": (catalogue.labs if is_lab else catalogue.names).index(name) + 1,
-        "title": read_prose(catalogue.prose_file(name))["title"],
+        "is_lab": is_lab,
+        "number": n or "",
+        "kicker": kicker if n else "",
+        "title": prose["title"],
+        "prose": prose,
+        "with_prose": placed.prose,
     }
 
 
-@cache
-def first_picture(catalogue: Catalogue, name: str, lab_seconds: float) -> dict[str, Any]:
-    """What a page needs of a figure at its default settings."""
-    prose = read_prose(catalogue.prose_file(name), FIGURE_PARTS)
-    figure = catalogue.figure(name)
-    figure.work(lab_seconds if name in catalogue.labs else math.inf)
-    while figure.outcome is None:
-        figure.work(0)
-    picture = figure.picture()
+def described(edition: Edition, placed: Placed, lab_seconds: float = math.inf) -> dict[str, Any]:
+    """What a page needs of a figure, at the settings that its lesson gives it."""
+    catalogue, name = edition.catalogue, placed.name
+    seconds = lab_seconds if name in catalogue.labs else math.inf
+    figure, picture = _drawn(catalogue, name, placed.start, edition.language, seconds)
     named = re.findall(r'data-control="([\w-]+)"', picture["body"] + picture["options"])
     controls = list(dict.fromkeys([*named, "player", "how", "share"]))
-    return _outline(catalogue, name) | {
-        "prose": prose,
+    for control in placed.hide:
+        if control not in controls:
+            file = edition.lessons[edition.home_of(f"embed/{placed.id}")].file
+            raise mistake(file, placed.line, no_such("control to hide", control, controls))
+    return _outline(edition, placed) | {
         "prose_stage": figure.PROSE_STAGE,
         "frame": partial(frame, figure, picture, controls=controls),
         "regions": picture,
         "settings": figure.declared,
         "state": {"defaults": figure.values, "controls": controls},
     }
+
+
+@lru_cache(maxsize=128)
+def _drawn(
+    catalogue: Catalogue,
+    name: str,
+    start: tuple[tuple[str, str], ...],
+    language: str,
+    seconds: float,
+) -> tuple[Any, Any]:
+    figure = catalogue.viewer(name)(**{"stage": 0, **dict(start)})
+    figure.work(seconds)
+    while figure.outcome is None:
+        figure.work(0)
+    return figure, figure.picture()

@@ -1,12 +1,21 @@
 """Fills one visitor's Panel session. Visitors share only caches, keyed by settings."""
 
-from functools import cache
+import os
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
 
 import jinja2
 import panel as pn
 
+from app import languages
 from app.catalogue import Catalogue
 from app.host import page as pages
+from app.host.edition import Addresses, Edition
+from app.host.lesson import Placed
+from app.host.templates import TEMPLATES
+from sim.errors import MazegapError
+from sim.words import gettext, speaking
 
 SCRIPTS = (  # where the Panel server offers its own JavaScript
     "static/js/bokeh.min.js",
@@ -14,33 +23,58 @@ SCRIPTS = (  # where the Panel server offers its own JavaScript
     "static/extensions/panel/panel.min.js",
 )
 LAB_SECONDS = 0.05  # making a page holds up every visitor, so its labs finish once it is open
+LESSON = "MAZEGAP_LESSON"  # the variable in which `mazegap serve` names an instructor's lesson
 
 _TOKEN = "SESSION-TOKEN"
 _SHELL = jinja2.Template("{{ page | replace(placeholder, doc.token, 1) }}")
+_ours = cache(Edition)
 
 
-def serve(catalogue: Catalogue, default: str = "index") -> None:
-    page, notes = default, []
-    for parameter, allowed in (
-        ("page", pages.whole_pages(catalogue)),
-        ("episode", catalogue.names),
-    ):
-        for given in pn.state.session_args.get(parameter, [])[:1]:
-            if (name := given.decode(errors="replace")) in allowed or name == "workbench":
-                page = name
-            else:
-                notes.append(f"In the link, {parameter} must be one of {', '.join(allowed)}.")
-    document = pn.state.curdoc
+def serve(catalogue: Catalogue, default: str = "index") -> list[Placed]:
+    """Returns the figures of all the pages, whose results are worth having ready."""
+    document, offered = pn.state.curdoc, []
     assert document is not None
-    for name in pages.figures_on(catalogue, page):
-        catalogue.figure(name).in_page().server_doc(document, location=False)
+    try:
+        edition, page, notes = _asked_for(catalogue, default)
+        html = _html(edition, page, notes)
+    except MazegapError as error:  # the lesson has been edited since the server started
+        html = TEMPLATES.get_template("mistake.html").render(mistake=error)
+    else:
+        offered = list(edition.embeds.values())
+        for placed in edition.figures_on(page):
+            catalogue.figure(placed.name).in_page().server_doc(document, location=False)
     document.template = _SHELL
-    document.template_variables.update(
-        page=_html(catalogue, page, tuple(notes)), placeholder=_TOKEN
-    )
+    document.template_variables.update(page=html, placeholder=_TOKEN)
+    return offered
 
 
-@cache
-def _html(catalogue: Catalogue, page: str, notes: tuple[str, ...]) -> str:
+def _served(catalogue: Catalogue) -> Edition:
+    """A lesson is read at every visit, so that a reload shows its author's changes."""
+    file = os.environ.get(LESSON)
+    return Edition.of(catalogue, Path(file)) if file else _ours(catalogue, languages.ENGLISH)
+
+
+def _asked_for(catalogue: Catalogue, default: str) -> tuple[Edition, str, tuple[str, ...]]:
+    edition, notes = _served(catalogue), []
+
+    def chosen(name: str, allowed: Sequence[str]) -> str | None:
+        for given in pn.state.session_args.get(name, [])[:1]:
+            if (value := given.decode(errors="replace")) in allowed:
+                return value
+            with speaking(languages.catalogue(edition.language)):
+                fields = {"name": name, "choices": ", ".join(allowed)}
+                notes.append(gettext("In the link, {name} must be one of {choices}.", **fields))
+        return None
+
+    language = chosen("lang", [edition.language] if edition.own else languages.codes())
+    if language and not edition.own:
+        edition = _ours(catalogue, language)
+    embeds = [page.removeprefix("embed/") for page in edition.pages if "/" in page]
+    page, embed = chosen("page", edition.whole_pages), chosen("episode", embeds)
+    return edition, f"embed/{embed}" if embed else page or default, tuple(notes)
+
+
+@lru_cache(maxsize=128)
+def _html(edition: Edition, page: str, notes: tuple[str, ...]) -> str:
     runtime = {"server": {"token": _TOKEN, "scripts": SCRIPTS, "notes": notes}}
-    return pages.render(catalogue, page, pages.ON_SERVER, runtime, LAB_SECONDS)
+    return pages.render(edition, page, Addresses.on_server(edition, page), runtime, LAB_SECONDS)

@@ -1,25 +1,21 @@
-"""Fits the teaching page's prose to the figures that a catalogue has."""
+"""Fits the links in the teacher's and the students' pages to the host."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from sim.pictures.markup import Html
 
-_LINK = re.compile(r'<a href="(EPISODES|LABS|WORKBENCH)(?:#([\w-]+))?">(.*?)</a>')
+_PAGES = {"EPISODES": "index", "LABS": "labs", "WORKBENCH": "workbench", "SLIDES": "slides"}
+_LINK = re.compile(rf'<a href="({"|".join(_PAGES)})(?:\?([^"#]*))?(#[\w-]+)?">')
 
 
-def linked(prose: str, addresses: Mapping[str, str], figures: Sequence[str]) -> Html:
-    """teach.md links to EPISODES, LABS and WORKBENCH, whose addresses depend on the host.
-
-    A link to a page that is not in `addresses`, or to a missing figure, becomes plain words.
-    """
+def linked(prose: str, addresses: Mapping[str, str]) -> Html:
+    """The prose names a page in capitals, since its address depends on the host."""
 
     def link(match: re.Match[str]) -> str:
-        page, figure, words = match.groups()
-        if page not in addresses or (figure and figure not in figures):
-            return f"{words} (not on this site)"
-        return (
-            f'<a data-carries href="{addresses[page]}{f"#{figure}" if figure else ""}">{words}</a>'
-        )
+        address = addresses[_PAGES[match[1]]].replace("&", "&amp;")
+        if match[2]:
+            address += ("&amp;" if "?" in address else "?") + match[2]
+        return f'<a data-carries href="{address}{match[3] or ""}">'
 
     return Html(_LINK.sub(link, prose))

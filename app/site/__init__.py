@@ -3,68 +3,117 @@
 import hashlib
 import json
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from app import assets
+from app import assets, languages
 from app.catalogue import Catalogue
 from app.host import page as pages
+from app.host.edition import WORKBENCH, Addresses, Edition
 from app.site import archives, publish, results, workbench
-from app.site.files import File, SiteFiles
-from app.site.runtime import add_runtime
+from app.site.files import SiteFiles
+from app.site.runtime import Runtime, add_runtime
+from sim.errors import MazegapError
+
+_BUILD_ID = "BUILD-ID"  # stands in the pages until their hash is known
 
 
-def build(catalogue: Catalogue, out: Path, say: Callable[[str], None] = print) -> None:
-    """Everything is made elsewhere first, so a failure leaves the site in `out` as it was."""
+def build(
+    catalogue: Catalogue,
+    out: Path,
+    say: Callable[[str], None] = print,
+    lesson: Path | None = None,
+    codes: Sequence[str] | None = None,
+) -> None:
+    """Our site in English and `codes` (by default, all), or a lesson in its own language.
+
+    Everything is made elsewhere first, so a failure leaves the site in `out` as it was.
+    """
+    first = Edition.of(catalogue, lesson)
+    if lesson and lesson.resolve().is_relative_to(out.resolve()):
+        raise MazegapError(f"{lesson} would be uploaded with its notes; choose another --out.")
+    pages.check(first)
+    others = () if lesson else languages.codes() if codes is None else codes
+    folders = {languages.checked(code): f"{code}/" for code in others} | {first.language: ""}
+    folders = dict(sorted(folders.items(), key=lambda item: item[1]))
     publish.check(out)
     files = SiteFiles()
     runtime = add_runtime(files, catalogue, say)
-    bench, editor_licences = workbench.add_workbench(files, runtime)
+    bench, editor_licences = ({}, "") if lesson else workbench.add_workbench(files, runtime)
     say("Computing the figures' results, unless they are cached…")
-    measurements, pictures = _add_results(files, catalogue)
-    placeholder = "BUILD-ID"
-    licences = runtime.licences + editor_licences
-    documents = {"licenses.txt": f"Mazegap build {placeholder}\n\n{licences}"}
-    for page in pages.on_site(catalogue):
-        names = pages.figures_on(catalogue, page)
-        needed = runtime.files(any(name in catalogue.labs for name in names))
-        needed["archives"] += [measurements[name] for name in names]
-        needed = bench if page in pages.WORKBENCH else needed
-        site: dict[str, Any] = {
-            "build": placeholder,
-            "root": "./" if page in pages.PAGES else "../",
-            "catalogue": catalogue.package,
-            "files": needed,
-            "sizes": files.sizes_as_sent(needed),
-            "pictures": {name: pictures[name] for name in names},
-        }
-        documents[pages.path_of(page)] = pages.render(
-            catalogue, page, pages.Addresses.on_site(page), {"site": site}
-        )
+    documents = {
+        code: _pages(first.speaking(code), folders, files, runtime, bench) for code in folders
+    }
+    licences = f"Mazegap build {_BUILD_ID}\n\n{runtime.licences}{editor_licences}"
+    documents[first.language]["licenses.txt"] = licences
 
+    named = json.dumps(documents)
+    used = [file for file in files.listed() if file["url"] in named]
+    tree = {file["url"]: files.contents[file["url"]] for file in used} | {".nojekyll": b""}
     service_worker = assets.script("sw.js")
-    build_id = hashlib.sha256(json.dumps([documents, service_worker]).encode()).hexdigest()[:16]
-    manifest = {"id": build_id, "files": files.listed(), "pages": list(documents)}
-    documents = {path: text.replace(placeholder, build_id, 1) for path, text in documents.items()}
-    documents["sw.js"] = f"const BUILD = {json.dumps(manifest)};\n{service_worker}"
-    documents[".nojekyll"] = ""
-    encoded = {path: text.encode() for path, text in documents.items()}
-    publish.publish(files.contents | workbench.wheel() | encoded, out)
+    build_id = hashlib.sha256((named + service_worker).encode()).hexdigest()[:16]
+    for code, folder in folders.items():
+        foreign = tuple(f"assets/{other}." for other in folders if other != code)
+        manifest = {
+            "id": build_id,
+            "root": "../" if folder else "./",
+            "files": [file for file in used if not file["url"].startswith(foreign)],
+            "foreign": foreign,
+            "pages": list(documents[code]),
+        }
+        for path, text in documents[code].items():
+            tree[folder + path] = text.replace(_BUILD_ID, build_id, 1).encode()
+        tree[f"{folder}sw.js"] = f"const BUILD = {json.dumps(manifest)};\n{service_worker}".encode()
+    publish.publish(tree | ({} if lesson else workbench.wheel()), out)
     say(f"Built the site in {out}.")
 
 
-def _add_results(
-    files: SiteFiles, catalogue: Catalogue
-) -> tuple[dict[str, File], dict[str, list[dict[str, Any]]]]:
-    """For each figure, an archive for Python's cache, and files of pictures for the page."""
-    measurements, pictures = {}, {}
-    built = results.for_site(catalogue)
-    for name in catalogue.names:
-        tree = {f"built/{name}.pickle": pickle.dumps(built[name].measurements)}
-        measurements[name] = files.add_gzipped(f"built-{name}.bin", archives.as_tar(tree))
-        pictures[name] = [
-            {"keys": keys, "file": files.add_gzipped(f"pictures-{name}.bin", content)}
-            for keys, content in built[name].pictures
+def _pages(
+    edition: Edition,
+    folders: Mapping[str, str],
+    files: SiteFiles,
+    runtime: Runtime,
+    bench: dict[str, Any],
+) -> dict[str, str]:
+    """One language's pages. The name of a file that is its alone begins with its code."""
+    catalogue, code = edition.catalogue, edition.language
+    wanted = {
+        id: results.Wanted(each.name, each.start, code) for id, each in edition.embeds.items()
+    }
+    built = results.for_site(catalogue, wanted.values())
+    measurements, pictures, words = {}, {}, []
+    for id, each in wanted.items():
+        # What the English figure measured, so that every language has the same file.
+        original = each if edition.own else each._replace(language=languages.ENGLISH)
+        measured = results.for_site(catalogue, [original])[original].measurements
+        tree = {f"built/{id}.pickle": pickle.dumps(measured)}
+        measurements[id] = files.add_gzipped(f"built-{id}.bin", archives.as_tar(tree))
+        pictures[id] = [
+            {"keys": keys, "file": files.add_gzipped(f"{code}.pictures-{id}.bin", content)}
+            for keys, content in built[each].pictures
         ]
-    return measurements, pictures
+    if code != languages.ENGLISH:
+        tree = {f"static/languages/{code}/messages.mo": languages.compiled(code)}
+        words.append(files.add_gzipped(f"{code}.words.bin", archives.as_tar(tree)))
+
+    documents = {}
+    for page in edition.pages:
+        figures = edition.figures_on(page)
+        has_labs = any(each.name in catalogue.labs for each in figures)
+        needed = bench if page in WORKBENCH else runtime.files(has_labs)
+        own = [*words, *(measurements[each.id] for each in figures)]
+        needed = needed | {"archives": needed["archives"] + own}
+        home = "../" * page.count("/")
+        site = {
+            "build": _BUILD_ID,
+            "root": home + "../" * bool(folders[code]) or "./",
+            "home": home or "./",
+            "catalogue": catalogue.package,
+            "files": needed,
+            "sizes": files.sizes_as_sent(needed),
+            "pictures": {each.id: pictures[each.id] for each in figures},
+        }
+        addresses = Addresses.on_site(edition, page, folders)
+        documents[f"{page}.html"] = pages.render(edition, page, addresses, {"site": site})
+    return documents

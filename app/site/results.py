@@ -14,7 +14,7 @@ import re
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from app import languages
 from app.catalogue import Catalogue
 from app.site import archives, ours
 from app.ui.figure import Figure
@@ -34,37 +35,49 @@ from sim.settings import Value
 # It is left out if only the default path needs it, since the path's pictures are sent anyway.
 LARGE = 50_000
 
+_ONE_AT_A_TIME = threading.Lock()
+
 
 class Built(NamedTuple):
     measurements: dict[str, bytes]  # as the runner's cache holds them
     pictures: list[tuple[list[str], bytes]]  # for each file of pictures, their keys and its JSON
 
 
-def for_site(catalogue: Catalogue) -> dict[str, Built]:
-    """Every figure's, computed on all cores unless they are on disk."""
-    names = sorted(catalogue.names, key=lambda name: name not in catalogue.labs)  # slowest first
+class Wanted(NamedTuple):
+    name: str
+    start: tuple[tuple[str, str], ...] = ()  # a lesson's settings
+    language: str = languages.ENGLISH
+
+
+def for_site(catalogue: Catalogue, wanted: Iterable[Wanted] | None = None) -> dict[Wanted, Built]:
+    """By default every figure's. They are computed on all cores unless they are on disk."""
+    unique = dict.fromkeys(map(Wanted, catalogue.names) if wanted is None else wanted)
+    jobs = sorted(unique, key=lambda each: each.name not in catalogue.labs)  # slowest first
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return dict(zip(names, pool.map(lambda name: _load(catalogue, name), names), strict=True))
+        return dict(zip(jobs, pool.map(lambda each: _load(catalogue, each), jobs), strict=True))
 
 
 @cache
-def share_on_server(catalogue: Catalogue) -> None:
+def share_on_server(catalogue: Catalogue, wanted: Wanted) -> None:
     """Fills the server's cache in the background. Until then, visitors' figures compute live."""
 
     def fill() -> None:
         try:
-            for name in catalogue.names:
-                _load(catalogue, name)
+            with _ONE_AT_A_TIME:
+                _load(catalogue, wanted)
         except (OSError, MazegapError) as error:
             logging.getLogger(__name__).warning("No results in advance: %s", error)
 
     threading.Thread(target=fill, daemon=True).start()
 
 
-def _load(catalogue: Catalogue, name: str) -> Built:
+def _load(catalogue: Catalogue, wanted: Wanted) -> Built:
     """Puts a figure's measurements into the cache, too."""
+    name, language = wanted.name, wanted.language
     code = code_of(catalogue.module(name), _experiment(name), package=catalogue.package)
-    built = Built(*_kept(code, name, lambda: _in_a_process(catalogue, name)))
+    if language != languages.ENGLISH:
+        code["messages.mo"] = languages.compiled(language)
+    built = Built(*_kept(code, str(wanted), lambda: _in_a_process(catalogue, wanted)))
     runner.CACHE.built |= built.measurements
     return built
 
@@ -88,8 +101,10 @@ def _packed(value: object) -> bytes:
     return gzip.compress(pickle.dumps(value), 1, mtime=0)
 
 
-def _in_a_process(catalogue: Catalogue, name: str) -> bytes:
-    program = f"import {catalogue.package} as p, {__name__} as r; r.write(p.CATALOGUE, {name!r})"
+def _in_a_process(catalogue: Catalogue, wanted: Wanted) -> bytes:
+    program = (
+        f"import {catalogue.package} as p, {__name__} as r; r.write(p.CATALOGUE, r.{wanted!a})"
+    )
     path = os.pathsep.join([str(catalogue.folder.parent), str(ours.ROOT)])
     environment = os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run(
@@ -97,25 +112,30 @@ def _in_a_process(catalogue: Catalogue, name: str) -> bytes:
     )
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip()
-        raise MazegapError(f"{name} could not be computed:\n{cause}")
+        raise MazegapError(f"{wanted.name} could not be computed:\n{cause}")
     return done.stdout
 
 
-def write(catalogue: Catalogue, name: str) -> None:
+def write(catalogue: Catalogue, wanted: Wanted) -> None:
     """What that process does. After a change to a figure's look alone, it only has to draw."""
     output, sys.stdout = sys.stdout.buffer, sys.stderr
-    built = cache(lambda: compute(catalogue, name))
+    name, start, language = wanted
+    built = cache(lambda: compute(catalogue, name, start=dict(start), language=language))
     experiment = code_of(_experiment(name))
-    runner.CACHE.built |= _kept(experiment, name, lambda: _packed(built().measurements))
+    runner.CACHE.built |= _kept(
+        experiment, f"{name} {start}", lambda: _packed(built().measurements)
+    )
     output.write(_packed(tuple(built())))
 
 
-def compute(catalogue: Catalogue, name: str) -> Built:
+def compute(
+    catalogue: Catalogue, name: str, start: Mapping[str, str] = {}, language: str = "en"
+) -> Built:
     """A figure at its defaults, after each single move from them, and along its default path."""
     viewer, measurements = catalogue.viewer(name), {}
 
     def finished(settings: Mapping[str, Value], most: float = math.inf) -> Figure[Any, Any]:
-        figure = viewer(**settings)
+        figure = viewer(**{**start, **settings})
         figure.run()
         for case, key in figure.job.cases.items():
             if key not in measurements and len(kept := _portable(figure.job.measured[case])) < most:

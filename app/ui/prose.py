@@ -54,6 +54,6 @@ def typeset(latex: str, options: dict[str, Any]) -> str:
         maths: str = convert(latex.replace("{aligned}", "{align*}"), display=display)
     except Exception:  # its errors have no common base
         raise MazegapError(f"the formula {quoted(latex)} is incomplete.") from None
-    if unknown := re.search(r"<mi>(\\[a-zA-Z]+)</mi>", maths):
+    if unknown := re.search(r">(\\[a-zA-Z]+)</mi>", maths):
         raise MazegapError(f"the formula has a command that we can't typeset, {unknown[1]}.")
     return re.sub(r"<(?!/?m[a-z]+[ />])", "&lt;", maths)  # it leaves \text{a < b} as it is

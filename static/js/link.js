@@ -3,7 +3,7 @@ import { config } from "./config.js";
 import { all, html } from "./dom.js";
 
 const arrivedWith = new URLSearchParams(location.search);
-const SERVER_ROUTES = ["page", "episode"];
+const SERVER_ROUTES = ["page", "episode", "lang"];
 const PAGE_PARAMETERS = ["seed", "theme", "prose", "hide", ...SERVER_ROUTES];
 const isTracking = (key) => /^(utm_|bokeh-|module_item_id$)|clid$/.test(key);
 const shortened = (text) => `'${text.length > 40 ? `${text.slice(0, 39)}…` : text}'`;

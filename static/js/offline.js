@@ -19,7 +19,7 @@ export const siteFile = async (file, onProgress) => gunzip(await siteBytes(file,
 export async function keepOffline() {
   if (!config.site) return;
   try {
-    await navigator.serviceWorker.register(`${config.site.root}sw.js`, { updateViaCache: "none" });
+    await navigator.serviceWorker.register(`${config.site.home}sw.js`, { updateViaCache: "none" });
     await navigator.serviceWorker.ready;
     html.dataset.offline = "ready";
     document.getElementById("runtime-words")?.append(" It works offline now.");

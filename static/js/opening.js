@@ -1,4 +1,6 @@
 // Plays back the outcome that episodes/opening.py worked out for the wall that the reader drops.
+import { gettext } from "./words.js";
+
 const STEP_MS = 130;
 const box = document.getElementById("opening");
 const board = box.querySelector(".board");
@@ -14,7 +16,7 @@ function show(outcome) {
   shown = outcome;
   const tell = () => (says.textContent = outcome.dataset.says);
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return tell();
-  says.textContent = "Off it goes…";
+  says.textContent = gettext("Off it goes…");
   const runner = outcome.querySelector("[data-route]");
   const places = runner.dataset.route.split(" ");
   const steps = places.length - 1;

@@ -5,16 +5,17 @@
 import { download, fileStore } from "./download.js";
 
 const SCOPE = self.registration.scope;
+const ROOT = new URL(BUILD.root, SCOPE).href; // each language has a worker, and all share one store of files
 const PAGE_STORES = `mazegap-pages ${SCOPE} `;
 const SLOW_SECONDS = 4; // after this a stored page is better than a lecture hall's network
 
 async function storeBuild() {
-  const store = await fileStore(SCOPE);
+  const store = await fileStore(ROOT);
   // Whoever has an earlier build's workbench gets this one's too, or it would stop working offline.
   const withoutHash = (url) => url.replace(/\.\w+(\.\w+)$/, "$1");
   const used = new Set((await store.keys()).map(({ url }) => withoutHash(url)));
   for (const file of BUILD.files) {
-    if (!file.on_demand || used.has(withoutHash(SCOPE + file.url))) await download({ ...file, url: SCOPE + file.url }, store);
+    if (!file.on_demand || used.has(withoutHash(ROOT + file.url))) await download({ ...file, url: ROOT + file.url }, store);
   }
   const pages = await caches.open(PAGE_STORES + BUILD.id);
   for (const page of BUILD.pages) {
@@ -31,9 +32,10 @@ async function dropOtherBuilds() {
   for (const name of await caches.keys()) {
     if (name.startsWith(PAGE_STORES) && name !== PAGE_STORES + BUILD.id) await caches.delete(name);
   }
-  const store = await fileStore(SCOPE);
-  const current = new Set(BUILD.files.map(({ url }) => SCOPE + url));
-  for (const request of await store.keys()) if (!current.has(request.url)) await store.delete(request);
+  const store = await fileStore(ROOT);
+  const current = new Set(BUILD.files.map(({ url }) => ROOT + url));
+  const isForeign = ({ url }) => BUILD.foreign.some((start) => url.startsWith(ROOT + start));
+  for (const request of await store.keys()) if (!current.has(request.url) && !isForeign(request)) await store.delete(request);
 }
 
 // The network comes first, so that a new build is picked up at once.

@@ -1,33 +1,14 @@
 // The teaching page: the embed builder, and a worksheet for each student.
 import { config } from "./config.js";
-import { addNote, all, copyFrom, html, saveFile, setText } from "./dom.js";
-import { carryToLinks, keepAddress, page, readLink, themeButton } from "./link.js";
-import { keepOffline } from "./offline.js";
-import { iframeFor, warnIfLocal } from "./share.js";
+import { all, saveFile, setText } from "./dom.js";
+import { checkFields, watchForm } from "./forms.js";
+import { page } from "./link.js";
+import { iframeFor } from "./share.js";
+import "./worksheet.js";
 
 const PREVIEW_PAUSE = 400; // milliseconds; each new preview starts Python again
 const byId = (id) => document.getElementById(id);
 const builder = byId("builder");
-const classForm = byId("class");
-
-function complaintAbout(field) {
-  const allowed = field.dataset.allowed ?? `a whole number from ${field.min} to ${field.max}`;
-  return `${field.labels[0].textContent.trim()} must be ${allowed}${"maze" in field.dataset ? ", or a link that has one" : ""}.`;
-}
-
-// Names each field that holds a bad value, and turns off the form's buttons until there is none.
-function checkFields(form, fields) {
-  const bad = fields.filter((field) => !field.validity.valid);
-  for (const field of fields) field.setAttribute("aria-invalid", bad.includes(field));
-  for (const button of all(form, "[data-copy], [data-print]")) button.disabled = bad.length > 0;
-  const notes = form.querySelector(".notes");
-  const complaint = bad.map(complaintAbout).join(" ");
-  if (notes.textContent !== complaint) {
-    notes.replaceChildren();
-    if (complaint) addNote(notes, complaint);
-  }
-  return !complaint;
-}
 
 // The maze code in whatever was pasted: the code itself, the end of a link, or a whole one.
 // A link to the article may hold several, each under its figure's name.
@@ -103,36 +84,6 @@ function offerFit(needed = byId("fit").value) {
   setText(fit, `Fit the height: ${fit.value} pixels`);
 }
 
-function fillSheet(sheet, seed) {
-  const address = new URL(config.addresses.index, location.href);
-  address.searchParams.set("seed", seed);
-  setText(sheet.querySelector("[data-seed]"), String(seed));
-  Object.assign(sheet.querySelector("[data-link]"), { href: address, textContent: address });
-  return sheet;
-}
-
-function planClass() {
-  const { first, count } = classForm.elements;
-  // The last sheet's seed must be a seed too.
-  first.max = 2 ** 32 - (count.validity.valid ? count.valueAsNumber : 1);
-  if (!checkFields(classForm, [first, count])) return [];
-  const seeds = Array.from({ length: count.valueAsNumber }, (_, index) => first.valueAsNumber + index);
-  setText(byId("key-command"), `mazegap answers ${seeds[0]}${seeds.length > 1 ? `-${seeds.at(-1)}` : ""}`);
-  fillSheet(byId("sample-sheet"), seeds[0]);
-  return seeds;
-}
-
-function printOnly(part) {
-  const copies = (part === "sheets" ? planClass() : []).map((seed) => {
-    const sheet = fillSheet(byId("sample-sheet").cloneNode(true), seed);
-    sheet.removeAttribute("id");
-    return sheet;
-  });
-  byId("sheets").replaceChildren(...copies);
-  html.dataset.printing = part;
-  print();
-}
-
 // The notebook installs Mazegap from the site that it was downloaded from.
 function offerNotebook(button) {
   const site = new URL(config.site.root, location.href).href;
@@ -141,22 +92,10 @@ function offerNotebook(button) {
   button.addEventListener("click", () => saveFile("starter.ipynb", new Blob([notebook], { type: "application/x-ipynb+json" }), button));
 }
 
-readLink({});
-for (const note of page.notes) addNote(byId("page-notes"), note);
-carryToLinks();
-themeButton(() => {
-  keepAddress([]);
-  carryToLinks();
-});
-warnIfLocal();
 if (config.site) offerNotebook(byId("get-notebook"));
 
 builder.elements.seed.value = page.seed;
-for (const [form, update] of [[builder, buildEmbed], [classForm, planClass]]) {
-  form.addEventListener("input", update);
-  form.addEventListener("submit", (event) => event.preventDefault());
-  update();
-}
+watchForm(builder, buildEmbed);
 byId("fit").addEventListener("click", ({ target }) => {
   builder.elements.pixels.value = target.value;
   buildEmbed();
@@ -164,11 +103,3 @@ byId("fit").addEventListener("click", ({ target }) => {
 addEventListener("message", ({ source, data }) => {
   if (source === byId("preview").firstChild?.contentWindow && data?.subject === "lti.frameResize") offerFit(data.height);
 });
-for (const button of all(document, "[data-copy]")) {
-  button.addEventListener("click", () => copyFrom(byId(button.dataset.copy), button));
-}
-for (const button of all(document, "[data-print]")) button.addEventListener("click", () => printOnly(button.dataset.print));
-addEventListener("afterprint", () => delete html.dataset.printing);
-
-html.dataset.state = "ready";
-keepOffline();

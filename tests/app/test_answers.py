@@ -9,8 +9,9 @@ import pytest
 import sim
 from app import cli
 from app.commands.answers import MAX_SEEDS, read_seeds
+from app.ui.prose import read_prose
 from episodes import CATALOGUE
-from episodes.worksheet import QUESTIONS, WRITTEN
+from episodes.worksheet import QUESTIONS
 
 
 @pytest.fixture
@@ -73,10 +74,26 @@ def test_the_formats_agree_and_each_seed_has_its_own_answers(answers):
 
 
 def test_the_key_has_an_answer_for_every_blank_on_the_sheet():
-    sheet = (CATALOGUE.folder / "teach.md").read_text("utf-8").split("<!-- sheet -->")[1]
-    assert [f"q{blank}" for blank in re.findall(r"<u>(\d\w)</u>", sheet)] == list(QUESTIONS)
-    numbered = re.findall(r"^(\d)\. (.*?)(?=^\d\. |\Z)", sheet, re.MULTILINE | re.DOTALL)
-    assert [f"q{number}" for number, text in numbered if 'class="lines"' in text] == list(WRITTEN)
+    sheet = read_prose(CATALOGUE.folder / "worksheet.md")
+    assert sheet.keys() - {"title", "intro"} == QUESTIONS.keys()
+    for name, question in QUESTIONS.items():
+        assert re.findall(r"<u>\{(\w)\}</u>", sheet[name]) == list(question.blanks)
+        assert ('class="lines"' in sheet[name]) == bool(question.look_for)
+
+
+def test_a_lesson_has_the_key_to_its_own_figures_settings_and_seed(answers, tmp_path):
+    lesson = tmp_path / "lesson.md"
+    lesson.write_text(
+        "---\nseed: 42\n---\n{{< diversity-dial vary=walls >}}\n::: notes\nAsk Row 3.\n:::\n"
+        "{{< diversity-dial hide=n >}}\n{{< doors >}}\n{{< home-field >}}\n"
+    )
+    (row,) = json.loads(answers("--lesson", str(lesson), "--format", "json"))["rows"]
+    assert list(row) == ["seed", "q1a", "q1b", "q1c", "q1d", "q1e", "q3a", "q3b"]
+    dial = sim.experiment("diversity-dial", seed=42, vary="walls", n=64).rows[-1]
+    assert (row["seed"], row["q1d"]) == (42, round(dial["unseen"] * 30))
+    assert row["q3a"] == sim.generate_mazes(1, seed=42)[0].shortest
+    key = answers("--lesson", str(lesson))
+    assert "q2   A policy with no memory" in key and "line 5:\n     Ask Row 3." in key
 
 
 def test_it_does_not_import_panel():

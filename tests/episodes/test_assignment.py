@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -11,9 +10,8 @@ import pytest
 from nbclient import NotebookClient
 
 import sim
-from app.host import homework, page
+from app.host import homework
 from app.site.workbench import wheel
-from episodes import CATALOGUE
 from sim.formats.rounding import percent
 from sim.homework.loading import AgentFile
 
@@ -82,12 +80,3 @@ def test_the_wheel_that_the_notebook_names_installs_and_evaluates(tmp_path):
     script = [sys.executable, "-c", homework.example("go_right.py") + use]
     printed = subprocess.check_output(script, cwd=tmp_path / "lib", text=True)
     assert printed.startswith(str(tmp_path)) and "GoRight, trained on 1" in printed
-
-
-def test_teach_has_no_dead_links_for_a_smaller_catalogue():
-    smaller = replace(CATALOGUE, episodes=("home-field",), labs=())
-    teach = page.render(smaller, "teach", page.Addresses.on_site("teach"), {"site": {}})
-    links = set(re.findall(r'<a [^>]*href="([^"#][^"]*)"', teach))
-    built = {*map(page.path_of, page.on_site(smaller)), "licenses.txt"}
-    assert "labs.html" not in built and links - built == {"index.html#home-field"}
-    assert "Race (not on this site)" in teach and "the labs (not on this site)" in teach

@@ -1,0 +1,139 @@
+"""A language's folder: how it begins, what falls back to English, and that ours are sound."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from babel.messages import Catalog, Message
+
+from app import cli, languages
+from app.host import extraction, translation
+from episodes import CATALOGUE
+from sim.words import gettext, ngettext, speaking
+
+POLISH = r"""
+msgid ""
+msgstr ""
+"Language: pl\n"
+"Content-Type: text/plain; charset=utf-8\n"
+"Plural-Forms: nplurals=3; plural=n==1 ? 0 : n%10>=2 && n%10<=4 && (n<10 || n>20) ? 1 : 2;\n"
+
+#: static/js/a.js
+msgid "{n} step"
+msgid_plural "{n} steps"
+msgstr[0] "krok"
+msgstr[1] "{n} kroki"
+msgstr[2] "{n} kroków"
+
+#: sim/words.py
+msgid "10,000.5"
+msgstr "10 000,5"
+
+#: static/js/a.js
+msgid "Maze {name}"
+msgstr "Labirynt {nazwa}"
+
+#, fuzzy
+msgid "Wall"
+msgstr "Ściana"
+"""
+
+
+@dataclass
+class Little:
+    """Stands for the catalogue, with prose that a test may change."""
+
+    folder: Path
+
+
+@pytest.fixture
+def polish(tmp_path, monkeypatch):
+    monkeypatch.setenv("MAZEGAP_LANGUAGES", str(tmp_path))
+    (tmp_path / "pl").mkdir()
+    (tmp_path / "pl" / "messages.po").write_bytes(POLISH.replace("\n", "\r\n").encode("utf-8-sig"))
+    return tmp_path / "pl"
+
+
+def test_plurals_and_numbers_follow_the_language_and_doubtful_text_is_english(polish):
+    with speaking(languages.catalogue("pl")):
+        counts = [ngettext("{n} step", "{n} steps", n) for n in (1, 3, 40000)]
+        assert counts == ["krok", "3 kroki", "40 000 kroków"]
+        assert (gettext("Maze {name}", name="A"), gettext("Wall")) == ("Maze A", "Wall")
+    forms = {"one": "krok", "few": "{n} kroki", "many": "{n} kroków", "other": "{n} kroki"}
+    assert languages.for_scripts("pl") == {"{n} step": forms}
+
+
+def test_stale_or_broken_prose_falls_back_and_is_listed(polish, tmp_path):
+    english, mine = tmp_path / "race.md", polish / "race.md"
+
+    def state():
+        listed = [state for state, _ in translation.lacks("pl", Little(tmp_path), Catalog())]
+        return listed, languages.prose_file(english, "pl")
+
+    english.write_text("# Race\n\n<!-- how -->\nThus.\n")
+    assert state() == (["missing"], english)
+    mine.write_text(f"# Bieg\n\n<!-- how -->\nTak.\n\n{languages.stamp(english)}\n")
+    assert state() == ([], mine)
+    mine.write_text(mine.read_text().replace("how", "jak"))
+    assert state() == (["broken"], english)
+    english.write_text("# Race\n\n<!-- how -->\nOtherwise.\n")
+    assert state() == (["stale"], english)
+
+
+def test_an_update_loses_no_translation_even_of_a_message_that_comes_back(polish, tmp_path):
+    def update(*messages):
+        english = Catalog()
+        for message in messages:
+            english.add(message)
+        translation.update("pl", Little(tmp_path), english)
+        return list(translation.lacks("pl", Little(tmp_path), english))
+
+    assert update("New") == [("missing", '"New"')]
+    assert update("Other") == [("missing", '"Other"')]
+    lacking = update(("{n} step", "{n} steps"), "Maze {name}", "Wall")
+    assert [state for state, _ in lacking] == ["stale"] * 3
+    assert languages.read_messages("pl")["{n} step"].string == ("krok", "{n} kroki", "{n} kroków")
+
+
+@pytest.mark.parametrize(
+    ("english", "translated", "fault"),
+    [
+        ("{a} of {b}", "{b}: {a}", None),
+        ("{a} of {b}", "{a}", "lacks {b}"),
+        ("{a}", "{a} {", "has {"),
+        ("{a}", "{a.real} {a}", "has {, }"),
+        (("a wall", "{n} walls"), ("{n}",), None),
+        ("10,000.5", "10000,5", "is not like"),
+    ],
+)
+def test_fields_must_match(english, translated, fault):
+    found = languages.fault(Message(english, translated))
+    assert found.startswith(fault) if fault else found is None
+
+
+@pytest.mark.parametrize("code", ["en", "Klingon", "zz", "../es"])
+def test_only_a_real_code_begins_a_language(code, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("MAZEGAP_LANGUAGES", str(tmp_path))
+    with pytest.raises(SystemExit):
+        cli.main(CATALOGUE, ["translate", code, "--update"])
+    assert "no code" in capsys.readouterr().err and not any(tmp_path.iterdir())
+
+
+def test_a_new_language_needs_no_code(pseudo_language, capsys):
+    cli.main(CATALOGUE, ["translate", pseudo_language])
+    assert capsys.readouterr().out.endswith(": complete\n")
+    with speaking(languages.catalogue(pseudo_language)):
+        assert gettext("Drop a wall") == "Ďŕóþ á ŵáļļ"
+
+
+def test_our_translations_have_the_fields_and_parts_of_their_english():
+    """Missing and stale text is allowed, so that English can change before its translations."""
+    english = extraction.extracted(CATALOGUE)
+    for code in languages.folders():
+        assert [
+            each for each in translation.lacks(code, CATALOGUE, english) if "broken" in each
+        ] == []
+        assert (languages.folders()[code] / "glossary.md").exists()
+    for message in english:  # or a translator could not tell what a field is
+        assert not re.search(r"\{\d*\}|\{\w+[:!.]", " ".join(languages.forms(message.id)))
