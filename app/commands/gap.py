@@ -1,17 +1,35 @@
 """`mazegap gap ENV FILE.py`: the gap experiment in any Gymnasium environment."""
 
 import argparse
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import nullcontext
-from multiprocessing import get_context
+from multiprocessing import active_children, get_context
 from pathlib import Path
+from typing import Any
 
 from app.commands import environments
 from app.commands.evaluate import destination, save
 from app.commands.experiment import FORMATS
 from sim.settings import Setting
 
-_JOBS = Setting("whole", 1, "", "", 1, 61)  # the most that Windows allows
+_JOBS = Setting("whole", 1, "", "", 1, 256)
+
+
+class _Processes(ThreadPoolExecutor):
+    """A new process for each training, so that one that crashes takes no other with it."""
+
+    def submit(self, job: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        def alone() -> Any:
+            with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                return process.submit(job, *args, **kwargs).result()
+
+        return super().submit(alone)
+
+    def __exit__(self, *_: object) -> None:
+        for process in active_children():  # after Ctrl-C
+            process.terminate()
+        self.shutdown()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +55,7 @@ def run(args: argparse.Namespace) -> None:
     jobs = int(_JOBS.read("jobs", args.jobs))
     names = ("runs", "seed", "episodes", "max_steps", "resume")
     settings = {name: value for name in names if (value := vars(args)[name]) is not None}
-    pool = ProcessPoolExecutor(jobs, get_context("spawn")) if jobs > 1 else nullcontext()
+    pool = _Processes(jobs) if jobs > 1 else nullcontext()
     with environments.running(args) as users, pool as executor:
         from app.levels.gap import gap
 

@@ -147,7 +147,11 @@ def _work(
     try:
         for case, job in jobs.items():
             # Plain pickle could not send a lambda, or a function from a notebook.
-            waiting[executor.submit(CloudpickleWrapper(job))] = case  # type: ignore[type-var]
+            portable = CloudpickleWrapper(job)  # type: ignore[type-var]
+            try:
+                waiting[executor.submit(portable)] = case
+            except RuntimeError as error:  # it is broken, or shut down
+                finish(case, error)
         for future in as_completed(list(waiting)):
             finish(waiting[future], _outcome(future.result))
             del waiting[future]

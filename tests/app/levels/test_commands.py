@@ -38,12 +38,22 @@ def test_leak(mazegap):
 def test_gap_in_two_processes_keeps_standard_output_for_the_result(mazegap):
     with Path("my doors.py").open("a") as file:
         file.write("\nquiet = train\ndef train(env, seed): print('hi'); return quiet(env, seed)\n")
-    flags = ("--n", "1,4", "--runs", "2", "--format", "json", "--csv", "a.csv", "--chart", "a.svg")
+    flags = ("--n", "1,4", "--runs", "1", "--format", "json", "--csv", "a.csv", "--chart", "a.svg")
     code, out, error = mazegap("gap", "Doors-v0", "my doors.py", "--jobs", "2", *flags)
-    assert (code, error.count("hi")) == (0, 4)
+    assert (code, error.count("hi")) == (0, 2)
     assert [row["new_seeds"] for row in json.loads(out)["rows"]] == [-6, 36]
     assert Path("a.csv").read_text().startswith("n,seen,seen_low")
     assert "Doors-v0: the gap" in Path("a.svg").read_text("utf-8")
+
+
+def test_a_process_that_crashes_costs_only_its_own_training(mazegap):
+    Path("crash.py").write_text(
+        "import os\ndef train(env, seed):\n    if seed == 1: os._exit(9)\n    return lambda _: 1"
+    )
+    flags = ("--n", "1", "--runs", "3", "--jobs", "2", "--format", "json")
+    code, out, error = mazegap("gap", "my doors.py", "crash.py", *flags)
+    assert (code, json.loads(out)["rows"][0]["runs"]) == (0, 2)
+    assert "n=1 in run 0 failed" in error
 
 
 def test_an_interrupted_gap_prints_what_it_has(mazegap):
