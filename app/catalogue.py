@@ -1,10 +1,12 @@
 """Which figures there are, by name. This is all that `app` knows of them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sim import experiments
 from sim.errors import MazegapError
 
 if TYPE_CHECKING:
@@ -14,13 +16,21 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Catalogue:
     package: str  # holds NAME.py and NAME.md for each episode, and the same under labs/
-    episodes: tuple[str, ...]
-    labs: tuple[str, ...]
     extras: tuple[str, ...] = ()  # they lie beside the episodes, but have no number
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self.episodes + self.extras + self.labs
+        """Each experiment has a figure. Lessons say where it stands."""
+        return experiments.NAMES
+
+    @cached_property
+    def labs(self) -> tuple[str, ...]:
+        modules = {file.stem.replace("_", "-") for file in self.folder.glob("labs/*.py*")}
+        return tuple(name for name in self.names if name in modules)
+
+    @property
+    def episodes(self) -> tuple[str, ...]:
+        return tuple(name for name in self.names if name not in self.labs + self.extras)
 
     @property
     def class_names(self) -> dict[str, str]:
@@ -32,7 +42,7 @@ class Catalogue:
         return Path(import_module(self.package).__path__[0])
 
     def module(self, name: str) -> str:
-        return ".".join((self.package, *self._parts(name)))
+        return ".".join((self.package, *["labs"] * (name in self.labs), name.replace("-", "_")))
 
     def viewer(self, name: str) -> "type[Figure[Any, Any]]":
         module = import_module(self.module(name))
@@ -44,10 +54,3 @@ class Catalogue:
     def figure(self, name: str) -> "Figure[Any, Any]":
         """A new Viewer, which shares no state with any other."""
         return self.viewer(name)()
-
-    def prose_file(self, name: str) -> Path:
-        return self.folder.joinpath(*self._parts(name)).with_suffix(".md")
-
-    def _parts(self, name: str) -> tuple[str, ...]:
-        module = name.replace("-", "_")
-        return ("labs", module) if name in self.labs else (module,)

@@ -1,14 +1,10 @@
-"""The catalogue, in reading order. Each figure is a Panel Viewer: `mazegap.Race`."""
+"""The catalogue. Each figure is a Panel Viewer: `mazegap.Race`."""
 
 from typing import Any
 
 from app.catalogue import Catalogue
 
-CATALOGUE = Catalogue(
-    __name__,
-    episodes=("home-field", "maze-swap", "diversity-dial", "gap-chart", "race"),
-    labs=("shortcut", "shift-test", "offline", "remedies", "doors", "context"),
-)
+CATALOGUE = Catalogue(__name__)
 
 __all__ = [*CATALOGUE.class_names.values()]
 

@@ -30,7 +30,7 @@ def draw(seed: int = DEFAULT_SEED) -> Html:
     perfect = ngettext(
         "It reached the goal in {n} step, as few as can be. Has it learned to solve mazes?",
         "It reached the goal in {n} steps, as few as can be. Has it learned to solve mazes?",
-        maze.shortest,
+        int(home.steps[0]),
     )
     outcomes = [el("g", pictures.runner(home, 0, "specialist"), data_says=perfect)]
     for index, walled in enumerate(blocked):

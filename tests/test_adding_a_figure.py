@@ -32,8 +32,8 @@ def test_the_guide_makes_a_working_figure(tmp_path):
     guide = (ROOT / "docs/adding-a-figure.md").read_text("utf-8")
     for path, content in re.findall(r"```\w+\n# (\S+)\n(.*?)```", guide, re.DOTALL):
         (tmp_path / path).write_text(content, "utf-8")
-    for listing in (tmp_path / "sim/experiments/__init__.py", tmp_path / "episodes/__init__.py"):
-        listing.write_text(listing.read_text().replace('"remedies"', '"remedies", "patience"'))
+    listing = tmp_path / "sim/experiments/__init__.py"
+    listing.write_text(listing.read_text().replace('"remedies"', '"remedies", "patience"'))
     page = subprocess.check_output([sys.executable, "-Xutf8", "-c", CHECK], cwd=tmp_path).decode()
     assert all(words in page for words in ("Would more time", "At best it solves", "Explore"))
 

@@ -72,7 +72,7 @@ def test_app_knows_no_episode():
 
 
 def test_every_experiment_has_a_figure():
-    assert CATALOGUE.names == experiments.NAMES
+    assert tuple(CATALOGUE.viewer(name).key for name in CATALOGUE.names) == experiments.NAMES
 
 
 def test_released_names_stay():

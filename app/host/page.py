@@ -99,7 +99,7 @@ def _opening(catalogue: Catalogue, lesson: Lesson) -> Any:
 
 
 def _prose(edition: Edition, placed: Placed) -> dict[str, str]:
-    parts = edition.prose(edition.catalogue.prose_file(placed.name), FIGURE_PARTS)
+    parts = edition.prose(edition.catalogue.viewer(placed.name).prose_file, FIGURE_PARTS)
     return {name: type(part)(_of_its_own_figures(part, edition)) for name, part in parts.items()}
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from base64 import b64encode
 
 import pytest
@@ -87,6 +88,8 @@ def test_a_file_saved_on_windows_is_the_same_lesson(write):
     clean = read_lesson(write(WHOLE), CATALOGUE)
     windows = "\ufeff" + WHOLE.replace("\n", "\r\n").replace("img/", "img\\")
     assert read_lesson(write(windows), CATALOGUE) == clean
+    pasted = textwrap.indent(WHOLE.replace("## ", "##\xa0"), "    ")
+    assert read_lesson(write(pasted), CATALOGUE) == clean
 
 
 def test_a_maze_file_can_be_told_how_to_be_read(write):

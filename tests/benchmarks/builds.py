@@ -17,7 +17,8 @@ RELEASED = "ddd2dbf"
 class Version:
     """A copy of the source with a cache of its own, which starts with the downloads alone."""
 
-    def __init__(self, folder, commit=None):
+    def __init__(self, folder, commit=None, flags=()):
+        self.flags = flags
         self.source, self.site, self.cache = (folder / name for name in ("source", "site", "cache"))
         self.cache.mkdir(parents=True)
         for file in fetch.cache_folder().iterdir():
@@ -36,7 +37,7 @@ class Version:
         self.first_build = self.build()
 
     def build(self):
-        command = [sys.executable, "build.py", "--out", self.site]
+        command = [sys.executable, "build.py", "--out", self.site, *self.flags]
         environment = os.environ | {"MAZEGAP_CACHE": str(self.cache)}
         started = time.perf_counter()
         subprocess.run(command, cwd=self.source, env=environment, check=True, stdout=sys.stderr)
@@ -52,3 +53,7 @@ def measure(ours, released):
     again = ours.build()
     ratio = again / released.first_build
     report("A rebuild after a change of prose", f"{again:.1f} s", against, ratio, "at most 0.5×")
+    example = ROOT / "static/new-lesson/lesson.md"  # what `mazegap new` writes
+    lesson = Version(ours.source.parent / "lesson", flags=["--lesson", example]).first_build
+    against, ratio = f"the whole site's, {ours.first_build:.0f} s", lesson / ours.first_build
+    report("A lesson of three episodes", f"{lesson:.0f} s", against, ratio, "at most 0.33×")

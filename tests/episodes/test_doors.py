@@ -48,5 +48,5 @@ def test_the_sentence_follows_the_returns(settings, words):
 @pytest.mark.parametrize("name", CATALOGUE.labs)
 def test_every_lab_has_a_question_for_the_index(name):
     assert re.search(
-        r"<!-- question -->\n.{20,70}\?\n", CATALOGUE.prose_file(name).read_text("utf-8")
+        r"<!-- question -->\n.{20,70}\?\n", CATALOGUE.viewer(name).prose_file.read_text("utf-8")
     )

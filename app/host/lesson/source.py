@@ -1,6 +1,7 @@
 """A lesson's file, the files that it names, and how to point at a mistake in it."""
 
 import re
+import textwrap
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -30,7 +31,9 @@ class Source:
             raise self.mistake(line, "this is not UTF-8; save the file as UTF-8.") from None
         if "\0" in text:
             raise self.mistake(1, "this is not UTF-8; save the file as UTF-8.")
-        self.text = re.sub(r"\r\n?", "\n", text)
+        text = textwrap.dedent(re.sub(r"\r\n?", "\n", text))
+        # Word and Mac keyboards slip in a no-break space, which would undo a heading or a list.
+        self.text = re.sub(r"(?m)^( *(?:#+|[-*+>]|\d+\.))\xa0", r"\1 ", text)
 
     def mistake(self, line: int, cause: object) -> MazegapError:
         return mistake(self.file, line, cause)
