@@ -60,7 +60,8 @@ def catalogue(code: str) -> NullTranslations:
 
 def tag(code: str) -> str:
     """For a `lang` attribute. It can say more than the code does: zh is written in zh-Hans."""
-    return catalogue(code).info().get("language", code).replace("_", "-")
+    declared = catalogue(code).info().get("language", "").replace("_", "-")
+    return declared if declared.startswith(code) else code
 
 
 @cache
