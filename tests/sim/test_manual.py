@@ -43,6 +43,7 @@ def learners_points(learner):
     points = percents(learner, list(stated), runs=5)
     for n, cells in stated.items():
         assert [points[n][column.strip("`")] for column in columns] == rounded(cells)
+        assert [points[n]["compass"], points[n]["compass_perfect"]] == rounded([87, 50])
     return points
 
 

@@ -79,10 +79,12 @@ def test_an_agent_that_copies_attends_to_the_step_where_it_stands(result):
 
 def test_the_documented_figures(result):
     table = documented("context")
-    assert len(table) == len(result.rows())
-    for line, row in zip(table, result.rows(), strict=True):
-        assert [line.pop("n"), line.pop("burstiness")] == [str(row["n"]), f"{row['burstiness']:g}"]
-        assert line.pop("demonstration") == row["demonstration"]
+    assert {line["start"] for line in table} == set(context.STARTS)
+    for line in table:
+        named = {name: line.pop(name) for name in ("start", "demonstration")}
+        named |= {name: float(line.pop(name)) for name in ("n", "burstiness")}
+        rows = result.from_start(named["start"]).rows()
+        [row] = [row for row in rows if named.items() <= row.items()]
         assert line == {name: percent(row[name]).removesuffix("%") for name in line}
 
 
@@ -96,10 +98,10 @@ def test_another_start_is_off_the_demonstrated_route_and_far_from_the_goal():
 
 def test_it_learns_the_route_and_not_the_maze(result):
     elsewhere = result.from_start("other")
-    assert max(elsewhere.rate("perfect", 256, 1, "own").runs) < 0.7
-    assert (
-        elsewhere.rate("perfect", 256, 1, "own").value < result.rate("perfect", 256, 1, "own").low
-    )
+    copier, ignorer = (elsewhere.rate("perfect", 256, bursty, "own") for bursty in (1, 0))
+    assert max(copier.runs) < 0.7
+    assert copier.value == pytest.approx(ignorer.value, abs=0.06)
+    assert copier.low < elsewhere.baseline("compass_perfect").value < copier.high
 
 
 @pytest.mark.parametrize("start", context.STARTS)

@@ -49,7 +49,7 @@ def test_the_attempts_that_are_watched_earn_what_is_reported(policy):
 def test_the_documented_figures_and_their_story():
     rows = {(r["n"], r["policy"]): r for r in sim.experiment("doors", seed=11, runs=200).rows}
     table = documented("doors")
-    assert len(table) == 8
+    assert len(table) == 5
     for line in table:
         n = int(line["n"])
         assert line["rules_left"] == f"{rows[n, 'greedy']['rules_left']:.1f}"

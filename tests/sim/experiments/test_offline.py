@@ -7,7 +7,7 @@ from sim.agents.offline.log import record
 from sim.chance import run_seed
 from sim.errors import MazegapError
 from sim.experiments import offline, runner
-from sim.experiments.offline import CHECKPOINTS, Settings
+from sim.experiments.offline import Settings
 from sim.formats.rounding import points
 from sim.mazes.generate import cached
 from sim.measure.intervals import gain
@@ -60,8 +60,9 @@ def test_the_docs_table_of_mazes_and_transitions():
 
 
 def test_the_docs_table_of_checkpoints():
-    for learner, n, *cells in table_under("Imitation, or trial and error", "offline.md")[1:]:
-        assert [both(checkpoint(learner, int(n), steps)) for steps in CHECKPOINTS] == cells
+    (_, _, *stops), *rows = table_under("Imitation, or trial and error", "offline.md")
+    for learner, n, *cells in rows:
+        assert [both(checkpoint(learner, int(n), steps)) for steps in map(int, stops)] == cells
 
 
 @pytest.mark.parametrize(("data", "ahead"), [("expert", 0.04), ("mixed", 0.2)])

@@ -14,6 +14,7 @@ from tests.sim.experiments.lab_tables import part_of, table_under
 
 WIDE = {"learner": "wide", "runs": 8}
 TREES = BinaryTree()
+CONTROLS = ("new_goals", "lattice")
 
 
 def point(remedy, n, **given):
@@ -23,16 +24,19 @@ def point(remedy, n, **given):
 
 
 def cell(name, n, given):
-    if name == "new_goals":
+    if name in CONTROLS:
         return str(points(point("imagined", n, **given).rates[name].value))
     row = point(name, n, **given).row()
     return f"{points(row['baseline'])} → {points(row['unseen'])}"
 
 
-@pytest.mark.parametrize(("heading", "given"), [("The vote table", {}), ("The Wide view", WIDE)])
+@pytest.mark.parametrize(
+    ("heading", "given"),
+    [("The vote table", {}), ("Binary trees", {"mazes": "binary-tree"}), ("The Wide view", WIDE)],
+)
 def test_the_docs_tables(heading, given):
     (_, *sizes), *rows = table_under(heading, "remedies.md")
-    assert [name for name, *_ in rows] == [*lab.comparisons(lab.Settings(**given)), "new_goals"]
+    assert [name for name, *_ in rows] == [*lab.comparisons(lab.Settings(**given)), *CONTROLS]
     for name, *cells in rows:
         assert [cell(name, int(n), given) for n in sizes] == cells
 
