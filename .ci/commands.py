@@ -20,6 +20,7 @@ COMMANDS = {
     "solve maze.txt": "█",
     f"evaluate class/agent.py {QUICK}": "gap",
     f"grade class {QUICK} --format csv": ",ok,",
+    "experiment gap-chart --learner wide --runs 1 --jobs 2": "unseen",
     "answers 101": "101",
     "build --out site": "Built the site",
 }

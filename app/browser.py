@@ -9,7 +9,7 @@ from typing import Any
 import panel as pn
 from panel.io import pyodide as bridge
 
-from app import assets
+from app import assets, cores
 from app.ui.figure import Figure
 from sim.experiments import runner
 
@@ -38,6 +38,13 @@ class Session:
 
     def receive(self, patch: str) -> None:
         self._document.apply_json_patch(json.loads(patch), setter="js")  # type: ignore[arg-type]
+
+
+def share_work(count: int, send: Callable[[int, str], object]) -> cores.Helpers:
+    """Lets every long job use that many more workers. Each takes a few seconds to start."""
+    helpers = cores.Helpers(count, send, worth=5)
+    runner.Job.share = helpers.share
+    return helpers
 
 
 def start(package: str, names: Sequence[str]) -> Session:

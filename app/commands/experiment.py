@@ -4,7 +4,10 @@ import argparse
 from collections.abc import Callable
 
 import sim
+from app.commands import processes
 from sim import experiments
+from sim.errors import MazegapError
+from sim.experiments import runner
 from sim.settings import as_text
 
 FORMATS: dict[str, Callable[[sim.Table], str]] = {
@@ -21,6 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         summary = (module.__doc__ or "").splitlines()[0].replace("%", "%%")
         flags = names.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         flags.add_argument("--format", choices=FORMATS, default="table")
+        flags.add_argument(
+            "--jobs",
+            type=int,
+            default=min(processes.usable_cores(), 8),
+            help="How many cores long work may use; all, up to 8, by default.",
+        )
         for key, setting in module.Settings.declared().items():
             default = as_text(setting.default) or "none"
             explained = f"{setting.help} Takes {setting.allowed}; {default} by default."
@@ -33,6 +42,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    declared = experiments.load(args.experiment).Settings.declared()
-    table = sim.experiment(args.experiment, **{key: getattr(args, key) for key in declared})
+    if args.jobs < 1:
+        raise MazegapError(f"--jobs must be 1 or more, not {args.jobs}.")
+    module = experiments.load(args.experiment)
+    chosen = module.Settings.of({key: getattr(args, key) for key in module.Settings.declared()})
+    job = runner.Job(module, chosen)
+    processes.finish(job, args.jobs)
+    table = sim.Table(args.experiment, chosen.values(), job.result().rows())
     print(FORMATS[args.format](table).rstrip("\n"))

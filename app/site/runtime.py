@@ -31,7 +31,8 @@ class Runtime:
 
     def files(self, with_labs: bool) -> dict[str, Any]:
         needed = self.python["archives"] + self.figures["archives"] + [self.labs] * with_labs
-        return self.python | self.figures | {"archives": needed}
+        helpers = [file["url"] for file in needed if file != self.figures["archives"][0]]
+        return self.python | self.figures | {"archives": needed, "withoutPanel": helpers}
 
 
 def add_archive(files: SiteFiles, name: str, tree: Tree, on_demand: bool = False) -> File:

@@ -5,11 +5,13 @@ import pickle
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Generator, Hashable, Sequence
+from collections.abc import Callable, Generator, Hashable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from sim.experiments import Experiment
 from sim.settings import BaseSettings
+from sim.work import as_work
 
 
 class Cache:
@@ -49,11 +51,19 @@ def key_of(experiment: Experiment, case: Hashable) -> str:
 class Job:
     """One experiment at one choice of settings. To cancel it, stop calling `advance`."""
 
+    # Hands some of a job's cases to other cores, which put their measurements into the cache.
+    # It returns the keys of all that are away. app/cores.py has one.
+    share: Callable[["Job"], Sequence[str]] | None = None
+
     def __init__(self, experiment: Experiment, settings: BaseSettings, cache: Cache = CACHE):
         self.experiment, self.settings, self._cache = experiment, settings, cache
         self.cases = {case: key_of(experiment, case) for case in experiment.cases(settings)}
         self.measured: dict[Hashable, Any] = {}
         self._begun: dict[Hashable, tuple[Generator[float, None, Any], float]] = {}
+        self._turns = list(self.cases)
+        self.is_shared = False
+        self._early: set[Hashable] = set()  # those that may be measured out of turn
+        self._seconds = self._done_here = 0.0  # the time worked, and the cases done in it
 
     @property
     def finished(self) -> bool:
@@ -69,13 +79,26 @@ class Job:
     def is_built(self) -> bool:
         return all(key in self._cache.built for key in self.cases.values())
 
+    @property
+    def seconds_left(self) -> float:
+        """At the pace so far; 0 until there has been enough work to tell."""
+        if self._seconds < 0.25:
+            return 0
+        return self._seconds / max(self._done_here, 0.01) * (1 - self.progress) * len(self.cases)
+
+    @property
+    def untouched(self) -> list[Hashable]:
+        return [case for case in self.cases if not (case in self.measured or case in self._begun)]
+
     def advance(self, seconds: float = math.inf, first: Sequence[Hashable] = ()) -> None:
         """Work for about `seconds`, on the cases in `first` before the others."""
         deadline = time.perf_counter() + seconds
         for case, key in self.cases.items():
             if case not in self.measured and (kept := self._cache.get(key)):
                 self.measured[case] = pickle.loads(kept)
-        for case in (*(case for case in first if case in self.cases), *self.cases):
+                self._begun.pop(case, None)
+        self._turns = [*(case for case in first if case in self.cases), *self.cases]
+        for case in self._own_order():
             while case not in self.measured:
                 self._work_on(case)
                 if time.perf_counter() > deadline:
@@ -83,20 +106,30 @@ class Job:
 
     def result(self) -> Any:
         """What the cases measured so far add up to, or None if there is nothing to show yet."""
-        measured = {case: self.measured[case] for case in self.cases if case in self.measured}
-        return self.experiment.summarize(self.settings, measured)
+        # Sharing only makes it come sooner: a case that is measured early waits for its turn.
+        self._early.difference_update(takewhile(self.measured.__contains__, self._turns))
+        shown = (case for case in self.cases if case in self.measured and case not in self._early)
+        return self.experiment.summarize(self.settings, {c: self.measured[c] for c in shown})
+
+    def _own_order(self) -> list[Hashable]:
+        """The cases that other cores have are left for last."""
+        keys = self.share(self) if self.share and not self.finished else ()
+        away = {key: place for place, key in enumerate(keys)}
+        if not self.is_shared and not away.keys().isdisjoint(self.cases.values()):
+            self.is_shared, self._early = True, self.cases.keys() - self.measured.keys()
+        return sorted(self._turns, key=lambda case: away.get(self.cases[case], -1))
 
     def _work_on(self, case: Hashable) -> None:
         """Measure a case, or take a long training one step further."""
-        work = self._begun.pop(case)[0] if case in self._begun else self.experiment.measure(case)
-        if isinstance(work, Generator):
-            try:
-                self._begun[case] = work, next(work)
-                return
-            except StopIteration as end:
-                work = end.value
-        self.measured[case] = work
-        self._cache.put(self.cases[case], pickle.dumps(work))
+        started = time.perf_counter()
+        work, before = self._begun.pop(case, None) or (as_work(self.experiment.measure(case)), 0)
+        try:
+            self._begun[case] = work, (done := next(work))
+        except StopIteration as end:
+            self.measured[case], done = end.value, 1
+            self._cache.put(self.cases[case], pickle.dumps(end.value))
+        self._seconds += time.perf_counter() - started
+        self._done_here += done - before
 
 
 def run(experiment: Experiment, settings: BaseSettings) -> Any:

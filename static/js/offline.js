@@ -4,6 +4,7 @@ import { config } from "./config.js";
 import { html } from "./dom.js";
 import { download, fileStore } from "./download.js";
 import { misplaced } from "./failure.js";
+import { gettext } from "./words.js";
 
 // The checked bytes of a file that the page's configuration names.
 export async function siteBytes(file, onProgress) {
@@ -22,7 +23,7 @@ export async function keepOffline() {
     await navigator.serviceWorker.register(`${config.site.home}sw.js`, { updateViaCache: "none" });
     await navigator.serviceWorker.ready;
     html.dataset.offline = "ready";
-    document.getElementById("runtime-words")?.append(" It works offline now.");
+    document.getElementById("runtime-words")?.append(" ", gettext("It works offline now."));
   } catch {
     // Not in a sandboxed frame, nor without HTTPS. The site works all the same.
   }

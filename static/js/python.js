@@ -34,7 +34,7 @@ export async function bootPython({ loader, emscripten, wasm, stdlib, archives, l
 
 async function compiled(wasm) {
   return WebAssembly.compile(await wasm).catch((cause) => {
-    throw new Error(`This browser can't run Python's WebAssembly (${cause.message}).`, { cause });
+    throw Object.assign(new Error(`This browser can't run Python's WebAssembly (${cause.message}).`, { cause }), { isUnsupported: true });
   });
 }
 

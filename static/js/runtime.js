@@ -3,6 +3,7 @@ import { connectToServer, connectToWorker } from "./connect.js";
 import { config } from "./config.js";
 import { all, html, setText } from "./dom.js";
 import { offerRetry } from "./failure.js";
+import { gettext, number } from "./words.js";
 
 const SILENCE_SECONDS = 30; // a slice of work takes a fraction of a second, so this worker is dead
 const START_SECONDS = 120; // from the last byte to ready, which leaves room for an old phone
@@ -20,7 +21,7 @@ export function superviseRuntime(figures, onReady) {
     retryButton.hidden = state !== "failed";
     runtimeBar.hidden = state !== "loading" || !config.site;
     runtimeWords.setAttribute("aria-live", state === "failed" ? "assertive" : "off");
-    for (const figure of figures) figure.showFailure(state === "failed" ? `${words} The pictures and your settings are kept.` : null);
+    for (const figure of figures) figure.showFailure(state === "failed" ? gettext("{failure} The pictures and your settings are kept.", { failure: words }) : null);
   }
 
   async function start() {
@@ -31,9 +32,9 @@ export function superviseRuntime(figures, onReady) {
       if (signal.aborted) return;
       controller.abort();
       for (const figure of figures) figure.disconnect();
-      setState("failed", `Python is not running. ${cause}`);
+      setState("failed", gettext("Python is not running. {cause}", { cause }));
     };
-    setState("loading", config.server ? "Connecting to the server…" : "Fetching Python…");
+    setState("loading", config.server ? gettext("Connecting to the server…") : gettext("Fetching Python…"));
     const stillStarting = watchStart(lost, signal);
     try {
       const stages = figures.map((figure) => stageOf(figure.name, signal));
@@ -44,7 +45,7 @@ export function superviseRuntime(figures, onReady) {
       if (config.site) for (const figure of figures) watchForSilence(figure, lost, signal);
       await Promise.all(figures.map((figure, index) => figure.connect(models[index])));
       if (signal.aborted) return;
-      setState("ready", config.server ? "Python is running on the server." : "Python is running in your browser.");
+      setState("ready", config.server ? gettext("Python is running on the server.") : gettext("Python is running in your browser."));
       onReady();
     } catch (error) {
       lost(error.message ?? error);
@@ -67,7 +68,7 @@ function watchStart(lost, signal) {
   let seconds = 0;
   const timer = setInterval(() => {
     if (signal.aborted || html.dataset.state !== "loading") clearInterval(timer);
-    else if (++seconds >= START_SECONDS) lost(`It did not start within ${START_SECONDS} seconds.`);
+    else if (++seconds >= START_SECONDS) lost(gettext("It did not start within {seconds} seconds.", { seconds: START_SECONDS }));
   }, 1000);
   return () => (seconds = 0);
 }
@@ -79,7 +80,7 @@ function watchForSilence(figure, lost, signal) {
     clearTimeout(timer);
     if (!figure.turn) return;
     // Counted in ticks, so that a laptop's sleep is not mistaken for silence.
-    if (seconds >= SILENCE_SECONDS) lost("Python's worker stopped answering.");
+    if (seconds >= SILENCE_SECONDS) lost(gettext("Python's worker stopped answering."));
     else timer = setTimeout(check, 1000, seconds + 1);
   };
   for (const type of ["asked", "answer"]) figure.addEventListener(type, () => check(0), { signal });
@@ -95,7 +96,7 @@ function progressMeter(signal, onProgress) {
     arrived[url] = share * sizes[url];
     const sum = Object.values(arrived).reduce((a, b) => a + b, 0);
     runtimeBar.value = sum / total;
-    const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
-    setText(runtimeWords, sum < total ? `Fetching Python: ${megabytes(sum)} of ${megabytes(total)} MB` : "Starting Python…");
+    const megabytes = (bytes) => (bytes / 1e6).toFixed(1).replace(".", number(0.5)[1]);
+    setText(runtimeWords, sum < total ? gettext("Fetching Python: {arrived} of {total} MB", { arrived: megabytes(sum), total: megabytes(total) }) : gettext("Starting Python…"));
   };
 }

@@ -7,7 +7,7 @@ export function speak(code, messages) {
   [language, catalogue] = [code, messages];
 }
 
-const own = document.getElementById("words");
+const own = globalThis.document?.getElementById("words"); // a worker has no document
 if (own) speak(document.documentElement.lang, JSON.parse(own.textContent));
 
 export function number(value) {

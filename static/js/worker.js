@@ -1,11 +1,11 @@
 // The worker in which Python runs. The page hands it the runtime's files as they arrive, and then
-// Panel's patches go both ways.
+// Panel's patches go both ways. A helper (helpers.js) runs this script too, without Panel.
 import { bootPython } from "./python.js";
 
 const deliveries = new Map();
-let session;
+let session, helpers, cores;
 
-async function start({ files, catalogue, figures, lock }) {
+async function start({ files, catalogue, figures, lock, spareCores }) {
   // The page is handed this lock when the worker dies, however that happens.
   navigator.locks?.request(lock, () => new Promise(() => postMessage({ type: "locked" }))).catch(() => {});
   const delivered = ({ url }) => new Promise((resolve) => deliveries.set(url, resolve));
@@ -19,12 +19,19 @@ async function start({ files, catalogue, figures, lock }) {
   });
   deliveries.clear();
   session = pyodide.pyimport("app.browser").start(catalogue, figures);
+  if (spareCores) helpers = pyodide.pyimport("app.browser").share_work(spareCores, (helper, task) => postMessage({ type: "task", helper, task }));
   postMessage({ type: "document", json: session.describe() });
+}
+
+async function startAsHelper({ files }) {
+  return (await bootPython(files)).pyimport("app.cores");
 }
 
 function fail(error) {
   // A Python traceback ends with its cause.
-  postMessage({ type: "failed", cause: String(error.message ?? error).trim().split("\n").pop() });
+  const { isUnsupported } = error; // which the page puts in the reader's language
+  const { message = error } = isUnsupported ? error.cause : error;
+  postMessage({ type: "failed", isUnsupported, cause: String(message).trim().split("\n").pop() });
   console.warn(error);
 }
 
@@ -32,6 +39,9 @@ self.onmessage = async ({ data }) => {
   try {
     if (data.type === "start") await start(data);
     else if (data.type === "file") deliveries.get(data.url)(data.bytes);
+    else if (data.type === "help") await (cores = startAsHelper(data));
+    else if (data.type === "task") postMessage({ type: "answer", answer: (await cores).measure(data.task) });
+    else if (data.type === "answer") helpers.receive(data.helper, data.answer);
     else if (data.type === "link") session.link((patch) => postMessage({ type: "patch", patch }));
     else session.receive(data.patch);
   } catch (error) {
