@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -25,6 +26,7 @@ def build(
     say: Callable[[str], None] = print,
     lesson: Path | None = None,
     codes: Sequence[str] | None = None,
+    draft: bool = False,
 ) -> None:
     """Our site in English and `codes` (by default, all), or a lesson in its own language.
 
@@ -38,7 +40,7 @@ def build(
     folders = {languages.checked(code): f"{code}/" for code in others} | {first.language: ""}
     folders = dict(sorted(folders.items(), key=lambda item: item[1]))
     publish.check(out)
-    files = SiteFiles()
+    files = SiteFiles(draft)
     runtime = add_runtime(files, catalogue, say)
     bench, editor_licences = ({}, "") if lesson else workbench.add_workbench(files, runtime)
     say("Computing the figures' results, unless they are cached…")
@@ -81,12 +83,12 @@ def _pages(
     wanted = {
         id: results.Wanted(each.name, each.start, code) for id, each in edition.embeds.items()
     }
-    built = results.for_site(catalogue, wanted.values())
+    built = results.for_site(catalogue, wanted.values(), files.draft)
     measurements, pictures, words = {}, {}, []
     for id, each in wanted.items():
         # What the English figure measured, so that every language has the same file.
         original = each if edition.own else each._replace(language=languages.ENGLISH)
-        measured = results.for_site(catalogue, [original])[original].measurements
+        measured = results.for_site(catalogue, [original], files.draft)[original].measurements
         tree = {f"built/{id}.pickle": pickle.dumps(measured)}
         measurements[id] = files.add_gzipped(f"built-{id}.bin", archives.as_tar(tree))
         pictures[id] = [
@@ -115,5 +117,6 @@ def _pages(
             "pictures": {each.id: pictures[each.id] for each in figures},
         }
         addresses = Addresses.on_site(edition, page, folders)
-        documents[f"{page}.html"] = pages.render(edition, page, addresses, {"site": site})
+        seconds = 0 if files.draft else math.inf  # for each lab's first picture
+        documents[f"{page}.html"] = pages.render(edition, page, addresses, {"site": site}, seconds)
     return documents

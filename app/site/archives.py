@@ -66,12 +66,17 @@ def gzipped(content: bytes, level: int = 9) -> bytes:
     return cached(content, f"gzip {level}", lambda: gzip.compress(content, level, mtime=0))
 
 
-def packed(tree: Tree, pack: Callable[[Tree], bytes] = as_tar) -> bytes:
-    """The tree as one gzipped archive, with bytecode in place of source if it can be compiled."""
-    if not can_compile():
-        return gzipped(pack(tree))
+def packed(tree: Tree, pack: Callable[[Tree], bytes] = as_tar, draft: bool = False) -> bytes:
+    """The tree as one gzipped archive, with bytecode in place of source if it can be compiled.
+
+    A draft does not wait for that.
+    """
     source = as_zip(tree)
     recipe = f"{pack.__name__} {sys.version} {_COMPILING}"
+    if draft:
+        return kept(source, recipe) or gzip.compress(pack(tree), 1, mtime=0)
+    if not can_compile():
+        return gzipped(pack(tree))
     return cached(source, recipe, lambda: gzip.compress(pack(_compiled(source)), 9, mtime=0))
 
 
@@ -87,15 +92,28 @@ def _compiled(source: bytes) -> Tree:
 
 def cached(source: bytes, recipe: str, make: Callable[[], bytes]) -> bytes:
     """The gzip that `make` makes of `source`. It is kept until it has gone unused for a month."""
-    folder = fetch.cache_folder()
-    file = folder / f"{hashlib.sha256(source + recipe.encode()).hexdigest()[:32]}.made.gz"
-    with suppress(OSError, EOFError, zlib.error):
-        if gzip.decompress(content := file.read_bytes()):  # which checks its checksum
-            file.touch()
-            return content
+    if content := kept(source, recipe):
+        return content
+    file = _file(source, recipe)
     file.write_bytes(content := make())
-    for other in folder.glob("*.made.gz"):
+    for other in file.parent.glob("*.made.gz"):
         with suppress(OSError):
             if other.stat().st_mtime < time.time() - 30 * 24 * 3600:
                 other.unlink()
     return content
+
+
+def kept(source: bytes, recipe: str) -> bytes | None:
+    """The same, only if it has been made already."""
+    file = _file(source, recipe)
+    with suppress(OSError, EOFError, zlib.error):
+        if gzip.decompress(content := file.read_bytes()):  # which checks its checksum
+            with suppress(OSError):  # it may be another user's
+                file.touch()
+            return content
+    return None
+
+
+def _file(source: bytes, recipe: str) -> Path:
+    digest = hashlib.sha256(source + recipe.encode()).hexdigest()
+    return fetch.cache_folder() / f"{digest[:32]}.made.gz"

@@ -1,5 +1,6 @@
 """Fetches the pinned packages with pip and npm, checks their hashes, and keeps them in a cache."""
 
+import atexit
 import base64
 import hashlib
 import os
@@ -8,7 +9,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+import threading
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from sim.errors import MazegapError
@@ -22,11 +24,24 @@ PYTHON = (3, 14)  # the one inside that Pyodide
 PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux_2_28_x86_64")  # see wheels.lock
 WHEELS_LOCK = Path(__file__).with_name("wheels.lock")
 
+_CHOOSING = threading.Lock()
+
 
 def cache_folder() -> Path:
+    """If the user's can't be written to, this process and its children work in a copy of it."""
     default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mazegap"
-    folder = Path(os.environ.get("MAZEGAP_CACHE") or default).absolute()
-    folder.mkdir(parents=True, exist_ok=True)
+    with _CHOOSING:
+        folder = Path(os.environ.get("MAZEGAP_CACHE") or default).absolute()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            print(f"Nothing new will be kept in {folder}: {error.strerror}.", file=sys.stderr)
+            copy = os.environ["MAZEGAP_CACHE"] = tempfile.mkdtemp(prefix="mazegap-cache-")
+            atexit.register(shutil.rmtree, copy, ignore_errors=True)
+            for file in filter(Path.is_file, folder.glob("*")):
+                shutil.copyfile(file, Path(copy, file.name))
+            return Path(copy)
     return folder
 
 
@@ -44,20 +59,31 @@ def run_tool(command: Sequence[str | Path], doing: str, **environment: str) -> N
 
 def npm_package(package: str, integrity: str) -> Path:
     """The tarball of `name@version`."""
-    cached = cache_folder() / f"{re.sub('[@/]', '-', package.lstrip('@'))}.tgz"
-    if cached.exists() and _integrity(cached) == integrity:
+    return npm_packages({package: integrity})[package]
+
+
+def npm_packages(pinned: Mapping[str, str]) -> dict[str, Path]:
+    """The same for several, with one run of npm."""
+    folder = cache_folder()
+    cached = {each: folder / f"{re.sub('[@/]', '-', each.lstrip('@'))}.tgz" for each in pinned}
+    missing = [
+        package
+        for package, file in cached.items()
+        if not file.exists() or _integrity(file) != pinned[package]
+    ]
+    if not missing:
         return cached
+    what = missing[0] + (f" and {len(missing) - 1} more" if missing[1:] else "")
     npm = shutil.which("npm")
     if npm is None:
-        raise MazegapError(
-            f"npm is needed to fetch {package}; install Node.js, or run mazegap serve."
-        )
-    with tempfile.TemporaryDirectory(dir=cache_folder()) as scratch:
-        run_tool([npm, "pack", package, "--pack-destination", scratch], f"fetch {package} with npm")
-        fetched = Path(scratch, cached.name)
-        if _integrity(fetched) != integrity:
-            raise MazegapError(f"{package} from npm does not have the pinned hash.")
-        fetched.replace(cached)
+        raise MazegapError(f"npm is needed to fetch {what}; install Node.js, or run mazegap serve.")
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        run_tool([npm, "pack", *missing, "--pack-destination", scratch], f"fetch {what} with npm")
+        for package in missing:
+            fetched = Path(scratch, cached[package].name)
+            if _integrity(fetched) != pinned[package]:
+                raise MazegapError(f"{package} from npm does not have the pinned hash.")
+            fetched.replace(cached[package])
     return cached
 
 

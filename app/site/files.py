@@ -17,7 +17,8 @@ class File(TypedDict):
 
 
 class SiteFiles:
-    def __init__(self) -> None:
+    def __init__(self, draft: bool = False) -> None:
+        self.draft = draft  # a site that works, made as soon as can be: see preview.py
         self.contents: dict[str, bytes] = {}
         self._files: dict[str, File] = {}
 

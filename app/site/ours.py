@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from app import assets
@@ -53,8 +54,13 @@ def reached(tree: Tree, modules: Iterable[str]) -> Tree:
         stem = module.replace(".", "/")
         for path in {f"{stem}.py", f"{stem}/__init__.py"} & tree.keys() - found.keys():
             found[path] = tree[path]
-            waiting += [module.rpartition(".")[0], *_imports(ast.parse(tree[path]))]
+            waiting += [module.rpartition(".")[0], *_imported_by(tree[path])]
     return found
+
+
+@cache
+def _imported_by(source: bytes) -> tuple[str, ...]:
+    return tuple(_imports(ast.parse(source)))
 
 
 def _imports(node: ast.AST) -> Iterator[str]:

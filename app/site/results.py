@@ -15,8 +15,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,7 +23,7 @@ import numpy as np
 
 from app import languages
 from app.catalogue import Catalogue
-from app.site import archives, ours
+from app.site import archives, ours, progress
 from app.ui.figure import Figure
 from app.ui.scene import Picture
 from sim.errors import MazegapError
@@ -49,12 +48,24 @@ class Wanted(NamedTuple):
     language: str = languages.ENGLISH
 
 
-def for_site(catalogue: Catalogue, wanted: Iterable[Wanted] | None = None) -> dict[Wanted, Built]:
-    """By default every figure's. They are computed on all cores unless they are on disk."""
+def for_site(
+    catalogue: Catalogue, wanted: Iterable[Wanted] | None = None, draft: bool = False
+) -> dict[Wanted, Built]:
+    """By default every figure's. Those not on disk are computed on all cores, or in a draft, left
+    empty."""
     unique = dict.fromkeys(map(Wanted, catalogue.names) if wanted is None else wanted)
-    jobs = sorted(unique, key=lambda each: each.name not in catalogue.labs)  # slowest first
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return dict(zip(jobs, pool.map(lambda each: _load(catalogue, each), jobs), strict=True))
+    missing = [each for each in unique if not is_kept(catalogue, each)]
+    if not draft:
+        missing.sort(key=lambda each: each.name not in catalogue.labs)  # slowest first
+        progress.run_all([(each.name, partial(_load, catalogue, each)) for each in missing])
+    return {
+        each: Built({}, []) if draft and each in missing else _load(catalogue, each)
+        for each in unique
+    }
+
+
+def is_kept(catalogue: Catalogue, wanted: Wanted) -> bool:
+    return bool(archives.kept(*_address(_code_for(catalogue, wanted), str(wanted))))
 
 
 @cache
@@ -73,13 +84,18 @@ def share_on_server(catalogue: Catalogue, wanted: Wanted) -> None:
 
 def _load(catalogue: Catalogue, wanted: Wanted) -> Built:
     """Puts a figure's measurements into the cache, too."""
+    code = _code_for(catalogue, wanted)
+    built = Built(*_kept(code, str(wanted), lambda: _in_a_process(catalogue, wanted)))
+    runner.CACHE.built |= built.measurements
+    return built
+
+
+def _code_for(catalogue: Catalogue, wanted: Wanted) -> archives.Tree:
     name, language = wanted.name, wanted.language
     code = code_of(catalogue.module(name), _experiment(name), package=catalogue.package)
     if language != languages.ENGLISH:
         code["messages.mo"] = languages.compiled(language)
-    built = Built(*_kept(code, str(wanted), lambda: _in_a_process(catalogue, wanted)))
-    runner.CACHE.built |= built.measurements
-    return built
+    return code
 
 
 def code_of(*modules: str, package: str = "sim") -> archives.Tree:
@@ -93,8 +109,11 @@ def _experiment(name: str) -> str:
 
 
 def _kept(code: archives.Tree, name: str, make: Callable[[], bytes]) -> Any:
-    made = archives.cached(archives.as_zip(code), f"{name} {np.__version__}", make)
-    return pickle.loads(gzip.decompress(made))
+    return pickle.loads(gzip.decompress(archives.cached(*_address(code, name), make)))
+
+
+def _address(code: archives.Tree, name: str) -> tuple[bytes, str]:
+    return archives.as_zip(code), f"{name} {np.__version__}"
 
 
 def _packed(value: object) -> bytes:

@@ -1,8 +1,10 @@
 """Puts Python, its packages and our code into the site."""
 
 import json
+import os
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,10 +37,16 @@ class Runtime:
         return self.python | self.figures | {"archives": needed, "withoutPanel": helpers}
 
 
-def add_archive(files: SiteFiles, name: str, tree: Tree, on_demand: bool = False) -> File:
-    """Code for site-packages, or with "stdlib" in its name, a standard library."""
-    pack = archives.as_zip if "stdlib" in name else archives.as_tar
-    return files.add(f"{name}.bin", archives.packed(tree, pack), on_demand)
+def add_archives(files: SiteFiles, trees: dict[str, Tree], on_demand: bool = False) -> list[File]:
+    """Each is code for site-packages, or with "stdlib" in its name, a standard library."""
+
+    def packed(name: str) -> bytes:
+        pack = archives.as_zip if "stdlib" in name else archives.as_tar
+        return archives.packed(trees[name], pack, files.draft)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        contents = zip(trees, pool.map(packed, trees), strict=True)
+        return [files.add(f"{name}.bin", content, on_demand) for name, content in contents]
 
 
 def add_runtime(files: SiteFiles, catalogue: Catalogue, say: Callable[[str], None]) -> Runtime:
@@ -62,24 +70,24 @@ def add_runtime(files: SiteFiles, catalogue: Catalogue, say: Callable[[str], Non
     numpy = _kept(pruned, lambda path: path.startswith("numpy/"))
     article, labs = ours.for_figures(catalogue)
     article["static/js/stage.js"] = (assets.STATIC / "js" / "stage.js").read_bytes()
+    others = _kept(pruned, lambda path: path not in numpy)
+    trees = {"packages": others, "stdlib": prune.stdlib(stdlib), "numpy": numpy}
+    trees |= {"mazegap": article, "labs": labs}
+    added = dict(zip(trees, add_archives(files, trees), strict=True))
     python = {
         "loader": files.add("pyodide.mjs", pyodide["package/pyodide.mjs"]),
         "emscripten": files.add("pyodide.asm.mjs", pyodide["package/pyodide.asm.mjs"]),
         "wasm": files.add("pyodide.asm.wasm", pyodide["package/pyodide.asm.wasm"]),
         "lock": {"info": json.loads(pyodide["package/pyodide-lock.json"])["info"], "packages": {}},
-        "stdlib": add_archive(files, "stdlib", prune.stdlib(stdlib)),
-        "archives": [add_archive(files, "numpy", numpy)],
+        "stdlib": added["stdlib"],
+        "archives": [added["numpy"]],
     }
     figures = {
         "worker": files.add("worker.js", assets.script("worker.js").encode()),
-        "archives": [
-            add_archive(files, "packages", _kept(pruned, lambda path: path not in numpy)),
-            add_archive(files, "mazegap", article),
-        ],
+        "archives": [added["packages"], added["mazegap"]],
         "scripts": [files.add(path.rsplit("/", 1)[1], wheels[path]) for path in SCRIPTS],
     }
-    labs_archive = add_archive(files, "labs", labs)
-    return Runtime(python, figures, labs_archive, licences(wheels), stdlib, packages)
+    return Runtime(python, figures, added["labs"], licences(wheels), stdlib, packages)
 
 
 def add_students_python(files: SiteFiles, runtime: Runtime, extra: Tree) -> dict[str, Any]:
@@ -91,9 +99,9 @@ def add_students_python(files: SiteFiles, runtime: Runtime, extra: Tree) -> dict
         if path.startswith("numpy/") and sent.get(path) != content
     }
     trees = {"numpy-rest": rest_of_numpy, "homework": ours.sources("sim") | ours.one_name() | extra}
-    added = [add_archive(files, name, tree, on_demand=True) for name, tree in trees.items()]
+    stdlib, *added = add_archives(files, {"whole-stdlib": runtime.stdlib} | trees, on_demand=True)
     return runtime.python | {
-        "stdlib": add_archive(files, "whole-stdlib", runtime.stdlib, on_demand=True),
+        "stdlib": stdlib,
         "archives": runtime.python["archives"] + added,
     }
 

@@ -2,7 +2,6 @@
 
 import json
 from base64 import urlsafe_b64encode
-from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -46,13 +45,15 @@ def wheel() -> archives.Tree:
     return {WHEEL: archives.as_zip(tree)}
 
 
+def editor_packages() -> dict[str, Path]:
+    pinned = dict(line.split() for line in EDITOR_LOCK.read_text().splitlines()[1:])
+    return fetch.npm_packages(pinned)
+
+
 def _editor() -> tuple[str, dict[str, str]]:
     """Its packages' CommonJS builds, unchanged, as a module that exports a function for each."""
-    pinned = dict(line.split() for line in EDITOR_LOCK.read_text().splitlines()[1:])
-    with ThreadPoolExecutor(4) as pool:
-        tarballs = list(pool.map(fetch.npm_package, pinned, pinned.values()))
     modules, notices = [], {}
-    for package, tarball in zip(pinned, tarballs, strict=True):
+    for package, tarball in editor_packages().items():
         tree = archives.read_tar(tarball)
         about = json.loads(tree["package/package.json"])
         path = about["exports"].get(".", about["exports"])["require"].removeprefix("./")
