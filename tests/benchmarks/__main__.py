@@ -7,19 +7,22 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.benchmarks import builds, classroom, levels, starting, waiting
+from tests.benchmarks import builds, classroom, cores, levels, starting, waiting
 from tests.browser.hosts import ROOT
 
 IN_BROWSER = {
+    "run": builds.first_run,
+    "build": builds.measure,
     "start": starting.start,
     "early": starting.before_python,
     "dial": waiting.dial,
     "labs": waiting.labs,
     "charts": waiting.charts,
-    "heap": waiting.heap,
+    "cores": cores.measure,
+    "heap": cores.heap,
     "class": classroom.measure,
 }
-NAMES = ("build", *IN_BROWSER, "core", "gap")
+NAMES = (*IN_BROWSER, "core", "gap")
 
 
 def main(names):
@@ -30,8 +33,6 @@ def main(names):
         with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
             released = builds.Version(Path(scratch, "released"), builds.RELEASED)
             ours = builds.Version(Path(scratch, "ours"))
-            if "build" in names:
-                builds.measure(ours, released)
             for name in (name for name in IN_BROWSER if name in names):
                 IN_BROWSER[name](playwright, ours, released)
     if "core" in names:  # the peers have an environment of their own

@@ -1,59 +1,116 @@
-"""This checkout and the released commit, each copied aside and built."""
+"""This checkout and the released commit, each copied aside, and built when first needed."""
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tarfile
 import time
+import urllib.request
+from functools import cached_property
+from pathlib import Path
 
 from app.site import fetch
 from tests.benchmarks.report import report
-from tests.browser.hosts import ROOT
+from tests.browser.driving import launch
+from tests.browser.hosts import ROOT, free_port
 
-RELEASED = "ddd2dbf"
+RELEASED = "feeed66"
 
 
 class Version:
-    """A copy of the source with a cache of its own, which starts with the downloads alone."""
-
     def __init__(self, folder, commit=None, flags=()):
         self.flags = flags
-        self.source, self.site, self.cache = (folder / name for name in ("source", "site", "cache"))
-        self.cache.mkdir(parents=True)
-        for file in fetch.cache_folder().iterdir():
-            if file.suffix in (".whl", ".tgz"):
-                shutil.copy(file, self.cache)
+        self.folder, self.source, self.cache = folder, folder / "source", fetch.cache_folder()
+        self.source.mkdir(parents=True)
         if commit:
             archive = folder / "source.tar"
             subprocess.run(["git", "archive", "-o", archive, commit], cwd=ROOT, check=True)
             with tarfile.open(archive) as files:
                 files.extractall(self.source, filter="data")
         else:
-            for name in ("sim", "app", "episodes", "static", "docs"):
-                shutil.copytree(ROOT / name, self.source / name)
-            for name in ("build.py", "LICENSE"):
-                shutil.copy(ROOT / name, self.source)
-        self.first_build = self.build()
+            listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+            for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
+                if (ROOT / name).is_file():
+                    (self.source / name).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copy(ROOT / name, self.source / name)
+
+    @cached_property
+    def site(self):
+        self.build()
+        return self.folder / "site"
 
     def build(self):
-        command = [sys.executable, "build.py", "--out", self.site, *self.flags]
+        command = [sys.executable, "build.py", "--out", self.folder / "site", *self.flags]
         environment = os.environ | {"MAZEGAP_CACHE": str(self.cache)}
         started = time.perf_counter()
         subprocess.run(command, cwd=self.source, env=environment, check=True, stdout=sys.stderr)
         return time.perf_counter() - started
 
+    def first_build(self):
+        """From now on it has a cache of its own, which starts with the downloads alone."""
+        assert self.site  # which downloads them
+        downloads, self.cache = self.cache, self.folder / "cache"
+        shutil.copytree(downloads, self.cache, ignore=shutil.ignore_patterns("*.made.gz"))
+        return self.build()
 
-def measure(ours, released):
-    against = f"the release's first build, {released.first_build:.0f} s"
-    ratio = ours.first_build / released.first_build
-    report("A first build", f"{ours.first_build:.0f} s", against, ratio, "at most 3×")
+    def first_run(self, playwright):
+        """Seconds from `./run` until episode 1 plays. Only Python 3.14 and npm are there before."""
+        port, empty = free_port(), self.folder / "empty"
+        environment = os.environ | {
+            "PORT": str(port),
+            "PATH": f"{Path(sys.base_prefix, 'bin')}{os.pathsep}{os.environ['PATH']}",
+            "PYTHONPATH": "",
+            **{name: str(empty / name) for name in CACHES},
+        }
+        started = time.perf_counter()
+        run = subprocess.Popen(
+            ["./run"], cwd=self.source, env=environment, stdout=sys.stderr, process_group=0
+        )
+        try:
+            while not is_up(address := f"http://127.0.0.1:{port}/"):
+                assert run.poll() is None, "./run ended"
+                time.sleep(0.2)
+            browser = launch(playwright)
+            page = browser.new_page()
+            page.goto(address)
+            page.locator("#home-field .figure button.primary:visible").first.click()
+            page.wait_for_selector("#home-field .figure.playing", timeout=120_000)
+            seconds = time.perf_counter() - started
+            browser.close()
+            return seconds
+        finally:
+            os.killpg(run.pid, signal.SIGTERM)
+            run.wait()
+
+
+CACHES = ("MAZEGAP_CACHE", "PIP_CACHE_DIR", "npm_config_cache")
+
+
+def is_up(address):
+    try:
+        urllib.request.urlopen(address, timeout=1).close()
+    except OSError:
+        return False
+    return True
+
+
+def first_run(playwright, ours, released):
+    now, then = ours.first_run(playwright), released.first_run(playwright)
+    what = "`./run` on a fresh clone with no cache, until episode 1 plays"
+    report(what, f"{now:.0f} s", f"the release, {then:.0f} s", now / then, "at most 0.5×")
+
+
+def measure(playwright, ours, released):
+    now, then = ours.first_build(), released.first_build()
+    report("A first build", f"{now:.0f} s", f"the release, {then:.0f} s", now / then)
     with (ours.source / "episodes/race.md").open("a") as prose:
         prose.write("\nOne more sentence.\n")
     again = ours.build()
-    ratio = again / released.first_build
-    report("A rebuild after a change of prose", f"{again:.1f} s", against, ratio, "at most 0.5×")
+    what = "A rebuild after a change of prose"
+    report(what, f"{again:.1f} s", f"a first build, {now:.0f} s", again / now, "at most 0.15×")
     example = ROOT / "static/new-lesson/lesson.md"  # what `mazegap new` writes
-    lesson = Version(ours.source.parent / "lesson", flags=["--lesson", example]).first_build
-    against, ratio = f"the whole site's, {ours.first_build:.0f} s", lesson / ours.first_build
-    report("A lesson of three episodes", f"{lesson:.0f} s", against, ratio, "at most 0.33×")
+    lesson = Version(ours.folder.parent / "lesson", flags=["--lesson", example]).first_build()
+    against = f"the whole site's, {now:.0f} s"
+    report("A lesson of three episodes", f"{lesson:.0f} s", against, lesson / now, "at most 0.33×")

@@ -29,12 +29,10 @@ PLAY = """async ({ students, seconds, hog }) => {
     return (figure) => {
       const model = models[figure];
       let answer;
-      if (model.state) model.on("state", () => answer(model.state.working));
-      else model.on("msg:custom", (reply) => answer(JSON.parse(reply).more)); // the release
+      model.on("state", () => answer(model.state.working));
       return (edits) => new Promise((resolve) => {
         answer = resolve;
-        if (model.state) model.turn = { number: model.state.turn + 1, edits, work: true };
-        else model.send_msg(JSON.stringify({ task: "show", values: edits }));
+        model.turn = { number: model.state.turn + 1, edits, work: true };
       });
     };
   };
@@ -71,6 +69,7 @@ ROUNDS = (
 
 
 def waits_on(playwright, version):
+    assert version.site  # so that the server finds its built results
     with patch.dict(os.environ, MAZEGAP_CACHE=str(version.cache), PYTHONPATH=str(version.source)):
         server = PanelServer(cwd=version.source)
     try:
@@ -94,6 +93,5 @@ def measure(playwright, ours, released):
             f"A dial move on one server: {what}",
             f"median {median(waits[0]):.0f} ms, 95th percentile {now:.0f} ms",
             f"the release, {median(waits[1]):.0f} and {then:.0f} ms",
-            then / now,
-            "3× faster" if "together" in what else "",
+            now / then,
         )

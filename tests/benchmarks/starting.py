@@ -21,9 +21,9 @@ window.readyAt = (async () => {
 </script>"""
 
 
-def open_page(browser, url, **options):
+def open_page(browser, url, script="", **options):
     page = browser.new_context(viewport={"width": 1200, "height": 900}, **options).new_page()
-    page.add_init_script(path=PROBE)
+    page.add_init_script(PROBE.read_text() + script)
     page.goto(url, wait_until="commit")
     return page
 
