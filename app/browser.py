@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -17,12 +17,12 @@ from sim.experiments import runner
 class Session:
     """A Panel document whose other half is in the page. static/js/worker.js carries the patches."""
 
-    def __init__(self, viewers: Sequence[Figure[Any, Any]]) -> None:
+    def __init__(self, viewers: Mapping[str, Figure[Any, Any]]) -> None:
         bridge.init_doc()
         assert pn.state.curdoc is not None
         self._document = pn.state.curdoc
-        for viewer in viewers:
-            model = viewer.in_page().get_root(self._document)
+        for id, viewer in viewers.items():
+            model = viewer.in_page(id).get_root(self._document)
             # These would be fetched from a CDN, and the page has the figure's styles.
             model.update(stylesheets=[])
             self._document.add_root(model)
@@ -47,8 +47,9 @@ def share_work(count: int, send: Callable[[int, str], object]) -> cores.Helpers:
     return helpers
 
 
-def start(package: str, names: Sequence[str]) -> Session:
+def start(package: str, figures: Sequence[Sequence[str]]) -> Session:
+    """Each figure is its name, its id in the page and its language."""
     for file in (assets.STATIC.parent / "built").glob("*.pickle"):  # the builder's own results
         runner.CACHE.built |= pickle.loads(file.read_bytes())
     catalogue = import_module(package).CATALOGUE
-    return Session([catalogue.figure(name) for name in names])
+    return Session({id: catalogue.viewer(name)(language=code) for name, id, code in figures})

@@ -46,7 +46,7 @@ class DiversityDial(Figure[Settings, Result]):
 
     LAST_STAGE = PROSE_STAGE = 2  # 1 once the dial is turned, and 2 once a follow-up is tried
 
-    def default_path(self) -> list[list[dict[str, Value]]]:
+    def path_before(self) -> list[list[dict[str, Value]]]:
         declared = Settings.declared()
         return [
             [{"n": n, "vary": vary, "mazes": mazes} for n in STOPS]
@@ -54,7 +54,7 @@ class DiversityDial(Figure[Settings, Result]):
             for vary in declared["vary"].options
         ]
 
-    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         left = (
             parts.heading(f"Trained on {_training_set(settings)}", "seen"),
             _training_mazes(settings, result),

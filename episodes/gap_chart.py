@@ -61,7 +61,7 @@ class Settings(gap_chart.Settings):
 class GapChart(Figure[Settings, Result]):
     """Seen and unseen scores against the number of training mazes."""
 
-    def default_path(self) -> list[list[dict[str, Value]]]:
+    def path_before(self) -> list[list[dict[str, Value]]]:
         learners = [_learner(name) for name in LEARNERS] + [_learner("wide") | {"watch": True}]
         declared = Settings.declared()
         sets: list[dict[str, Value]] = [
@@ -78,7 +78,7 @@ class GapChart(Figure[Settings, Result]):
         best_of_first_run = max(gap_chart.cases(settings), key=lambda case: case.n)
         return [best_of_first_run] if settings.watch else []
 
-    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         examples = result.examples if settings.watch else ()
         ours, published = _our_chart(settings, result, animated=not examples), _coinrun_chart()
         watched = None

@@ -1,7 +1,7 @@
 """Episode 1: train the Specialist in Maze A, then run it there."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import batched
 
 import numpy as np
@@ -10,25 +10,25 @@ from app.alone import serve_alone
 from app.ui import editor, parts
 from app.ui.controls import Controls
 from app.ui.figure import Figure
-from app.ui.scene import Scene
-from episodes.tallies import from_frame
+from app.ui.scene import Film, Scene
+from app.ui.steps import Step
 from sim.experiments import home_field
-from sim.experiments.home_field import MOST_STEPS, Planning, Practice, Result
+from sim.experiments.home_field import MOST_STEPS, Planning, Practice, Result, maze_a
 from sim.formats.rounding import percent
 from sim.pictures import board as pictures
 from sim.pictures.chart import Drawing, LineChart, Series
-from sim.pictures.markup import Content
+from sim.pictures.markup import Content, Html, el
 from sim.settings import Value
+from sim.words import N_, gettext, ngettext, number
 
 MAX_SWEEP_FRAMES = 48  # a large maze shows several sweeps in each frame
 MAX_POINTS = 120  # a long practice shows the average of several attempts at each point
 
 LEGEND = (
     *parts.ENDS,
-    ("specialist", "Specialist"),
-    ("arrow", "the move it stored for that tile"),
-    ("value", "value: stronger nearer the goal"),
-    ("solved", "solved"),
+    ("specialist", N_("Specialist")),
+    ("arrow", N_("the move it stored")),
+    ("value", N_("value: stronger nearer the goal")),
 )
 
 
@@ -38,113 +38,168 @@ class Settings(home_field.Settings, editor.EditorSettings):
 
 
 @dataclass(frozen=True)
-class TrainingFilm:
+class Training:
+    """The first part of the film."""
+
     shades: Content
     arrows: Content
     commentary: list[str]  # for each frame after the first
 
 
 class HomeField(Figure[Settings, Result]):
+    STEPS = (
+        Step("home", N_("At home"), asks="run", holds=("draw",)),
+        Step(
+            "practice",
+            N_("Trial and error"),
+            asks="train",
+            sets={"learner": "q-learning"},
+            holds=("learner",),
+            control="learner",
+        ),
+        editor.STEP,
+    )
+    CONTROLS = ("train", "run", "draw", "editor", "learner")
+
     def has_result(self, settings: Settings) -> bool:
         return not editor.is_asking(settings)
 
     def default_path(self) -> list[list[dict[str, Value]]]:
-        return [[{"learner": learner} for learner in self.declared["learner"].options]]
+        starts: list[dict[str, Value]] = [{"draw": draw} for draw in range(1, 4)]
+        return [[*starts, {"step": "practice", "learner": "value-iteration"}]]
 
-    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        training, maze = result.training, result.maze
-        film = (
-            _planning(result, training) if isinstance(training, Planning) else _practice(training)
+    def draw_home(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        training = _training(result)
+        trained, film = len(training.commentary), _film(settings, result, training)
+        drawing = _board(settings, result, training)
+        # Train stands out until it is done, and Run from then on.
+        untrained = {"class": ["primary"] * trained + [""]}
+        ready = {"class": [""] * trained + ["primary"]}
+        buttons = (
+            controls.button(gettext("Train"), "train", plays=(0, trained), data_frames=untrained),
+            controls.button(gettext("Run"), "run", plays=(trained, film.length), data_frames=ready),
         )
-        trained, steps = len(film.commentary), int(result.attempt.steps[0])
-        last = trained + steps
-        over = film.arrows, pictures.runner(result.attempt, 0, "specialist", begin=trained)
-        label = pictures.describe(maze)
-        if settings.maze:
-            svg = editor.own_board(settings, over, label=label, under=film.shades)
-            drawing = Drawing(svg, "Your maze")
-            panel = editor.canvas(self.name, settings, drawing)
-        else:
-            drawing = Drawing(pictures.board(maze, over, label=label, under=film.shades), "Maze A")
-            panel = parts.maze_panel(drawing)
-
-        # Train stands out in the first frame, and Run from then on.
-        buttons = parts.row(
-            controls.button(
-                "Train", "train", plays=(0, trained), data_frames={"class": ["primary", ""]}
-            ),
-            controls.button(
-                "Run", "run", plays=(trained, last), stage=1, data_frames={"class": ["", "primary"]}
-            ),
-            None if settings.maze else controls.button("New start", "draw", next_="draw"),
-            editor.open_button(controls, settings, maze),
-        )
-        commentary = ["No values and no arrows yet. Press Train.", *film.commentary]
-        commentary[-1] += " Trained."
-        commentary += ["Following its arrows."] * (steps - 1)
-        commentary += [f"It {parts.outcome(result.attempt)}."] if steps else []
-        curve = _learning_curve(training, maze.shortest) if isinstance(training, Practice) else None
-        score = percent(result.scores["seen"])
-        starts = "its start" if isinstance(training, Practice) else "40 random starts"
-        where = f"The score is the share solved from {starts}. For comparison"
-        numbers: Content = (
-            parts.aside(frames=commentary),
-            parts.stats(
-                parts.stat(steps, "steps so far", frames=[0] * trained + [*range(steps + 1)]),
-                parts.stat(maze.shortest or "none", "shortest route"),
-                maze.shortest
-                and parts.stat(score, "training score", "seen", ["–"] * last + [score]),
-            ),
-            maze.shortest and from_frame(last, parts.control_scores(result.scores, where)),
-            curve and controls.chart_panel(curve, height=7),
-        )
-        early = [
-            (0, "The Specialist is not trained yet."),
-            (trained - 1, "Training is under way."),
-            (trained, f"After {_effort(training)} it has its arrows; now run it."),
-            (last - 1, "It is following its arrows."),
-        ]
-        has_route = maze.shortest and not editor.is_asking(settings)
-        early = [entry for entry in early if has_route and entry[0] < last]
-        side = (
-            buttons,
-            controls.choice("learner"),
-            parts.player(last, rest=None if settings.maze else 0, rate=9, early=early),
-            None if editor.is_asking(settings) else numbers,
-        )
+        again = not settings.maze and controls.button(gettext("New start"), "draw", next_="draw")
         return Scene(
-            status=_status(settings, result),
-            body=[editor.tools(self.name, settings), parts.columns(panel, side)],
-            slide=[drawing, curve] if curve else [drawing],
+            question=gettext("How well will it do in the maze where it trains?"),
+            picture=(parts.mazes(drawing), _commentary(result, training)),
+            invitation=gettext("The Specialist is not trained yet. Press Train, and then Run."),
+            answer=_answer(settings, result),
+            numbers=None if editor.unplayable(settings, result.maze) else _numbers(result),
+            controls=parts.row(parts.asking(buttons), parts.answered(again or None)),
+            more=parts.row(editor.open_button(controls)),
+            film=replace(film, asking=trained),
             legend=LEGEND,
+            slide=[drawing],
+        )
+
+    def draw_practice(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        training = _training(result)
+        drawing = _board(settings, result, training)
+        slide, picture = [drawing], parts.mazes(drawing)
+        if isinstance(result.training, Practice):
+            slide.append(curve := _learning_curve(result.training, result.maze.shortest))
+            picture = el("div", picture, controls.chart_panel(curve), class_="with-curve")
+        return Scene(
+            question=gettext("With no map, can it learn the way by trial and error?"),
+            picture=(picture, _commentary(result, training)),
+            invitation=gettext("Q-learning makes attempt after attempt, and pays for every step."),
+            answer=_answer(settings, result),
+            controls=(
+                controls.answer(gettext("Train and run"), "train"),
+                parts.answered(controls.choice("learner")),
+            ),
+            film=_film(settings, result, training),
+            legend=LEGEND,
+            slide=slide,
+        )
+
+    def draw_editor(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        training = _training(result)
+        over = training.arrows, _runner(result, training)
+        drawing = editor.own_board(settings, result.maze, over, under=training.shades)
+        return Scene(
+            question=gettext("Can you draw a maze that it fails to learn?"),
+            picture=editor.canvas(drawing, maze_a(settings.seed)),
+            answer=_answer(settings, result),
+            controls=editor.tools(controls, back_to="home"),
+            more=controls.choice("learner"),
+            film=replace(_film(settings, result, training), autoplay=False),
+            legend=LEGEND,
+            slide=[drawing],
         )
 
 
-def _effort(training: Planning | Practice) -> str:
+def _training(result: Result) -> Training:
+    if isinstance(result.training, Planning):
+        return _planning(result, result.training)
+    return _practice(result.training)
+
+
+def _runner(result: Result, training: Training) -> Html:
+    return pictures.runner(result.attempt, 0, "specialist", begin=len(training.commentary))
+
+
+def _board(settings: Settings, result: Result, training: Training) -> Drawing:
+    over = training.arrows, _runner(result, training)
+    if settings.maze:
+        return editor.own_board(settings, result.maze, over, under=training.shades)
+    label = pictures.describe(result.maze)
+    svg = pictures.board(result.maze, over, label=label, under=training.shades)
+    return Drawing(svg, gettext("Maze A"))
+
+
+def _film(settings: Settings, result: Result, training: Training) -> Film:
+    if editor.unplayable(settings, result.maze):
+        return Film(0)
+    trained = len(training.commentary)
+    last = trained + max(int(result.attempt.steps[0]), 1)
+    early = [
+        (trained - 1, gettext("Training is under way.")),
+        (trained, gettext("It has an arrow for each tile that it knows, and is ready to run.")),
+        (last - 1, gettext("It is following its arrows.")),
+    ]
+    return Film(last, [entry for entry in early if entry[0] < last], rate=9)
+
+
+def _commentary(result: Result, training: Training) -> Html:
+    running = (parts.step_number(step + 1) for step in range(result.attempt.steps[0]))
+    return parts.commentary(
+        [gettext("No values and no arrows yet"), *training.commentary, *running]
+    )
+
+
+def _numbers(result: Result) -> Html:
+    meaning = gettext("training score, from 40 random starts")
+    if isinstance(result.training, Practice):
+        meaning = gettext("training score, from its own start")
+    score = parts.stat(percent(result.scores["seen"]), meaning, "seen")
+    return parts.at_the_end(parts.stats(score), parts.baselines(result.scores))
+
+
+def _answer(settings: Settings, result: Result) -> str:
+    if why := editor.unplayable(settings, result.maze):
+        return why
+    training, steps = result.training, int(result.attempt.steps[0])
     if isinstance(training, Planning):
-        return f"{parts.count(training.rounds, 'sweep')} of training"
-    return f"{training.rounds} practice attempts"
-
-
-def _status(settings: Settings, result: Result) -> str:
-    if editor.is_asking(settings):
-        return editor.question(settings)
-    if result.maze.shortest is None:
-        return editor.NO_ROUTE
-    training = result.training
-    if isinstance(training, Practice) and not training.settled_at:
-        return (
-            f"Q-learning reached its limit of {MOST_STEPS:,} steps before it settled, "
-            f"and the Specialist {parts.outcome(result.attempt)}. Value iteration has no limit."
+        return ngettext(
+            "It reaches the goal in {n} step, a shortest route.",
+            "It reaches the goal in {n} steps, a shortest route.",
+            steps,
         )
-    steps = parts.steps(int(result.attempt.steps[0]))
-    words = f"After {_effort(training)} it reaches the goal in {steps}, a shortest route."
-    if isinstance(training, Practice) and training.settled_at != training.rounds:
-        words += f" It has had one since attempt {training.settled_at}."
-    return words
+    if not training.settled_at:
+        words = gettext("Q-learning used all its {n} steps before it settled.", n=MOST_STEPS)
+        return f"{words} {parts.ending(result.attempt)}"
+    return ngettext(
+        "From attempt {first} of {attempts} on, its arrows give a shortest route, of {n} step.",
+        "From attempt {first} of {attempts} on, its arrows give a shortest route, of {n} steps.",
+        steps,
+        first=training.settled_at,
+        attempts=training.rounds,
+    )
 
 
-def _planning(result: Result, training: Planning) -> TrainingFilm:
+def _planning(result: Result, training: Planning) -> Training:
     """A tile's value and arrow never change once the sweeps reach it."""
     sweeps = training.rounds
     frames = min(sweeps, MAX_SWEEP_FRAMES)
@@ -157,12 +212,13 @@ def _planning(result: Result, training: Planning) -> TrainingFilm:
         path = pictures.arrow_path(result.agent.arrows, tiles)
         arrows.append(pictures.arrow_layer(path, data_in=frame))
     commentary = [
-        f"Sweep {frame * sweeps // frames} of {sweeps}." for frame in range(1, frames + 1)
+        gettext("Sweep {sweep} of {sweeps}", sweep=frame * sweeps // frames, sweeps=sweeps)
+        for frame in range(1, frames + 1)
     ]
-    return TrainingFilm(shades, arrows, commentary)
+    return Training(shades, arrows, commentary)
 
 
-def _practice(training: Practice) -> TrainingFilm:
+def _practice(training: Practice) -> Training:
     """Values and arrows keep changing, so each frame has its own."""
     snapshots = list(training.snapshots.values())
     lowest = float(np.nanmin(snapshots[-1][1]))
@@ -174,12 +230,15 @@ def _practice(training: Practice) -> TrainingFilm:
         shades.append(pictures.shade_layer(paths[-1], strength, data_frames={"d": paths}))
     paths = ["", *(pictures.arrow_path(a.arrows, a.arrows >= 0) for a, _ in snapshots)]
     commentary = [
-        f"Attempt {attempt} of {training.rounds} took {parts.steps(training.lengths[attempt - 1])}."
+        ngettext(
+            "Attempt {attempt} took {n} step",
+            "Attempt {attempt} took {n} steps",
+            training.lengths[attempt - 1],
+            attempt=attempt,
+        )
         for attempt in training.snapshots
     ]
-    return TrainingFilm(
-        shades, pictures.arrow_layer(paths[-1], data_frames={"d": paths}), commentary
-    )
+    return Training(shades, pictures.arrow_layer(paths[-1], data_frames={"d": paths}), commentary)
 
 
 def _learning_curve(training: Practice, shortest: int | None) -> Drawing:
@@ -187,19 +246,24 @@ def _learning_curve(training: Practice, shortest: int | None) -> Drawing:
     lengths = [sum(group) / len(group) for group in batched(training.lengths, each)]
     attempts = [min(each * point, training.rounds) for point in range(1, len(lengths) + 1)]
     round_to = 400 if max(lengths) > 200 else 40
-    lines = [Series("Taken", lengths, "specialist", dots=False)]
+    lines = [Series(gettext("Taken"), lengths, "specialist", dots=False)]
     if shortest:
-        lines.append(Series("Shortest", [shortest] * len(lengths), dash="dotted", dots=False))
+        lines.append(
+            Series(gettext("Shortest"), [shortest] * len(lengths), dash="dotted", dots=False)
+        )
+    title = gettext("Steps in each attempt")
+    if each > 1:
+        title = gettext("Mean steps in each {n} attempts", n=each)
     return LineChart(
-        "Steps in each practice attempt" + f", averaged in groups of {each}" * (each > 1),
-        "Attempt",
+        title,
+        gettext("Attempt"),
         attempts,
         lines,
         log=False,
         ticks=(attempts[0], training.rounds // 2, training.rounds),
         top=-(-max(lengths) // round_to) * round_to,
-        label_spacing=18,
-        y_text="{:.0f}".format,
+        label_spacing=14,
+        y_text=lambda steps: number(steps, 0),
         frames=[1 + bisect_left(list(training.snapshots), attempt) for attempt in attempts],
     ).draw()
 

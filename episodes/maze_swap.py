@@ -1,8 +1,7 @@
 """Episode 2: the same arrows among new walls."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,25 +9,25 @@ from app.alone import serve_alone
 from app.ui import editor, parts
 from app.ui.controls import Controls, guess_setting
 from app.ui.figure import Figure
-from app.ui.scene import Scene
+from app.ui.scene import Film, Scene
+from app.ui.steps import Step
 from episodes import tallies
-from episodes.tallies import ANSWERED, STARTED, changing, from_frame, lane, numbered, which_hundred
 from sim.experiments import maze_swap
 from sim.experiments.maze_swap import BATCH, Result, Trials
 from sim.pictures import board as pictures
 from sim.pictures.chart import Drawing
 from sim.pictures.marks import mark
-from sim.pictures.markup import Html, el
+from sim.pictures.markup import Content, Html, el
 from sim.settings import Value
+from sim.words import N_, gettext, ngettext
 from sim.world.rollout import Ending, Rollouts
 
 LEGEND = (
     *parts.ENDS,
-    ("specialist", "Specialist"),
-    ("arrow", "move learned at home"),
-    ("solved", "solved"),
-    ("failed", "hit a wall or ran out of steps"),
-    ("lost", "no arrow here"),
+    ("specialist", N_("Specialist")),
+    ("arrow", N_("move learned at home")),
+    ("failed", N_("hit a wall or ran out of steps")),
+    ("lost", N_("no arrow here")),
 )
 
 
@@ -38,76 +37,146 @@ class Settings(maze_swap.Settings, editor.EditorSettings):
 
 
 class MazeSwap(Figure[Settings, Result]):
+    STEPS = (
+        Step("swap", N_("New walls"), asks="start", holds=("draw",)),
+        Step(
+            "hundred",
+            N_("A hundred mazes"),
+            asks="batch",
+            sets={"batch": 1, "maze": ""},
+            holds=("batch",),
+            needs=("batch",),
+            control="batch",
+        ),
+        Step(
+            "wall",
+            N_("Just one wall"),
+            asks="wall",
+            sets={"walls": "one-wall", "wall": 1, "maze": ""},
+            holds=("walls", "wall"),
+            control="wall",
+        ),
+        replace(editor.STEP, sets={"walls": "home"}),
+    )
+    CONTROLS = ("start", "draw", "guess", "batch", "wall", "home", "editor")
+    PROSE_STAGE = 2
+
     def has_result(self, settings: Settings) -> bool:
         return not editor.is_asking(settings)
 
     def default_path(self) -> list[list[dict[str, Value]]]:
-        """For each of the first ten mazes, all that its buttons lead to."""
-        moves: list[dict[str, Value]] = [{}, {"walls": "home"}, {"batch": 1}, {"batch": 2}]
-        moves += [{"walls": "one-wall", "wall": wall} for wall in range(1, 11)]
-        return [[{"draw": draw} | move for draw in range(1, 11) for move in moves]]
+        path: list[dict[str, Value]] = [{"draw": draw} for draw in range(2, 11)]
+        path += [{"step": "wall", "wall": wall} for wall in range(2, 11)]
+        return [[*path, {"step": "wall", **_HOME}], [{"step": "hundred", "batch": 2}]]
 
-    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        at_home, shown = _attempts(result.tests["home"]), _attempts(result.tests["shown"])
-        hundred = None if settings.maze else result.tests.get("hundred")
-        home = lane(at_home, "specialist", "Maze A, its home", _arrows(result, at_home))
-        added = _added_wall(settings, at_home, shown)
-        over = _arrows(result, shown), added
-        if settings.maze:
-            label = f"{pictures.describe(shown.mazes[0])} The Specialist {parts.outcome(shown)}."
-            runner = pictures.runner(shown, 0, "specialist")
-            svg = editor.own_board(settings, over, runner, label=label)
-            away = Drawing(svg, "Your maze, same arrows")
-            mazes = parts.columns(editor.canvas(self.name, settings, away), parts.maze_panel(home))
-        else:
-            away = lane(shown, "specialist", _caption(settings, bool(added)), over)
-            mazes = parts.columns(parts.maze_panel(home), parts.maze_panel(away), widths="pair")
+    def draw_swap(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        is_tallied = settings.walls == "new" and not settings.maze
+        new: dict[str, Value] = {"walls": "new", "maze": "", "ask": "none"}
+        onward = controls.button(gettext("New maze"), "draw", sets=new, next_="draw", counted=True)
+        return replace(
+            _one_maze(settings, result),
+            question=gettext("Same arrows, new walls. Will it still reach the goal?"),
+            invitation=gettext(
+                "The start and the goal have not moved, and neither have its arrows."
+            ),
+            numbers=_tally(result) if is_tallied else None,
+            controls=(
+                controls.answer(gettext("Run it"), "start"),
+                parts.answered(parts.row(onward)),
+            ),
+            more=parts.row(editor.open_button(controls)),
+        )
 
-        waits = settings.walls == "new" and not (settings.maze or settings.batch)
-        ends_at = int(shown.steps[0])
-        early = [(ends_at - 1, "It is following the arrows that it learned at home.")]
+    def draw_hundred(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        trials = result.tests["hundred"]
+        attempts, solved = _attempts(trials), trials.count(Ending.SOLVED)
+        tried = (parts.outcome_thumbnail(attempts, index, "specialist") for index in range(BATCH))
+        label = gettext("{n} new mazes", n=BATCH)
+        answer = gettext("It solves {solved} of {n} new mazes.", solved=solved, n=BATCH)
+        if settings.batch > 1:
+            span = tallies.span_of_hundred(settings.batch)
+            answer = gettext(
+                "It solves {solved} of new mazes {first} to {last}.", solved=solved, **span
+            )
+        numbers = parts.stats(
+            parts.stat(solved, gettext("solved"), "unseen"),
+            parts.guess_stat() if settings.batch == 1 else None,
+            parts.stat(trials.count(Ending.HIT_WALL), gettext("hit a wall")),
+        )
         return Scene(
-            status=_status(settings, result, bool(added)),
-            body=[
-                _buttons(settings, controls, shown, waits),
-                editor.tools(self.name, settings),
-                el("div", mazes, data_reveals="draw wall walls"),
-                parts.player(
-                    max(int(at_home.steps[0]), ends_at),
-                    early=[] if hundred or editor.is_asking(settings) else early,
-                    waits=waits,
-                ),
-                parts.from_stage(STARTED, _tally(result.tests["tally"], ends_at))
-                if settings.walls == "new" and not settings.maze
-                else None,
-                None if settings.maze else _question(settings, controls),
-                _hundred(settings, hundred, controls) if hundred else None,
-            ],
-            slide=_small_drawings(_attempts(hundred)) if hundred else [home, away],
-            legend=(*LEGEND, ("added", "added wall")) if added else LEGEND,
-            asks=["Same arrows, new walls. Will it still reach the goal?"] * waits,
+            question=gettext("How many of {n} new mazes will it solve?", n=BATCH),
+            picture=el("div", parts.grid(tried, role="img", aria_label=label), class_="hundred"),
+            invitation=gettext("It scored 100% at home. Make a guess if you like."),
+            answer=answer,
+            numbers=parts.answered(numbers, parts.baselines(trials.controls)),
+            controls=tallies.hundreds(controls, settings.batch, gettext("Run 100 mazes")),
+            legend=(("solved", N_("solved")),),
+            slide=_small_drawings(attempts),
+            outcome=str(solved) if settings.batch == 1 else None,
+        )
+
+    def draw_wall(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        buttons = parts.row(
+            controls.button(
+                gettext("Move the wall"), "wall", sets={"walls": "one-wall"}, next_="wall"
+            ),
+            controls.button(gettext("Take it away"), "home", sets=_HOME),
+        )
+        return replace(
+            _one_maze(settings, result),
+            question=gettext("What if just one wall is added at home?"),
+            invitation=gettext("Everything else is as it was in training."),
+            controls=(controls.answer(gettext("Run it"), "wall"), parts.answered(buttons)),
+            legend=(*LEGEND, ("added", N_("added wall"))),
+        )
+
+    def draw_editor(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        shown, home = _attempts(result.tests["shown"]), _attempts(result.tests["home"])
+        over = _arrows(result, shown), pictures.runner(shown, 0, "specialist")
+        drawing = editor.own_board(settings, shown.mazes[0], over)
+        return Scene(
+            question=gettext("Which walls can you change before its arrows fail?"),
+            picture=editor.canvas(drawing, home.mazes[0]),
+            answer=_answer(settings, result),
+            controls=editor.tools(controls, back_to="swap"),
+            film=replace(_film(settings, shown), autoplay=False),
+            legend=LEGEND,
+            slide=[drawing],
         )
 
 
-def _buttons(settings: Settings, controls: Controls, shown: Rollouts, waits: bool) -> Html:
-    button = partial(controls.button, stage=tallies.stage_after(settings.batch))
-    fresh = editor.CLOSED | {"batch": 0}
-    new, home = ({"walls": walls, "wall": 0, **fresh} for walls in ("new", "home"))
-    onward = partial(button, "New maze", "draw", sets=new, next_="draw")
-    return parts.row(
-        tallies.start_line(button("Run it", "start", sets=new, primary=True), onward, waits),
-        button("Add one wall", "wall", sets={"walls": "one-wall", **fresh}, next_="wall"),
-        button("Back home", "home", sets=home),
-        editor.open_button(controls, settings, shown.mazes[0]),
+_HOME: dict[str, Value] = {"walls": "home", "wall": 0}
+
+
+def _one_maze(settings: Settings, result: Result) -> Scene:
+    """The Specialist in the maze on show. Each step adds its own question and controls."""
+    shown, home = _attempts(result.tests["shown"]), _attempts(result.tests["home"])
+    arrows, added = _arrows(result, shown), _added_wall(settings, result)
+    if settings.maze:
+        runner = pictures.runner(shown, 0, "specialist")
+        drawing = editor.own_board(settings, shown.mazes[0], arrows, runner)
+    else:
+        caption = gettext("Maze A plus one wall") if added else gettext("Maze A, its home")
+        if settings.walls == "new":
+            caption = gettext("New maze {number}", number=settings.draw)
+        drawing = parts.watch(shown, 0, "specialist", caption, over=(arrows, added))
+    at_home = parts.watch(
+        home, 0, "specialist", gettext("Maze A, its home"), over=_arrows(result, home)
+    )
+    return Scene(
+        question="",
+        picture=parts.mazes(drawing),
+        answer=_answer(settings, result),
+        film=_film(settings, shown),
+        legend=LEGEND,
+        slide=[at_home, drawing],
     )
 
 
-def _question(settings: Settings, controls: Controls) -> Html:
-    question = "Your guess: how many of 100 new mazes will it solve?"
-    new: dict[str, Value] = {"walls": "new", "wall": 0}
-    return parts.row(
-        tallies.guess(controls, question, settings.batch),
-        controls.button("Run 100 mazes", "batch", sets=new, next_="batch", stage=ANSWERED),
+def _film(settings: Settings, shown: Rollouts) -> Film:
+    steps = 0 if editor.unplayable(settings, shown.mazes[0]) else max(int(shown.steps[0]), 1)
+    return Film(
+        steps, [(steps - 1, gettext("It is following the arrows that it learned at home."))], rate=5
     )
 
 
@@ -122,81 +191,50 @@ def _arrows(result: Result, attempts: Rollouts) -> Html:
     return pictures.arrow_layer(pictures.arrow_path(arrows, ~mazes.walls[0]))
 
 
-def _added_wall(settings: Settings, at_home: Rollouts, shown: Rollouts) -> Html | None:
+def _added_wall(settings: Settings, result: Result) -> Html | None:
     if settings.walls == "one-wall" and not settings.maze:
-        for row, col in np.argwhere(shown.mazes.walls[0] & ~at_home.mazes.walls[0]).tolist():
-            return mark("added", col, row)
+        now, before = (_attempts(result.tests[name]).mazes.walls[0] for name in ("shown", "home"))
+        for row, col in np.argwhere(now & ~before).tolist():
+            return mark("added", col, row, 1.15)
     return None
 
 
-def _caption(settings: Settings, has_added_wall: bool) -> str:
-    if settings.walls == "new":
-        return f"New maze {settings.draw}, same arrows"
-    return "Maze A plus one wall" if has_added_wall else "Maze A again"
-
-
-def _status(settings: Settings, result: Result, has_added_wall: bool) -> str:
+def _answer(settings: Settings, result: Result) -> str:
     shown = _attempts(result.tests["shown"])
-    if editor.is_asking(settings):
-        return editor.question(settings)
-    if settings.batch and not settings.maze:
-        solved = result.tests["hundred"].count(Ending.SOLVED)
-        words = f"solves {solved} of {BATCH} new mazes."
-        if settings.batch == 1:
-            return f"It {words}"
-        return f"{which_hundred('maze', settings.batch)}: it {words}"
-    if shown.endings[0] == Ending.NO_ROUTE:
-        return editor.NO_ROUTE
-    what_happened = parts.outcome(shown)
+    if why := editor.unplayable(settings, shown.mazes[0]):
+        return why
     if settings.maze:
-        rows, cols = result.agent.arrows.shape
-        resized = f": its {rows}×{cols} arrows stay where they were, counted from the top left"
-        same_size = shown.mazes.walls[0].shape == (rows, cols)
-        return f"In your maze it {what_happened}{'' if same_size else resized}."
-    if has_added_wall:
-        way_round = parts.steps(int(shown.mazes.shortest[0]))
-        return f"It {what_happened}, though a route of {way_round} is still open."
-    if settings.walls == "one-wall":
-        return "No wall fits on its route and leaves a way round; another seed will have room."
-    if settings.walls == "home":
-        return f"Back home it {what_happened}, as it always will."
-    why = {
-        Ending.SOLVED: "its old route happens to be open",
-        Ending.OUT_OF_STEPS: "its old route is a long way round here",
-    }.get(shown.endings[0], "at home, that way was open")
-    return f"In new maze {settings.draw} it {what_happened}: {why}."
+        is_resized = shown.mazes.walls[0].shape != result.agent.arrows.shape
+        why = gettext("Its arrows stay where they were, counted from the top left.") * is_resized
+    elif _added_wall(settings, result):
+        why = ngettext(
+            "A route of {n} step is still open.",
+            "A route of {n} steps is still open.",
+            shown.mazes.shortest[0],
+        )
+    elif settings.walls == "one-wall":
+        return gettext("No wall fits on its route and leaves a way round; another seed has room.")
+    elif settings.walls == "home":
+        why = gettext("At home it always will.")
+    elif shown.endings[0] == Ending.SOLVED:
+        why = gettext("Its old route happens to be open.")
+    elif shown.endings[0] == Ending.OUT_OF_STEPS:
+        why = gettext("Its old route is a long way round here.")
+    else:
+        why = gettext("At home, that way was open.")
+    return f"{parts.ending(shown)} {why}".strip()
 
 
-def _tally(trials: Trials, ends_at: int) -> Html:
-    """The last maze counts once the animation has shown how it ends."""
+def _tally(result: Result) -> Content:
+    """The last maze counts once the film has shown how it ends."""
+    trials, steps = result.tests["tally"], int(_attempts(result.tests["shown"]).steps[0])
     solved = (trials.endings == Ending.SOLVED).tolist()
-    before, after = (f"{sum(some)} of {len(some)}" for some in (solved[:-1], solved))
-    meanings = (
-        "new mazes solved" + f" ({numbered('maze', 1, last)})" * (last > 0)
-        for last in (len(solved) - 1, len(solved))
+    before, after = (
+        gettext("{some} of {n}", some=sum(some), n=len(some)) for some in (solved[:-1], solved)
     )
-    return parts.row(
-        parts.stat(after, changing(ends_at, *meanings), "unseen", [before] * ends_at + [after]),
-        from_frame(ends_at, parts.control_scores(trials.controls)),
-    )
-
-
-def _hundred(settings: Settings, trials: Trials, controls: Controls) -> Html:
-    solved = trials.count(Ending.SOLVED)
-    thumbnails = (parts.outcome_thumbnail(_attempts(trials), i, "specialist") for i in range(BATCH))
-    label = f"{BATCH} new mazes, of which it solves {solved}."
-    return tallies.hundred_box(
-        controls,
-        settings.batch,
-        parts.heading(which_hundred("maze", settings.batch)),
-        parts.stats(
-            parts.stat(solved, f"of {BATCH} solved", "unseen"),
-            parts.guess_stat(),
-            parts.stat(trials.count(Ending.HIT_WALL), "hit a wall"),
-        ),
-        parts.control_scores(trials.controls),
-        el("div", thumbnails, class_="gallery hundred result", role="img", aria_label=label),
-    )
+    frames = [before] * max(steps, 1) + [after]
+    count = parts.stat(after, gettext("new mazes solved so far"), "unseen", frames)
+    return parts.answered(parts.stats(count), parts.at_the_end(parts.baselines(trials.controls)))
 
 
 def _small_drawings(attempts: Rollouts) -> Iterator[Drawing]:

@@ -1,4 +1,5 @@
 """Episode 5: Specialist against Generalist, then the final, and a race for the reader."""
+# ruff: noqa: F821
 
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +13,6 @@ from app.ui.figure import Figure
 from app.ui.scene import Scene
 from episodes import tallies
 from episodes.fog import fog
-from episodes.tallies import ANSWERED, changing, from_frame, numbered, which_hundred
 from sim.agents.wide import REACH
 from sim.experiments import race
 from sim.experiments.race import BATCH, FINAL, FIRST_ROUND, TRAINING_MAZES, Races, Result
@@ -62,7 +62,7 @@ class Race(Figure[Settings, Result]):
     def has_result(self, settings: Settings) -> bool:
         return not editor.is_asking(settings)
 
-    def default_path(self) -> list[list[dict[str, Value]]]:
+    def path_before(self) -> list[list[dict[str, Value]]]:
         """For each round, the first ten races and all that their buttons lead to."""
         moves: list[dict[str, Value]] = [{}, {"you": True}, {"batch": 1}, {"batch": 2}]
         return [
@@ -70,7 +70,7 @@ class Race(Figure[Settings, Result]):
             for final in (False, True)
         ]
 
-    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         shown = result.tests["shown"]
         attempts = {who: attempt for who in settings.runners if (attempt := shown[who].attempt)}
         if settings.in_fog:

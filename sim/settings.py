@@ -39,14 +39,6 @@ class Setting:
             "maze": "a maze code",
         }[self.kind]
 
-    def in_words(self, text: str) -> str:
-        """A value, as a link spells it, in a few words that can stand by themselves."""
-        if self.kind == "switch":
-            return f"{self.label.lower()} {'on' if _SWITCH_WORDS[text] else 'off'}"
-        if self.kind == "maze":
-            return "another maze"
-        return self.options.get(text, f"{self.label.lower()} {text}")
-
     def read(self, name: str, given: object) -> Value:
         """The value meant by `given`, which may be text from a link or a flag."""
         if self.kind == "maze" and isinstance(given, Maze | str):

@@ -13,9 +13,9 @@ from app.host.edition import SLIDES, WORKBENCH, Addresses, Edition
 from app.host.lesson import Lesson, Placed
 from app.host.lesson.source import mistake, no_such
 from app.host.templates import TEMPLATES
-from app.ui.frame import frame
+from app.ui.frame import frame, hideable
 from app.ui.prose import FIGURE_PARTS
-from app.ui.stages import hidden_outside
+from app.ui.steps import hidden_outside
 from sim.pictures.marks import icon_sheet
 from sim.pictures.palette import css_variables
 from sim.words import gettext, speaking
@@ -128,16 +128,19 @@ def described(edition: Edition, placed: Placed, lab_seconds: float = math.inf) -
     catalogue, name = edition.catalogue, placed.name
     seconds = lab_seconds if name in catalogue.labs else math.inf
     figure, picture = _drawn(catalogue, name, placed.start, edition.language, seconds)
-    named = re.findall(r'data-control="([\w-]+)"', picture["body"] + picture["options"])
-    controls = list(dict.fromkeys([*named, "player", "how", "share"]))
+    controls = hideable(figure)
     for control in placed.hide:
         if control not in controls:
             file = edition.lessons[edition.home_of(f"embed/{placed.id}")].file
             raise mistake(file, placed.line, no_such("control to hide", control, controls))
+    start = dict(placed.start)
+    given: dict[str, Any] = {"id": placed.id, "start": start, "hide": placed.hide}
     return _outline(edition, placed) | {
         "prose_stage": figure.PROSE_STAGE,
-        "frame": partial(frame, figure, picture, controls=controls),
-        "regions": picture,
+        "frame": partial(
+            frame, figure, picture, **given, outline=figure.outline(start, edition.language)
+        ),
+        "regions": picture["regions"],
         "settings": figure.declared,
         "state": {"defaults": figure.values, "controls": controls},
     }
@@ -151,7 +154,7 @@ def _drawn(
     language: str,
     seconds: float,
 ) -> tuple[Any, Any]:
-    figure = catalogue.viewer(name)(**{"stage": 0, **dict(start)})
+    figure = catalogue.viewer(name)(**{"stage": 0, **dict(start)}, language=language)
     figure.work(seconds)
     while figure.outcome is None:
         figure.work(0)

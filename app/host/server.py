@@ -42,7 +42,8 @@ def serve(catalogue: Catalogue, default: str = "index") -> list[Placed]:
     else:
         offered = list(edition.embeds.values())
         for placed in edition.figures_on(page):
-            catalogue.figure(placed.name).in_page().server_doc(document, location=False)
+            figure = catalogue.viewer(placed.name)(language=edition.language)
+            figure.in_page(placed.id).server_doc(document, location=False)
     document.template = _SHELL
     document.template_variables.update(page=html, placeholder=_TOKEN)
     return offered

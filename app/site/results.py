@@ -25,7 +25,7 @@ from app import languages
 from app.catalogue import Catalogue
 from app.site import archives, ours, progress
 from app.ui.figure import Figure
-from app.ui.scene import Picture
+from app.ui.messages import Picture
 from sim.errors import MazegapError
 from sim.experiments import runner
 from sim.settings import Value
@@ -148,45 +148,55 @@ def write(catalogue: Catalogue, wanted: Wanted) -> None:
 
 
 def compute(
-    catalogue: Catalogue, name: str, start: Mapping[str, str] = {}, language: str = "en"
+    catalogue: Catalogue, name: str, start: Mapping[str, Value] = {}, language: str = "en"
 ) -> Built:
-    """A figure at its defaults, after each single move from them, and along its default path."""
-    viewer, measurements = catalogue.viewer(name), {}
+    """Each step as it is first met, each single move from there, and the figure's default path."""
+    measurements = {}
 
-    def finished(settings: Mapping[str, Value], most: float = math.inf) -> Figure[Any, Any]:
-        figure = viewer(**{**start, **settings})
+    def finished(figure: Figure[Any, Any], most: float = math.inf) -> Figure[Any, Any]:
         figure.run()
         for case, key in figure.job.cases.items():
             if key not in measurements and len(kept := _portable(figure.job.measured[case])) < most:
                 measurements[key] = kept
         return figure
 
-    usual = finished({})
-    for move in usual.moves():
-        if "seed" not in move:  # new mazes are always computed live
-            finished(move)
-    files = []
-    for group in usual.default_path():
-        drawn = [usual.picture(), *(finished(each, LARGE).picture() for each in group)]
-        pictures = {_key(picture, usual.values): picture for picture in drawn}
+    viewer = catalogue.viewer(name)
+    steps = {each.step: finished(each) for each in viewer.at_each_step(start, language)}
+    first, made = next(iter(steps.values())), []
+    for figure in steps.values():
+        for move in figure.controls().moves:
+            if "seed" not in move and move not in made:  # new mazes are always computed live
+                finished(figure.clone(**{**figure.values, **move}))
+                made.append(move)
+    files, defaults = [], viewer().values
+    for index, group in enumerate(first.default_path() or [[]]):
+        figures = [] if index else list(steps.values())
+        for change in group:
+            figure = steps[str(change.get("step", first.step))]
+            figures.append(finished(figure.clone(**{**figure.values, **change}), LARGE))
+        pictures = {_key(each.drawn_values, defaults): each.picture() for each in figures}
         files.append((list(pictures), _as_json(pictures)))
     return Built(measurements, files)
 
 
-def _key(picture: Picture, defaults: dict[str, str]) -> str:
-    """As `keyOf` in static/js/figure.js has it."""
-    changed = sorted(item for item in picture["values"].items() if item[1] != defaults[item[0]])
+def _key(values: dict[str, str], defaults: dict[str, str]) -> str:
+    """As `keyOf` in static/js/state.js has it."""
+    changed = sorted(item for item in values.items() if item[1] != defaults[item[0]])
     return "&".join(f"{name}={value}" for name, value in changed)
 
 
 def _as_json(pictures: dict[str, Picture]) -> bytes:
-    """Pictures have much in common, so a body is a list of pieces that are each written once."""
+    """Pictures have much in common, so a region is a list of pieces that are each written once."""
     pieces: dict[str, int] = {}
+
+    def cut(markup: str) -> list[int]:
+        parts = re.split(r"(?=<svg|<div)|(?<=</svg>)", markup)
+        return [pieces.setdefault(piece, len(pieces)) for piece in parts]
+
     packed = {}
     for key, picture in pictures.items():
-        cut = re.split(r"(?=<svg|<div)|(?<=</svg>)", picture["body"])
-        body = [pieces.setdefault(piece, len(pieces)) for piece in cut]
-        packed[key] = picture | {"body": body, "built": True}
+        regions = {name: cut(markup) for name, markup in picture["regions"].items()}
+        packed[key] = {**picture, "regions": regions, "built": True}
     return json.dumps({"pieces": list(pieces), "pictures": packed}, separators=(",", ":")).encode()
 
 

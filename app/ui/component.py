@@ -6,7 +6,7 @@ itself when the reader presses Stop or leaves, and Python needs no timers.
 
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from typing import ClassVar, Protocol
 
@@ -16,51 +16,53 @@ from panel.io import unlocked
 from panel.pane import Bokeh
 from panel.viewable import Child
 
-from app import assets
+from app import assets, languages
 from app.ui import editor, frame
-from app.ui.explorer import Explorer
-from app.ui.scene import Picture
+from app.ui.explorer import Explorable, Explorer
+from app.ui.messages import Explored, Picture, State, Turn
 from sim.errors import MazegapError
-from sim.pictures.chart import LineChart
+from sim.words import speaking
 
 SLICE = 0.04  # seconds of work before the page hears from us
 REDRAW = 0.2  # seconds between two pictures of an unfinished result
 FIRST_WORK = 0.3  # seconds spent before a figure is first sent, which most need no more than
+LAYOUT = (  # Panel's parameters, which a Viewer hands on to its component
+    *("align", "margin", "sizing_mode", "visible", "css_classes", "styles"),
+    *("width", "min_width", "max_width", "height", "min_height", "max_height"),
+)
 
 
-class Shown(frame.Framed, Protocol):
+class Shown(frame.Framed, Explorable, Protocol):
     """What the component needs of its Viewer."""
 
     @property
-    def outcome(self) -> object: ...
+    def param(self) -> param.parameterized.Parameters: ...
+    @property
+    def values(self) -> dict[str, str]: ...
     @property
     def progress(self) -> float: ...
-    @property
-    def finished(self) -> bool: ...
     def take(self, edits: Mapping[str, str]) -> list[str]: ...
-    def work(self, seconds: float) -> None: ...
     def picture(self) -> Picture: ...
-    def charts(self) -> Sequence[LineChart]: ...
     def image(self, title: str) -> str: ...
 
 
 class FigureComponent(JSComponent):
     """Draws a Viewer wherever Panel can show it, inside a shadow root of its own."""
 
-    figure = param.String(doc="The figure's name.")
+    figure = param.String(doc="The figure's id in its page.")
     markup = param.String(doc="Its frame and styles.")
 
     # Set by Python.
-    picture = param.Dict({}, doc="HTML for each region, and the settings that it is of.")
-    state = param.Dict({}, doc="The Viewer's parameters and progress, and the last turn it took.")
+    picture = param.Dict({}, doc="A `Picture`.")
+    state = param.Dict({}, doc="A `State`.")
     plot = Child(doc="The explored chart, as a Bokeh plot.")
     slide = param.String(doc="The figure as an SVG file, while `slide_title` is set.")
     imported = param.Dict({}, doc="What `upload` was read as.")
 
     # Set by the page.
-    turn = param.Dict({}, doc="A count, the reader's latest edits, and whether to work a slice.")
-    explored = param.Dict({}, doc="Which chart is explored, how many pins it has, and the theme.")
-    slide_title = param.String(doc="Set while the Image drawer is open.")
+    turn = param.Dict({}, doc="A `Turn`.")
+    explored = param.Dict({}, doc="An `Explored`.")
+    slide_title = param.String(doc="Set while the image is on show.")
     upload = param.Dict({}, doc="A pasted or uploaded maze file.")
 
     _keeps_result = True  # for the user's own code, even when the page needs no new picture
@@ -69,9 +71,9 @@ class FigureComponent(JSComponent):
     _priority_changes: ClassVar[list[str]] = ["turn"]
     _busy__ignore: ClassVar[list[str]] = ["turn"]
 
-    def __init__(self, viewer: Shown) -> None:
-        super().__init__(figure=viewer.key, sizing_mode="stretch_width", margin=5)  # type: ignore[no-untyped-call]
-        self._viewer, self._explorer = viewer, Explorer(viewer.declared)
+    def __init__(self, viewer: Shown, id: str | None = None) -> None:
+        super().__init__(figure=id or viewer.key)  # type: ignore[no-untyped-call]
+        self._viewer, self._explorer = viewer, Explorer(viewer)
         self._drawn: tuple[object, object] = None, None  # the values and the outcome
         self._drawn_at, self._is_busy = 0.0, False
         self._begin()
@@ -83,7 +85,15 @@ class FigureComponent(JSComponent):
 
     def _begin(self) -> None:
         self.markup = frame.standalone(self._viewer)
+        self._viewer.param.watch(self._lay_out, list(LAYOUT))
+        self._lay_out()
         self._update(seconds=FIRST_WORK)
+
+    def _lay_out(self, *_: object) -> None:
+        layout = {name: getattr(self._viewer, name) for name in LAYOUT}
+        if not (layout["sizing_mode"] or layout["width"]):
+            layout["sizing_mode"] = "stretch_width"
+        self.param.update(layout)
 
     def follow(self) -> None:
         """The Viewer's parameters or result have changed."""
@@ -92,8 +102,9 @@ class FigureComponent(JSComponent):
 
     @param.depends("turn", watch=True)
     def _take_turn(self) -> None:
-        is_needed = self.turn.get("work") or self._keeps_result or self.explored or self.slide_title
-        self._update(self.turn.get("edits", {}), SLICE if is_needed else None)
+        turn: Turn = self.turn
+        is_needed = turn["work"] or self._keeps_result or self.explored or self.slide_title
+        self._update(turn["edits"], SLICE if is_needed else None)
 
     @param.depends("explored", "slide_title", watch=True)
     def _add_to_picture(self) -> None:
@@ -102,7 +113,8 @@ class FigureComponent(JSComponent):
 
     @param.depends("upload", watch=True)
     def _read_upload(self) -> None:
-        self.imported = editor.import_maze(self.upload) | {"number": self.upload["number"]}
+        with speaking(languages.catalogue(self._viewer.language)):
+            self.imported = editor.import_maze(self.upload) | {"number": self.upload["number"]}
 
     def _update(self, edits: Mapping[str, str] = {}, seconds: float | None = SLICE) -> None:
         """A failure becomes part of `state`, so that it reaches this figure's reader alone."""
@@ -113,41 +125,42 @@ class FigureComponent(JSComponent):
             if seconds is not None:
                 viewer.work(seconds)
                 self._draw()
+                self._explore(seconds)
         except Exception as failure:
             if not isinstance(failure, MazegapError):
                 logging.getLogger(__name__).exception("%s failed", viewer.key)
             error, self._drawn = f"{type(failure).__name__}: {failure}", (None, None)
         finally:
             self._is_busy = False
-        self.state = {
-            "turn": self.turn.get("number", 0),
-            "values": viewer.values,
-            "working": seconds is not None and not error and not viewer.finished,
-            "progress": viewer.progress,
-            "notes": notes,
-            "error": error,
-        }
+        is_done = viewer.finished and self._explorer.finished
+        self.state = State(
+            turn=self.turn.get("number", 0),
+            values=viewer.values,
+            working=seconds is not None and not error and not is_done,
+            progress=viewer.progress,
+            notes=notes,
+            error=error,
+        )
 
     def _draw(self) -> None:
-        viewer = self._viewer
-        drawn = {name: text for name, text in viewer.values.items() if viewer.declared[name].drawn}
+        viewer, drawn = self._viewer, self._viewer.drawn_values
         is_due = viewer.finished or time.perf_counter() > self._drawn_at + REDRAW
         is_further = viewer.outcome is not self._drawn[1] and is_due
         if viewer.outcome is None or not (drawn != self._drawn[0] or is_further):
             return
         self.picture = viewer.picture()
         self.slide = viewer.image(self.slide_title) if self.slide_title and viewer.finished else ""
-        self._explore(drawn)
         self._drawn, self._drawn_at = (drawn, viewer.outcome), time.perf_counter()
 
-    def _explore(self, values: Mapping[str, str]) -> None:
-        if not self.explored and not self.plot:
+    def _explore(self, seconds: float) -> None:
+        explored: Explored = self.explored
+        if not explored and not self.plot:
             return
-        charts = self._viewer.charts()
-        with unlocked():  # lets a server send the plot's new points
-            plot = self._explorer.show(charts, values, **self.explored)
+        # A server sends the plot's new points only while its document is unlocked.
+        with unlocked(), speaking(languages.catalogue(self._viewer.language)):
+            plot = self._explorer.show(explored, self._drawn, seconds)
         if plot is not (self.plot and self.plot.object):
-            self.plot = plot and Bokeh(plot, sizing_mode="stretch_width")  # type: ignore[no-untyped-call]
+            self.plot = plot and Bokeh(plot, sizing_mode="stretch_both", margin=0)  # type: ignore[no-untyped-call]
 
 
 class InPage(FigureComponent):

@@ -8,18 +8,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from app.ui.controls import Controls
-from app.ui.parts import heading, row
+from app.ui.parts import aside, row
+from app.ui.steps import Step
 from sim.formats import code
 from sim.mazes.maze import MAX_SIDE, Maze
-from sim.pictures.board import board
+from sim.pictures.board import board, describe
 from sim.pictures.chart import Drawing
 from sim.pictures.markup import Content, Html, el
-from sim.settings import BaseSettings, Value, choice, own_maze
+from sim.settings import BaseSettings, choice, own_maze
 from sim.words import N_, gettext
 
 NO_ROUTE = N_("There is no route from the start to the goal, so no agent could solve this maze.")
-CLOSED: dict[str, Value] = {"maze": "", "ask": "none"}  # the settings that close the editor
-_ASKED = {"none": "nothing", "start": "the start", "goal": "the goal", "both": "the start"}
+STEP = Step("editor", N_("Your own maze"), holds=("maze", "ask"), control="editor")
+_ASKED = {"none": "None", "start": "Start", "goal": "Goal", "both": "Both"}
 _TOOLS = {"wall": N_("Walls"), "start": N_("Start"), "goal": N_("Goal")}
 
 
@@ -40,25 +41,31 @@ def question(settings: EditorSettings) -> str:
     return gettext("Where is the start? Pick a free tile in the maze.")
 
 
-def open_button(controls: Controls, settings: EditorSettings, shown: Maze) -> Html:
-    if settings.maze:
-        return controls.button(gettext("Close editor"), "editor", sets=CLOSED)
-    return controls.button(gettext("Your own maze"), "editor", data_own=code.encode(shown))
+def unplayable(settings: EditorSettings, maze: Maze) -> str | None:
+    """Why nothing can be said of an agent in this maze, if that is so."""
+    if is_asking(settings):
+        return question(settings)
+    return None if maze.shortest else gettext(NO_ROUTE)
 
 
-def own_board(settings: EditorSettings, *over: Content, label: str, under: Content = None) -> Html:
+def open_button(controls: Controls) -> Html:
+    return controls.button(gettext("Your own maze"), "editor", goes=STEP.name)
+
+
+def own_board(
+    settings: EditorSettings, maze: Maze, *over: Content, under: Content = None
+) -> Drawing:
     """The reader's maze, with nothing but its known ends while one is still being asked for."""
-    maze = code.decode(settings.maze)
     if not is_asking(settings):
-        return board(maze, over, label=label, under=under, whole_border=True)
-    known = [end for end in ("start", "goal") if settings.ask not in (end, "both")]
-    return board(maze, label=question(settings), ends=known, whole_border=True)
+        svg = board(maze, over, label=describe(maze), under=under, whole_border=True)
+    else:
+        known = [end for end in ("start", "goal") if settings.ask not in (end, "both")]
+        svg = board(maze, label=question(settings), ends=known, whole_border=True)
+    return Drawing(svg, gettext("Your maze"))
 
 
-def canvas(figure: str, settings: EditorSettings, drawing: Drawing) -> Html:
-    caption = (
-        heading(question(settings), "unseen") if is_asking(settings) else heading(drawing.caption)
-    )
+def canvas(drawing: Drawing, usual: Maze) -> Html:
+    """`usual` is the figure's own maze, which is on show until the reader changes it."""
     surface = el(
         "div",
         drawing.svg,
@@ -66,20 +73,25 @@ def canvas(figure: str, settings: EditorSettings, drawing: Drawing) -> Html:
         tabindex=0,
         role="application",
         aria_label=gettext("Maze editor"),
-        aria_describedby=f"{figure}-editor-help",
-        data_canvas=True,
+        aria_description=_help(),
+        data_canvas=code.encode(usual),
     )
-    return el("div", caption, surface, class_="maze", data_reveals="canvas")
+    return el("div", surface, class_="fit result")
 
 
-def tools(figure: str, settings: EditorSettings) -> Html | None:
+def _help() -> str:
+    return gettext(
+        "Click, tap or drag to draw. By keyboard: arrows move, Space draws, S and G place "
+        "the start and the goal, Z undoes and Y redoes."
+    )
+
+
+def tools(controls: Controls, back_to: str) -> Html:
     """The script keeps these controls' state, so redrawing leaves them alone (`data-keep`)."""
-    if not settings.maze:
-        return None
     radios = (
         el(
             "label",
-            el("input", type="radio", name=f"{figure}-tool", value=tool, data_edit="tool"),
+            el("input", type="radio", name="tool", value=tool, data_edit="tool"),
             gettext(label),
         )
         for tool, label in _TOOLS.items()
@@ -95,29 +107,24 @@ def tools(figure: str, settings: EditorSettings) -> Html | None:
     )
     drawing_tools = row(
         el(
-            "div", el("div", radios), class_="choice", role="radiogroup", aria_label=gettext("Draw")
+            "div",
+            el("form", radios),
+            class_="choice",
+            role="radiogroup",
+            aria_label=gettext("Draw"),
         ),
         _button(gettext("Undo"), "undo"),
         _button(gettext("Redo"), "redo"),
-        _button(gettext("Clear walls"), "clear"),
-        sides,
-        el(
-            "label",
-            el("input", type="checkbox", data_edit="zoom"),
-            gettext("Zoom"),
-            class_="switch",
-        ),
+        controls.button(gettext("Close editor"), None, goes=back_to),
     )
-    help_text = el(
-        "p",
-        gettext(
-            "Click, tap or drag to draw. By keyboard: arrows move, Space draws, S and G place "
-            "the start and the goal, Z undoes and Y redoes."
-        ),
-        class_="aside",
-        id=f"{figure}-editor-help",
-    )
+    zoom = el("input", type="checkbox", data_edit="zoom")
     kept = el("label", gettext("Maze"), el("select", data_edit="kept"), class_="field")
+    others = el(
+        "details",
+        el("summary", gettext("Size and saved mazes")),
+        row(sides, el("label", zoom, gettext("Zoom"), class_="switch")),
+        row(kept, _button(gettext("Clear walls"), "clear")),
+    )
     unstored = el(
         "p",
         gettext("This page may not store your maze, so a reload can lose it. Save it as text."),
@@ -127,34 +134,23 @@ def tools(figure: str, settings: EditorSettings) -> Html | None:
     )
     return el(
         "div",
-        *(help_text, kept, _files(figure), _report(), unstored, drawing_tools),
+        *(drawing_tools, _report(), unstored, others, _files(), aside(_help())),
         class_="editor",
         data_keep="editor",
-        data_reveals="editor",
         data_control="editor",
     )
 
 
-def _files(figure: str) -> Html:
+def _files() -> Html:
     label = gettext("This maze as text. Paste another over it to import that.")
+    draft = gettext("Your text, not imported yet.")
     return el(
         "details",
         el("summary", gettext("Import or save as text")),
         el(
             "label",
-            label,
-            for_=f"{figure}-text",
-            data_edit="label",
-            data_maze=label,
-            data_draft=gettext("Your text, not imported yet."),
-        ),
-        el(
-            "textarea",
-            id=f"{figure}-text",
-            rows=7,
-            wrap="off",
-            spellcheck="false",
-            data_edit="text",
+            el("span", label, data_edit="label", data_maze=label, data_draft=draft),
+            el("textarea", rows=7, wrap="off", spellcheck="false", data_edit="text"),
         ),
         row(
             _button(gettext("Import this text"), "paste"),
@@ -197,7 +193,6 @@ def _report() -> Html:
         el("div", class_="row", data_edit="questions"),
         row(switches),
         data_edit="report",
-        data_reveals="report",
     )
 
 

@@ -6,23 +6,24 @@ parameters → cases → runner → result → scene, plot and table
 import inspect
 import math
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import get_original_bases
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar, Self, get_args
 from weakref import WeakSet
 
 import param
 from bokeh.models import Plot
 from panel.viewable import Viewer
 
-from app.ui.component import FigureComponent, InPage
+from app import languages
+from app.ui.component import LAYOUT, FigureComponent, InPage
 from app.ui.controls import Controls
-from app.ui.parameters import WithParameters
+from app.ui.messages import Picture
+from app.ui.parameters import WithParameters, is_reference, keeping_references, set_read_only
 from app.ui.plots import plot_of, rates_as_bars
-from app.ui.scene import Picture, regions
-from app.ui.scene import Scene as Scene
-from app.ui.stages import STAGE
+from app.ui.scene import Scene, regions
+from app.ui.steps import EVERYTHING, STAGE, Step, holder, step_setting
 from sim import experiments
 from sim.errors import MazegapError
 from sim.experiments import HasRows, runner
@@ -30,11 +31,13 @@ from sim.formats.table import Table
 from sim.pictures.chart import LineChart
 from sim.pictures.slide import slide
 from sim.settings import BaseSettings, Setting, Value, as_text
+from sim.words import gettext, speaking
 
 
 class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
-    """An episode subclasses `Figure[Settings, Result]`, is named after its experiment
-    (`GapChart` for gap-chart), and writes `scene`.
+    """An episode subclasses `Figure[Settings, Result]` and is named after its experiment
+    (`GapChart` for gap-chart). It lists its `STEPS`, and draws the one called NAME with a method
+    `draw_NAME(settings, result, controls) -> Scene`. The result may be unfinished.
 
     `Settings` extends the experiment's own with choices that only change the view, such as which
     maze to replay. Each setting becomes a parameter.
@@ -44,47 +47,53 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         class_=Table, readonly=True, doc="The numbers for these settings, or None until they exist."
     )
     progress = param.Magnitude(0.0, readonly=True, doc="How much of the experiment has run.")
+    language = param.String(languages.ENGLISH, constant=True, doc="A language's code, such as es.")
 
-    LAST_STAGE: ClassVar[int] = 1  # where a link that carries settings opens
-    PROSE_STAGE: ClassVar[int] = 1  # from which the prose under the figure shows
+    STEPS: ClassVar[Sequence[Step]] = (Step("only", "Figure"),)
+    CONTROLS: ClassVar[tuple[str, ...]] = ()  # its own `data-control` names, which a link may hide
+    PROSE_STAGE: ClassVar[int] = 1  # how many steps' answers the prose under the figure gives away
+    AXES: ClassVar[tuple[str, ...]] = ()  # settings that change what a chart's axes mean
 
-    key: ClassVar[str]  # its name in the catalogue, in links and for `sim.experiment`
+    key: ClassVar[str]  # its name in the catalogue, in links and for `mazegap.experiment`
     declared: ClassVar[dict[str, Setting]]
     prose_file: ClassVar[Path]
     Settings: type[S]
     name: str
+    step: str
+    stage: int
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if not (types := get_args(get_original_bases(cls)[0])):
             return  # a user's subclass of a finished figure
         cls.key = re.sub(r"(?<=.)(?=[A-Z])", "-", cls.__name__).lower()
-        cls.prose_file = Path(inspect.getfile(cls.scene)).with_suffix(".md")
+        drawing = next(each for name, each in vars(cls).items() if name.startswith("draw_"))
+        cls.prose_file = Path(inspect.getfile(drawing)).with_suffix(".md")
         cls.Settings = types[0]
-        cls.declared = types[0].declared() | {"stage": STAGE}
+        cls.declared = types[0].declared() | {"step": step_setting(cls.STEPS), "stage": STAGE}
 
-    def __init__(self, **settings: Any) -> None:
-        if unknown := settings.keys() - {*self.declared, "name"}:
+    def __init__(self, **given: Any) -> None:
+        if unknown := given.keys() - {*self.declared, *LAYOUT, "name", "language"}:
             self.Settings.of(dict.fromkeys(unknown))  # raises, and names the settings there are
-        if settings.keys() - {"seed", "name"}:  # as a link with settings does
-            settings = {"stage": self.LAST_STAGE} | settings
-        super().__init__(**{"name": self.key} | settings)  # type: ignore[no-untyped-call]
+        languages.checked(given.get("language", languages.ENGLISH))
+        if given.keys() & self.declared.keys() - {"seed"}:  # as a link with settings does
+            given = {"stage": EVERYTHING} | given
+        super().__init__(**{"name": self.key} | given)  # type: ignore[no-untyped-call]
         self.outcome: R | None = None  # the experiment's own result, so far
         self._experiment = experiments.load(self.key)
         self.job = runner.Job(self._experiment, self._experiment.Settings())
         self._components: WeakSet[FigureComponent] = WeakSet()
+        self._is_steered = False  # while the step and the settings are being set together
+        self._find_step({name: getattr(self, name) for name in given.keys() & self.declared})
         self.param.watch(self._follow_settings, list(self.declared))
         self._follow_settings()
 
     def __setattr__(self, name: str, value: object) -> None:
-        setting = self.declared.get(name)
-        super().__setattr__(name, setting.read(name, value) if setting else value)
+        if (setting := self.declared.get(name)) and not is_reference(value):
+            value = setting.read(name, value)
+        super().__setattr__(name, value)
 
-    # What an episode writes.
-
-    def scene(self, settings: S, result: R, controls: Controls) -> Scene:
-        """The figure for a result, which is unfinished while `self.progress` is below 1."""
-        raise NotImplementedError
+    # What an episode may write, beside its steps.
 
     def on_screen(self, settings: S) -> Sequence[Hashable]:
         """The experiment's cases that matter first."""
@@ -95,7 +104,10 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         return True
 
     def default_path(self) -> Sequence[Sequence[Mapping[str, Value]]]:
-        """Settings to draw when the site is built. Each inner list is fetched as one file."""
+        """What to draw when the site is built, beside each step as the reader first meets it.
+
+        An entry has a `step` and what the reader changes there. Each inner list is one file.
+        """
         return ()
 
     # What a user calls.
@@ -112,22 +124,61 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
 
         if (table := self.run()) is None:
             raise MazegapError("These settings have no result to plot.")
+        charts = (self.controls(step).chart for step in (self.step, *self.declared["step"].options))
         blank = figure(tools="", x_axis_type=None, y_axis_type=None)
-        return plot_of(next(iter(self.charts()), None) or rates_as_bars(table), blank)
+        with speaking(languages.catalogue(self.language)):
+            return plot_of(next(filter(None, charts), None) or rates_as_bars(table), blank)
+
+    def clone(self, **changed: Any) -> Self:
+        """Another figure with the same parameters, but for those that are given."""
+        kept = {name: getattr(self, name) for name in (*self.declared, *LAYOUT, "language")}
+        twin = type(self)(**kept)
+        return type(self)(**kept | changed | twin._step_for(changed)) if changed else twin
 
     def __panel__(self) -> FigureComponent:
         return self._showing(FigureComponent(self))
 
     # What the component and the page call.
 
-    def in_page(self) -> FigureComponent:
+    def in_page(self, id: str | None = None) -> FigureComponent:
         """The component for a page of ours, whose HTML holds the figure's picture already."""
-        return self._showing(InPage(self))
+        return self._showing(InPage(self, id))
+
+    @classmethod
+    def at_each_step(cls, start: Mapping[str, Value], language: str = "en") -> Iterator[Self]:
+        """The figure as a reader first meets each step, having opened it with `start`."""
+        opened = cls(**{"stage": 0, **start, "language": language})
+        step = opened.current_step
+        own = {key.partition("=")[0] for key in (*step.holds, *step.sets, "step")}
+        carried = {name: value for name, value in start.items() if name not in own}
+        for each in cls.STEPS:
+            given = {**carried, **each.sets, "step": each.name, "language": language}
+            yield opened if each is step else cls(**given)
+
+    @classmethod
+    def outline(cls, start: Mapping[str, Value], language: str = "en") -> list[tuple[str, str]]:
+        """Each step's question and answer. One that was not computed in advance has its title."""
+        lines = []
+        for figure in cls.at_each_step(start, language):
+            with speaking(languages.catalogue(language)):
+                lines.append((gettext(figure.current_step.title), ""))
+            if figure.job.is_built:
+                figure.run()
+                lines[-1] = (scene := figure.scene()).question, scene.answer
+        return lines
+
+    @property
+    def current_step(self) -> Step:
+        return next(step for step in self.STEPS if step.name == self.step)
 
     @property
     def values(self) -> dict[str, str]:
         """The parameters as a link spells them."""
         return {name: as_text(getattr(self, name)) for name in self.declared}
+
+    @property
+    def drawn_values(self) -> dict[str, str]:
+        return {name: text for name, text in self.values.items() if self.declared[name].drawn}
 
     @property
     def finished(self) -> bool:
@@ -143,9 +194,10 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
             except MazegapError as error:
                 values[name] = setting.default
                 notes.append(f"In the link, {error} Using {as_text(setting.default) or 'none'}.")
-        self.param.update(values)
+        self._steer(values)
         for name, value in values.items():
-            if (used := getattr(self, name)) != value != self.declared[name].default:
+            used, default = getattr(self, name), self.declared[name].default
+            if used != value != default and name != "step":
                 asked = as_text(value)
                 notes.append(
                     f"In the link, {name} has no result at {asked}. Using {as_text(used)}."
@@ -158,45 +210,94 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         self.job.advance(seconds, self.on_screen(self.settings))
         if self.outcome is None or len(self.job.measured) > known:
             self.outcome = self.job.result()
-        self._set_read_only(progress=self.job.progress)
+        set_read_only(self, progress=self.job.progress)
         if self.finished and self.result is None:
-            self._set_read_only(result=self._table())
+            set_read_only(self, result=self._table())
+
+    def scene(self, controls: Controls | None = None, step: str = "") -> Scene:
+        draw = getattr(self, f"draw_{(step or self.step).replace('-', '_')}", None)
+        if draw is None:
+            return Scene("Not drawn in steps yet", None, "Not drawn in steps yet.")
+        with speaking(languages.catalogue(self.language)):
+            scene: Scene = draw(self.settings, self.outcome, controls or Controls(self.settings))
+        return scene
+
+    def controls(self, step: str = "") -> Controls:
+        """What a step's scene offers: its moves, and its line chart."""
+        self.scene(controls := Controls(self.settings), step)
+        return controls
+
+    def chart(self) -> LineChart | None:
+        return self.controls().chart
 
     def picture(self) -> Picture:
-        drawn = {name: text for name, text in self.values.items() if self.declared[name].drawn}
-        shown = regions(self._scene(self.controls()), self.result or self._table(), self.declared)
-        return shown | {"values": drawn, "built": self.job.is_built, "finished": self.finished}
-
-    def controls(self) -> Controls:
-        return Controls(self.key, self.settings)
-
-    def charts(self) -> Sequence[LineChart]:
-        """The line charts in the scene, in the order of their Explore buttons."""
-        self._scene(controls := self.controls())
-        return controls.charts
-
-    def moves(self) -> Sequence[Mapping[str, Value]]:
-        """Each change of settings that one use of one control in the scene can make."""
-        self._scene(controls := self.controls())
-        return controls.moves
+        scene = self.scene(controls := Controls(self.settings))
+        table = self.result or self._table()
+        with speaking(languages.catalogue(self.language)):
+            drawn = regions(scene, table, self.declared)
+        return {
+            "values": self.drawn_values,
+            "finished": self.finished,
+            "built": self.job.is_built,
+            "exports": table is not None,
+            "question": scene.question,
+            "invitation": scene.invitation,
+            "answer": scene.answer,
+            "film": vars(scene.film) if scene.film and scene.film.length else None,
+            "outcome": scene.outcome,
+            "explorable": controls.chart is not None,
+            "regions": drawn,
+        }
 
     def image(self, title: str) -> str:
-        scene = self._scene(self.controls())
-        drawings = list(scene.slide)
-        has_maze = any('class="board"' in drawing.svg for drawing in drawings)
-        credit = f"Mazegap, seed {self.settings.seed}"
-        return slide(title, scene.status, drawings, scene.legend if has_maze else (), credit)
-
-    def _scene(self, controls: Controls) -> Scene:
-        assert self.outcome is not None
-        return self.scene(self.settings, self.outcome, controls)
+        scene = self.scene()
+        with speaking(languages.catalogue(self.language)):
+            drawings = list(scene.slide)
+            has_maze = any('class="board"' in drawing.svg for drawing in drawings)
+            legend = [(mark, gettext(meaning)) for mark, meaning in scene.legend if has_maze]
+            credit = gettext("Mazegap, seed {seed}", seed=str(self.settings.seed))
+            return slide(title, scene.answer, drawings, legend, credit)
 
     def _table(self) -> Table | None:
         if self.outcome is None or not self.has_result(self.settings):
             return None
         return Table(self.key, self.job.settings.values(), self.outcome.rows())
 
-    def _follow_settings(self, *_: object) -> None:
+    def _steer(self, values: Mapping[str, Value]) -> None:
+        was_steered, self._is_steered = self._is_steered, True
+        try:
+            with keeping_references(self, values):
+                self.param.update(values)
+        finally:
+            self._is_steered = was_steered
+
+    def _step_for(self, changed: Mapping[str, Value]) -> dict[str, Value]:
+        """A program that names a step gets its settings, and one that sets a setting its step."""
+        if "step" in changed:
+            step = next(step for step in self.STEPS if step.name == changed["step"])
+            return {name: value for name, value in step.sets.items() if name not in changed}
+        named = {key for step in self.STEPS for key in step.holds}
+        elsewhere = {
+            name: value
+            for name, value in changed.items()
+            if name in self.declared and value != self.declared[name].default
+            if name not in self.current_step.holds or f"{name}={as_text(value)}" in named
+        }
+        found, stage = holder(self.STEPS, elsewhere), changed.get("stage", self.stage)
+        if found is None or not (stage or found.asks):
+            return {}
+        return {"step": found.name, "stage": stage and max(int(stage), self.STEPS.index(found) + 1)}
+
+    def _find_step(self, changed: Mapping[str, Value]) -> None:
+        self._steer(self._step_for(changed))
+
+    def _follow_settings(self, *events: Any) -> None:
+        if not self._is_steered:
+            self._find_step({event.name: event.new for event in events})
+        if any(
+            getattr(self, name) == self.declared[name].default for name in self.current_step.needs
+        ):
+            self._steer({"step": self.STEPS[0].name})
         given = {name: getattr(self, name) for name in self.Settings.declared()}
         self.settings: S = self.Settings(**given)
         wanted = self._experiment.Settings.of(
@@ -204,11 +305,11 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         )
         if wanted != self.job.settings:
             self.job, self.outcome = runner.Job(self._experiment, wanted), None
-            self._set_read_only(result=None, progress=0.0)
+            set_read_only(self, result=None, progress=0.0)
         elif self.finished and self.has_result(self.settings) != (self.result is not None):
-            self._set_read_only(result=self._table())
+            set_read_only(self, result=self._table())
         if self.settings.values() != given:  # a value has moved to the nearest that has a result
-            self.param.update(self.settings.values())
+            self._steer(self.settings.values())
         self._tell_components()
 
     def _showing(self, component: FigureComponent) -> FigureComponent:
@@ -218,14 +319,3 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
     def _tell_components(self) -> None:
         for component in list(self._components):
             component.follow()
-
-    def _set_read_only(self, **values: object) -> None:
-        for name, value in values.items():
-            own = self.param[name]
-            own.readonly = own.constant = False
-            try:
-                with param.parameterized.batch_call_watchers(self):
-                    setattr(self, name, value)
-                    own.readonly = own.constant = True
-            finally:
-                own.readonly = own.constant = True

@@ -1,170 +1,148 @@
-"""The card round a figure: its sentence, its progress and its drawers."""
+"""The card round a figure: all of it that stays as the steps go by."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from typing import ClassVar, Protocol
 
-from app import assets
+from app import assets, languages
+from app.ui import drawers, parts
+from app.ui.drawers import button
+from app.ui.messages import Picture
 from app.ui.prose import FIGURE_PARTS, read_prose
-from app.ui.scene import Picture
+from app.ui.steps import Step
 from sim.pictures.marks import icon_sheet
-from sim.pictures.markup import Content, Html, el, join
+from sim.pictures.markup import Html, el, join
 from sim.pictures.palette import css_variables
 from sim.settings import Setting, as_text
+from sim.words import gettext, speaking
+
+STYLES = ("controls", "figure", "picture")
 
 
 class Framed(Protocol):
-    LAST_STAGE: ClassVar[int]
+    STEPS: ClassVar[Sequence[Step]]
+    CONTROLS: ClassVar[tuple[str, ...]]
     key: ClassVar[str]
     declared: ClassVar[dict[str, Setting]]
     prose_file: ClassVar[Path]
 
     @property
-    def values(self) -> dict[str, str]: ...
+    def language(self) -> str: ...
+
+
+def hideable(viewer: "Framed | type[Framed]") -> list[str]:
+    """The names that a link's `hide` takes."""
+    return list(
+        dict.fromkeys([*viewer.CONTROLS, "next", "reset", "explore", "player", "how", "share"])
+    )
 
 
 def standalone(viewer: Framed) -> Html:
     """An empty frame with all its styles, for a shadow root in somebody else's page."""
-    is_lab = viewer.prose_file.parent.name == "labs"
-    sheet = assets.styles("base", "controls", "figure", "modes", *["labs"] * is_lab, "standalone")
-    # Here it is the room that the host gives us that may be narrow, not the window.
-    sheet = re.sub(
-        r"@media (?=\(m..-width)", "@container room ", sheet + assets.own_styles(viewer.key)
-    )
+    sheet = assets.styles("base", *STYLES, "standalone") + assets.own_styles(viewer.key)
     colours = f".room{{{css_variables(dark=False)}}}.room.dark{{{css_variables(dark=True)}}}"
-    room = el("div", icon_sheet(), frame(viewer, {}), class_="room js")
+    room = el(
+        "div",
+        icon_sheet(),
+        frame(viewer, None),
+        class_="room js",
+        lang=languages.tag(viewer.language),
+        data_words=languages.for_scripts(viewer.language),
+    )
     return join(el("style", Html(colours + sheet)), room)
 
 
 def frame(
     viewer: Framed,
-    picture: Picture,
+    picture: Picture | None,
     teach: str | None = None,
-    **setup: Mapping[str, Any] | list[Any],
+    *,
+    id: str | None = None,
+    start: Mapping[str, str] | None = None,
+    hide: Sequence[str] = (),
+    outline: Sequence[tuple[str, str]] = (),
 ) -> Html:
-    """With `teach`, the address of the embed builder, the figure offers links to its page too."""
-    prose = read_prose(viewer.prose_file, FIGURE_PARTS)
-    title = Html(prose["title"])
-    known = {
-        "defaults": {name: as_text(setting.default) for name, setting in viewer.declared.items()},
-        "undrawn": [name for name, setting in viewer.declared.items() if not setting.drawn],
-        "lastStage": viewer.LAST_STAGE,
-        "picture": {key: picture.get(key) for key in ("values", "asks", "exports", "built")},
-        "unfinished": not picture.get("finished"),
-    }
-    work = (
-        el("progress", max=1, value=0, aria_label="Work done"),
-        " ",
-        _button("Stop", data_stop=True),
-    )
+    """`teach` is the embed builder's address: empty if there is none, and None outside our pages.
+
+    `id` tells two of one figure apart, `start` holds a lesson's settings, and `hide` its hidden
+    controls. `outline` has each step's question and answer, for print and pages without scripts.
+    """
+    prose = read_prose(languages.prose_file(viewer.prose_file, viewer.language), FIGURE_PARTS)
+    title, drawn = Html(prose["title"]), picture["regions"] if picture else {}
+
+    def region(key: str, tag: str = "div") -> Html:
+        return el(tag, Html(drawn.get(key, "")), class_=key, data_region=key)
+
+    with speaking(languages.catalogue(viewer.language)):
+        setup = {
+            "defaults": {name: as_text(each.default) for name, each in viewer.declared.items()},
+            "undrawn": [name for name, each in viewer.declared.items() if not each.drawn],
+            "steps": [step.as_json() | {"title": gettext(step.title)} for step in viewer.STEPS],
+            "start": dict(start or {}),
+            "hide": list(hide),
+            "controls": hideable(viewer),
+            "picture": picture and {**picture, "regions": None},
+        }
+        card = el(
+            "div",
+            _notices(),
+            region("question", "p"),
+            region("picture"),
+            parts.player(),
+            _verdict(picture),
+            region("numbers"),
+            region("controls"),
+            el("div", Html(drawn.get("legend", "")), class_="key", data_region="legend"),
+            _way_on(viewer.STEPS),
+            drawers.tools(id or viewer.key, title, prose["how"], drawn, teach),
+            class_="card",
+        )
+        listed = (el("li", el("b", question), " ", answer) for question, answer in outline)
+        return el(
+            "div",
+            card,
+            el("ol", listed, class_="outline") if len(outline) > 1 else None,
+            class_="figure",
+            role="group",
+            aria_label=gettext("Figure: {title}", title=title),
+            data_figure=viewer.key,
+            data_id=id or viewer.key,
+            data_title=title,
+            data_phase="asking",
+            data_setup=setup,
+        )
+
+
+def _notices() -> Html:
+    failure = el("p"), button(gettext("Try again"), data_retry=True)
     return el(
         "div",
-        el(
-            "p",
-            (el("span", title), " ", _button("Leave full screen", data_present=True)),
-            class_="presenting-title",
-        ),
         el("div", class_="notes", role="alert", data_notes=True),
-        el("div", Html(picture.get("body", "")), class_="body", data_region="body"),
-        el(
-            "div",
-            el("p", picture.get("status"), role="status", data_status=True),
-            el("p", work, class_="work", hidden=True),
-            class_="verdict",
-        ),
-        el(
-            "div",
-            (el("p"), _button("Try again", data_retry=True)),
-            class_="failure",
-            data_failure=True,
-            hidden=True,
-        ),
-        _tools(viewer.key, title, prose["how"], picture, teach),
-        class_="figure",
-        role="group",
-        aria_label=f"Figure: {title}",
-        data_figure=viewer.key,
-        data_title=title,
-        data_setup=known | setup,
+        el("div", failure, class_="failure", data_failure=True, hidden=True),
+        class_="notices",
     )
 
 
-def _tools(name: str, title: str, how: str, picture: Picture, teach: str | None) -> Html:
-    def drawer(summary: str, *content: Content, **attributes: object) -> Html:
-        inside = el("summary", summary), el("div", content, class_="drawer")
-        return el("details", inside, name=f"{name}-tools", **{"data_control": "share"} | attributes)
-
-    def region(key: str, tag: str = "div", **attributes: object) -> Html:
-        return el(tag, Html(picture.get(key, "")), data_region=key, **attributes)
-
-    def copyable(key: str, label: str, *buttons: Content) -> Content:
-        box = _focusable(label) | {"data_text": key}
-        is_drawn = key in ("csv", "python")
-        text = region(key, "pre", class_="result", **box) if is_drawn else el("pre", **box)
-        return text, el("p", _button("Copy", data_copy=key), buttons, class_="row scripted")
-
-    downloads = (_button(f"Download {kind.upper()}", data_save=kind) for kind in ("png", "svg"))
-    image = el("img", alt=f"{title} as a slide", width=960, height=540)
-    builder = el("a", "embed builder (new tab)", href=teach, target="_blank", rel="noopener")
-    only_here = "This address works only on this computer; for students, publish the site."
-    links = (
-        drawer(
-            "Link",
-            _aside("Opens this figure as it is now."),
-            copyable("link", "Link to this figure"),
-            data_drawer="link",
-            class_="scripted",
-        ),
-        drawer(
-            "Embed",
-            _aside("Paste this into a page's HTML, or use the ", builder, "."),
-            _aside(only_here, data_if_local=True, hidden=True),
-            copyable("embed", "HTML that embeds this figure"),
-            data_drawer="embed",
-            class_="scripted",
-        ),
-    )
+def _verdict(picture: Picture | None) -> Html:
+    progress = el("progress", max=1, value=0, aria_label=gettext("Work done"))
     return el(
         "div",
-        drawer(
-            "How this works",
-            region("options", class_="options"),
-            _aside(data_source=True),
-            el("div", Html(how), class_="explained"),
-            data_control="how",
-        ),
-        drawer(
-            "Table",
-            region("table", class_="scrolls result", **_focusable(f"{title} as a table")),
-            _aside("Rates are fractions of 1. Brackets hold 95% intervals."),
-        ),
-        drawer("CSV", copyable("csv", "The table as CSV", _button("Download", data_save="csv"))),
-        drawer(
-            "Image",
-            _aside(data_image_note=True),
-            el("div", image, el("p", downloads, class_="row"), data_image=True, hidden=True),
-            data_drawer="image",
-            class_="scripted",
-        ),
-        drawer(
-            "Python",
-            _aside("With Mazegap installed, this prints the same numbers."),
-            copyable("python", "Python that reproduces the figure"),
-        ),
-        links if teach else None,
-        _button("Full screen", class_="plain scripted", data_present=True, data_control="share"),
-        class_="tools",
+        el("p", picture["answer"] if picture else None, role="status", data_status=True),
+        el("p", progress, button(gettext("Stop"), data_stop=True), class_="work", hidden=True),
+        class_="verdict",
     )
 
 
-def _focusable(label: str) -> dict[str, Any]:
-    return {"tabindex": 0, "role": "group", "aria_label": label}
-
-
-def _aside(*words: Content, **attributes: object) -> Html:
-    return el("p", words, class_="aside", **attributes)
-
-
-def _button(label: str, **attributes: object) -> Html:
-    return el("button", label, type="button", **attributes)
+def _way_on(steps: Sequence[Step]) -> Html:
+    """Where the reader is, the way back and the way on. As radio buttons, it is one Tab stop."""
+    dots = []
+    for number, step in enumerate(steps, start=1):
+        name = gettext("{number}. {title}", number=number, title=gettext(step.title))
+        radio = el("input", type="radio", name="step", value=step.name, aria_label=name)
+        dots.append(el("label", radio, title=name))
+    return el(
+        "div",
+        el("form", dots, class_="dots", role="radiogroup", aria_label=gettext("Steps")),
+        button(gettext("Next"), class_="next", data_control="next", hidden=True),
+        class_="way-on scripted",
+    )

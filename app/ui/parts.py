@@ -1,22 +1,36 @@
-"""The pieces that figures are laid out from."""
+"""The pieces that scenes are laid out from."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from app.ui.stages import before_stage as before_stage
-from app.ui.stages import between_stages as between_stages
-from app.ui.stages import from_stage as from_stage
 from sim.formats.rounding import percent
 from sim.mazes.maze import Maze, Mazes
 from sim.pictures.board import board, describe, runner, trail
 from sim.pictures.chart import Drawing
 from sim.pictures.marks import icon
 from sim.pictures.markup import Content, Html, el
+from sim.words import N_, gettext, ngettext, number
 from sim.world.rollout import Ending, Rollouts
 
-ENDS = (("start", "start"), ("goal", "goal"))
+ENDS = (("start", N_("start")), ("goal", N_("goal")))
+_ROOMS = {"tall": 0.8, "square": 1.15, "wide": 1.7, "strip": 2.8}  # as static/css/picture.css has
+
+
+def asking(*content: Content) -> Html:
+    """Shown until the reader asks for the step's answer."""
+    return el("div", content, class_="if-asking")
+
+
+def answered(*content: Content) -> Html:
+    return el("div", content, class_="unless-asking")
+
+
+def at_the_end(*content: Content) -> Html:
+    """Keeps its place, but can't be read until the answer's film has been seen to its end."""
+    return el("div", content, class_="if-told")
 
 
 def row(*children: Content) -> Html:
@@ -24,18 +38,43 @@ def row(*children: Content) -> Html:
     return el("div", children, class_="row")
 
 
-def columns(*children: Content, widths: str = "even") -> Html:
-    """Columns that stack on a phone. `widths` is even, wide-first, wide-last or pair.
+def grid(cells: Iterable[Content], aspect: float = 1, lines: int = 0, **attributes: object) -> Html:
+    """Equal cells that fill the picture, in as many columns as make them largest.
 
-    A pair stays side by side on a phone.
+    `aspect` is a cell's width over its height, apart from its `lines` of words.
     """
-    cells = (el("div", child, class_="column") for child in children)
-    return el("div", cells, class_=f"columns {widths}")
+    cells = list(cells)
+    style = f"--aspect:{aspect:.3g};--lines:{lines}"
+    for room, shape in _ROOMS.items():
+        across = _columns(len(cells), shape / aspect)
+        style += f";--{room}:{across};--{room}-rows:{math.ceil(len(cells) / across)}"
+    kind = "grid gallery" if len(cells) > 4 else "grid"
+    return el("div", el("div", cells, class_=kind, style=style, **attributes), class_="fit result")
 
 
-def inset(content: Content, setting: str) -> Html:
-    """A box that appears, and is scrolled into view, when the reader changes `setting`."""
-    return el("div", content, class_="inset", data_reveals=setting)
+@lru_cache(maxsize=64)
+def _columns(count: int, shape: float) -> int:
+    def size(across: int) -> float:
+        is_ragged = count % across > 0
+        return min(shape / across, 1 / math.ceil(count / across)) * (0.93 if is_ragged else 1)
+
+    return max(range(1, count + 1), key=size, default=1)
+
+
+def mazes(*drawings: Drawing, aspect: float = 1) -> Html:
+    """One maze or a few, each under its caption."""
+    cells = (el("div", heading(each.caption), each.svg, class_="maze") for each in drawings)
+    return grid(cells, aspect, lines=1 if len(drawings) == 1 else 2)
+
+
+def chart_panel(drawing: Drawing, height: float | None = None, explorable: bool = False) -> Html:
+    """A chart under its title. It fills the picture, unless it is given a `height` in em."""
+    style = "padding:" + " ".join(f"{margin:.3g}em" for margin in drawing.margins)
+    if height:
+        style += f";--height:{height:g}em"
+    chart = el("div", drawing.svg, class_="chart result", style=style)
+    plot = el("div", data_keep="plot") if explorable else None
+    return el("div", heading(drawing.caption), chart, plot, class_="chart-panel")
 
 
 def heading(words: Content, tone: str = "") -> Html:
@@ -43,145 +82,100 @@ def heading(words: Content, tone: str = "") -> Html:
     return el("p", words, class_=f"heading {tone}".strip())
 
 
-def aside(*words: Content, frames: Sequence[str] | None = None) -> Html:
-    """Small print. With `frames`, it changes as the animation plays."""
-    if frames:
-        return el("p", frames[-1], class_="aside commentary result", data_frames={"text": frames})
+def aside(*words: Content) -> Html:
+    """Small print."""
     return el("p", words, class_="aside")
+
+
+def commentary(frames: Sequence[str]) -> Html:
+    """A line under the picture, with words for each frame of the film."""
+    return el("p", frames[-1], class_="commentary result", data_frames={"text": list(frames)})
 
 
 def stat(
     value: str | int, meaning: Content, tone: str = "", frames: Sequence[int | str] = ()
 ) -> Html:
-    number = el("b", value, class_=tone or None, data_frames={"text": frames} if frames else None)
-    return el("p", number, el("span", meaning), class_="stat result")
+    shown = number(value) if isinstance(value, int) else value
+    big = el("b", shown, class_=tone or None, data_frames={"text": frames} if frames else None)
+    return el("p", big, el("span", meaning), class_="stat result")
 
 
 def stats(*items: Content) -> Html:
     return el("div", items, class_="stats")
 
 
-def control_scores(rates: Mapping[str, float], where: str = "In the same mazes") -> Html:
-    words = (
-        f"{where}, two agents that learn nothing: Random walker {percent(rates['untrained'])}, "
-        f"Compass follower {percent(rates['compass'])}."
+def baselines(rates: Mapping[str, float]) -> Html:
+    """What the two agents that learn nothing score in the same test."""
+    words = gettext(
+        "Baselines that learn nothing: Random walker {walker}, Compass follower {compass}.",
+        walker=percent(rates["untrained"]),
+        compass=percent(rates["compass"]),
     )
-    return el("p", words, class_="aside result")
+    return el("p", words, class_="aside baselines result")
 
 
-def guess_stat(unit: str = "") -> Html:
+def guess_stat(percent: bool = False) -> Html:
     """The reader's guess, which the page fills in and shows only if there is one."""
-    number = el("b", class_="muted", data_shows="guess", data_unit=unit or None)
-    words = el("span", "your guess")
-    return el("p", number, words, class_="stat", data_if_changed="guess", hidden=True)
+    big = el("b", class_="muted", data_guess="%" if percent else True)
+    return el("p", big, el("span", gettext("your guess")), class_="stat if-guessed")
 
 
 def legend(entries: Sequence[tuple[str, str]]) -> Html | None:
-    items = [el("li", icon(name), meaning) for name, meaning in entries]
-    return el("ul", items, class_="legend", aria_label="Legend") if items else None
+    items = [el("li", icon(name), gettext(meaning)) for name, meaning in entries]
+    return el("ul", items, class_="legend", aria_label=gettext("Legend")) if items else None
 
 
-def maze_panel(drawing: Drawing) -> Html:
-    caption = heading(drawing.caption) if drawing.caption else None
-    return el("div", caption, el("div", drawing.svg, class_="result"), class_="maze")
+def player() -> Html:
+    """The strip that plays a film. static/js/player.js works it."""
+    speeds = {0.25: "¼×", 0.5: "½×", 1: "1×", 2: "2×", 4: "4×", 16: "16×"}
+    options = (el("option", words, value=at, selected=at == 1) for at, words in speeds.items())
 
+    def button(act: str, label: str, shape: str) -> Html:
+        picture = el("svg", el("path", d=shape), viewBox="0 0 12 12", aria_hidden="true")
+        return el("button", picture, type="button", aria_label=label, data_act=act)
 
-def chart_panel(
-    drawing: Drawing, height: float = 20, fixed: bool = False, explore: int | None = None
-) -> Html:
-    """`height` is that of the plot area, in em. A `fixed` chart depends on no setting.
-
-    A figure's line charts go through `Controls.chart_panel`, which numbers them for `explore`.
-    """
-    padding = " ".join(f"{margin:.3g}em" for margin in drawing.margins)
-    style = f"padding:{padding};--height:{height:g}em"
-    chart = el("div", drawing.svg, class_="chart" if fixed else "chart result", style=style)
-    if explore is None:
-        return el("div", heading(drawing.caption), chart)
-    button = el("button", "Explore", type="button", data_explore=True, data_control="explore")
-    head = el("div", heading(drawing.caption), button, class_="chart-head")
-    return el("div", head, chart, el("div", data_keep="plot"), data_chart=explore)
-
-
-def player(
-    frames: int,
-    rest: int | None = None,
-    autoplay: bool = True,
-    rate: int = 7,
-    early: Sequence[tuple[int, str]] = (),
-    waits: int = 0,
-) -> Html:
-    """Play, pause, step, replay and speed for the figure's one animation, of `frames` + 1 pictures.
-
-    It waits at frame `rest` (the last, by default) and shows `rate` frames a second. Until it
-    has passed a frame in `early`, that entry's sentence stands in for the result. Before the stage
-    `waits` it stands at its first frame, and it plays when that stage comes.
-    """
-    speeds = (
-        el("option", label, value=speed, selected=speed == 1)
-        for speed, label in (
-            (0.25, "¼×"),
-            (0.5, "½×"),
-            (1, "1×"),
-            (2, "2×"),
-            (4, "4×"),
-            (16, "16×"),
-        )
-    )
     return el(
         "div",
-        (
-            el("button", name, type="button", data_act=name.lower())
-            for name in ("Play", "Step", "Replay")
-        ),
-        el(
-            "input",
-            type="range",
-            min=0,
-            max=frames,
-            value=frames,
-            aria_label="Frame",
-            data_act="seek",
-        ),
-        el("select", speeds, aria_label="Speed", data_act="speed"),
+        button("play", gettext("Play"), ""),
+        button("step", gettext("Next frame"), "M2 2l6 4-6 4zM9 2h1.6v8H9z"),
+        el("input", type="range", min=0, aria_label=gettext("Frame"), data_act="seek"),
+        el("select", options, aria_label=gettext("Speed"), data_act="speed"),
         class_="player",
         role="group",
-        aria_label="Animation",
+        aria_label=gettext("Animation"),
         data_control="player",
-        data_length=frames,
-        data_rest=rest,
-        data_waits=int(waits) or None,
-        data_rate=rate,
-        data_early=list(early) or None,
-        data_autoplay=autoplay,
     )
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def step_number(step: int) -> str:
+    """For the commentary of an episode."""
+    return gettext("Step {n}", n=step) if step else gettext("At the start")
 
 
-def steps(number: int) -> str:
-    return count(number, "step")
-
-
-def commentary(episodes: Rollouts, episode: int = 0) -> Html:
-    """A line that counts the steps as they are played, then says how the episode ended."""
-    running = [f"Step {step + 1}." for step in range(episodes.steps[episode])]
-    return aside(frames=[*running, f"It {outcome(episodes, episode)}."])
-
-
-def outcome(episodes: Rollouts, episode: int = 0) -> str:
-    """How an episode ended, to follow "It"."""
-    taken = steps(int(episodes.steps[episode]))
-    when = f"after {taken}" if episodes.steps[episode] else "at the very start"
-    return {
-        Ending.SOLVED: f"reached the goal in {taken}",
-        Ending.OUT_OF_STEPS: f"used up its {taken}",
-        Ending.HIT_WALL: f"walked into a wall {when}",
-        Ending.NO_ARROW: f"stopped on a tile with no arrow {when}",
-        Ending.NO_ROUTE: "had no route to take",
-    }[episodes.endings[episode]]
+def ending(episodes: Rollouts, episode: int = 0) -> str:
+    """How an episode ended, as a sentence."""
+    steps, end = int(episodes.steps[episode]), episodes.endings[episode]
+    if end == Ending.SOLVED:
+        return ngettext(
+            "It reached the goal in {n} step.", "It reached the goal in {n} steps.", steps
+        )
+    if end == Ending.OUT_OF_STEPS:
+        return ngettext("It used up its {n} step.", "It used up its {n} steps.", steps)
+    if end == Ending.NO_ROUTE:
+        return gettext("It had no route to take.")
+    if end == Ending.HIT_WALL and not steps:
+        return gettext("It walked into a wall at the very start.")
+    if end == Ending.HIT_WALL:
+        return ngettext(
+            "It walked into a wall after {n} step.", "It walked into a wall after {n} steps.", steps
+        )
+    if not steps:
+        return gettext("It has no arrow for the tile where it starts.")
+    return ngettext(
+        "It stopped on a tile with no arrow after {n} step.",
+        "It stopped on a tile with no arrow after {n} steps.",
+        steps,
+    )
 
 
 def watch(
@@ -195,7 +189,7 @@ def watch(
     """One episode on its maze, for the player to animate. `who` names the runner's mark."""
     maze = episodes.mazes[episode]
     label = describe(maze)  # not how it ends: the words that follow the animation say that
-    return Drawing(board(maze, under, runner(episodes, episode, who), over, label=label), caption)
+    return Drawing(board(maze, under, over, runner(episodes, episode, who), label=label), caption)
 
 
 def thumbnail(mazes: Mazes, index: int, route: Sequence[int] = (), who: str = "") -> Html:

@@ -1,39 +1,52 @@
-"""What a figure draws, and the regions of the page that are made from it."""
+"""What a Viewer draws for one step, and the regions of the page that are made from it."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from app.ui.parts import legend
 from sim.formats.table import Table
 from sim.pictures.chart import Drawing
 from sim.pictures.markup import Content, el, join
 from sim.settings import Setting
+from sim.words import gettext
 
-type Picture = dict[str, Any]  # as `regions` makes it, with the `values` and `source` that it is of
+
+@dataclass(frozen=True)
+class Film:
+    """The scene's one animation, from frame 0 to `length`. The picture itself shows the last."""
+
+    length: int
+    early: Sequence[tuple[int, str]] = ()  # (frame, the sentence up to there), before the answer
+    rate: float = 7  # frames a second
+    autoplay: bool = True  # if not, it stands at its end until the reader plays it
+    asking: int = 0  # the last frame that may be seen before the question is answered
 
 
 @dataclass(frozen=True)
 class Scene:
-    status: str  # the result, in one sentence
-    body: Sequence[Content]  # blocks from top to bottom; None keeps an absent block's place
-    slide: Iterable[Drawing]  # for the image; a generator is only run if that is asked for
-    legend: Sequence[tuple[str, str]] = ()  # (mark, meaning)
-    options: Content = None  # further controls, under "How this works"
-    asks: Sequence[str] = ()  # the sentence that stands in for `status` at stage 0, 1 and so on
+    question: str
+    picture: Content
+    answer: str  # one sentence
+    invitation: str = ""  # stands in for the answer while the step is asking
+    numbers: Content = None  # three at most
+    controls: Content = None  # four Tab stops at most
+    more: Content = None  # controls that few readers need
+    film: Film | None = None
+    legend: Sequence[tuple[str, str]] = ()  # (mark, meaning marked with N_)
+    slide: Iterable[Drawing] = ()  # for the image; a generator is only run if that is asked for
+    outcome: str | None = None  # the number that the reader was invited to guess
 
 
-def regions(scene: Scene, table: Table | None, declared: Mapping[str, Setting]) -> Picture:
-    """HTML for each `data-region` of the frame, and the sentences, which are text."""
-    blocks = (*scene.body, legend(scene.legend))
-    nothing = "There is no result yet."
+def regions(scene: Scene, table: Table | None, declared: Mapping[str, Setting]) -> dict[str, str]:
+    nothing = gettext("There is no result yet.")
     return {
-        "status": scene.status,
-        "asks": list(scene.asks),
-        "exports": table is not None,
-        "body": join(el("div", block, class_="block") for block in blocks),
-        "options": join(scene.options),
+        "question": join(scene.question),
+        "picture": join(scene.picture),
+        "numbers": join(scene.numbers),
+        "controls": join(scene.controls),
+        "more": join(scene.more),
+        "legend": join(legend(scene.legend)),
         "table": table._repr_html_() if table else el("p", nothing),
         "csv": join(table.to_csv() if table else nothing),
         "python": join(_python(table, declared) if table else nothing),

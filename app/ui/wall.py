@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from app.ui.controls import Controls
-from sim.pictures.markup import Content, Html, el
+from app.ui.parts import grid
+from sim.pictures.markup import Content, Html
 
 
 def wall(
@@ -12,13 +13,11 @@ def wall(
     picked: int,
     pictures: Iterable[tuple[Content, str]],
     label: str,
-    after: Content = None,
+    after: Iterable[Content] = (),
     control: str | None = None,
+    aspect: float = 1,
 ) -> Html:
-    """A button for each (picture, its name), which gives `setting` its number, counted from 1.
-
-    A button elsewhere with `data_returns_to=setting` hands the focus back to the wall.
-    """
+    """A button for each (picture, its name), which gives `setting` its number, counted from 1."""
     buttons = (
         controls.button(
             picture,
@@ -30,13 +29,5 @@ def wall(
         )
         for number, (picture, name) in enumerate(pictures, start=1)
     )
-    return el(
-        "div",
-        buttons,
-        after,
-        class_="gallery held-out result",
-        role="toolbar",
-        aria_label=label,
-        data_wall=setting,
-        data_control=control,
-    )
+    own = {"role": "toolbar", "aria_label": label, "data_wall": setting, "data_control": control}
+    return grid([*buttons, *after], aspect, **own)

@@ -85,8 +85,8 @@ def replays(attempts: Rollouts) -> list[Html]:
             lines.append(" ".join([move, gettext(reason)]).strip())
         lines.append(_ending(attempts, maze))
         caption = gettext("Test maze {maze}", maze=maze)
-        board = parts.maze_panel(parts.watch(attempts, maze, "third", caption))
-        drawn.append(join(board, parts.player(len(route) - 1, rate=4), parts.aside(frames=lines)))
+        board = parts.mazes(parts.watch(attempts, maze, "third", caption))
+        drawn.append(join(board, parts.player(), parts.commentary(lines)))
     return drawn
 
 

@@ -53,10 +53,10 @@ class Settings(context.Settings):
 class Context(Figure[Settings, Result]):
     LAST_STAGE = PROSE_STAGE = VARIED
 
-    def default_path(self) -> list[list[dict[str, Value]]]:
+    def path_before(self) -> list[list[dict[str, Value]]]:
         return [[sets for _, sets in STEPS.values()]]
 
-    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         maze = settings.pick - 1 if settings.pick else _worth_watching(result)
         first_run = result.points[settings.n, settings.burstiness][0]
         mazes, watched = _watch(settings, first_run[settings.demonstration].attempts[maze])

@@ -9,7 +9,7 @@ from math import sqrt
 
 import numpy as np
 
-from app.ui.stages import hidden_outside
+from app.ui.steps import hidden_outside
 from sim.arrays import Ints
 from sim.mazes.maze import Maze
 from sim.pictures.board import arrow_layer, arrow_path, board, describe

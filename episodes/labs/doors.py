@@ -42,10 +42,10 @@ class Doors(Figure[Settings, Result]):
     def on_screen(self, settings: Settings) -> list[FirstRun | Case]:
         return [FirstRun(settings.seed), Case(settings.seed, settings.n, settings.runs)]
 
-    def default_path(self) -> list[list[dict[str, Value]]]:
+    def path_before(self) -> list[list[dict[str, Value]]]:
         return [[{"room": room} for room in range(2, 7)], [{"n": n} for n in SIZES if n != FEW]]
 
-    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         shown = Shown(result.beliefs, settings.n, settings.room)
         rules = Drawing(pictures.rules(shown.lasted, shown.n, shown.opens), _rules_left(shown))
         chart = _chart(settings, result)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.ui.stages import hidden_outside
+from app.ui.steps import hidden_outside
 from sim.arrays import Bools, Ints
 from sim.pictures.markup import Content, Html, el, join
 from sim.pictures.palette import COLOURS, colour

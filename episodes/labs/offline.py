@@ -84,10 +84,10 @@ class Offline(Figure[Settings, Result]):
         )
         return [case for trainings in wanted for case in offline.run_by_run(settings, trainings)]
 
-    def default_path(self) -> list[list[Mapping[str, Value]]]:
+    def path_before(self) -> list[list[Mapping[str, Value]]]:
         return [[RANDOM_PLAY, *(move for move in self.moves() if "pick" in move)]]
 
-    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         bars = offline.bars(settings)
         point, cloning = (result.points.get(bars[name]) for name in (settings.learner, "bc"))
         maze, playback = _attempt(settings, point, cloning, controls)

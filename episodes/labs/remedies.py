@@ -97,10 +97,10 @@ class Remedies(Figure[Settings, Result]):
         sizes = ([settings.n], SIZES[settings.learner])
         return [case for ns in sizes for case in remedies.run_by_run(settings, shown, ns)]
 
-    def default_path(self) -> list[list[Mapping[str, Value]]]:
+    def path_before(self) -> list[list[Mapping[str, Value]]]:
         return [[*STEPS.values(), *(move for move in self.moves() if list(move) == ["pick"])]]
 
-    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         point = result.points.get((settings.remedy, settings.n))
         rates, words = point.rates if point else {}, REMEDIES[settings.remedy]
         mazes = shared.count(settings.n, "maze")

@@ -76,7 +76,7 @@ class ShiftTest(Figure[Settings, Result]):
                 self.param.update(level=shift.usual)
         super()._follow_settings()
 
-    def default_path(self) -> list[list[dict[str, Value]]]:
+    def path_before(self) -> list[list[dict[str, Value]]]:
         painted = STEPS[OTHER_SHIFTS]
         return [[STEPS[RANDOMIZED], painted, painted | STEPS[RANDOMIZED]]]
 
@@ -90,7 +90,7 @@ class ShiftTest(Figure[Settings, Result]):
             for test in tests
         ]
 
-    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         shift, chart = SHIFTS[settings.shift], _chart(settings, result)
         index, maze, playback = _attempt(settings, result)
         watched = (

@@ -64,10 +64,10 @@ class Settings(shortcut.Settings):
 class Shortcut(Figure[Settings, Result]):
     LAST_STAGE = PROSE_STAGE = CURE
 
-    def default_path(self) -> list[list[dict[str, Value]]]:
+    def path_before(self) -> list[list[dict[str, Value]]]:
         return [list(STEPS.values())]
 
-    def scene(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         run = settings.pick - 1 if settings.pick else _worth_watching(result.agents)
         maze, playback = _attempt(settings, result.agents, run)
         bars, curves = _bars(result), _curves(result)

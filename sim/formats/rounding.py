@@ -1,5 +1,7 @@
 """The one way that a number is rounded for reading."""
 
+from sim.words import gettext, number
+
 
 def rounded(value: float, places: int) -> int:
     """`value` to the nearest whole number of tenths (1), hundredths (2) or thousandths (3).
@@ -14,7 +16,7 @@ def percent(rate: float, places: int = 0) -> str:
     >>> percent(0.4625), percent(0.4625, 1), fraction(0.4625)
     ('46%', '46.2%', '0.462')
     """
-    return f"{rounded(rate, 2 + places) / 10**places:.{places}f}%".replace("-", "−")
+    return gettext("{number}%", number=number(rounded(rate, 2 + places) / 10**places, places))
 
 
 def fraction(value: float) -> str:

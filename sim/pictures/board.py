@@ -12,7 +12,8 @@ import numpy as np
 
 from sim.arrays import Bools, Floats, Ints
 from sim.mazes.solver import MOVES
-from sim.pictures.marks import MARKS, mark
+from sim.pictures.characters import character
+from sim.pictures.marks import mark
 from sim.pictures.markup import Html, el, join
 from sim.pictures.palette import colour
 from sim.pictures.plan import board as board
@@ -60,22 +61,31 @@ def trail(route: Sequence[int], cols: int, who: str, width: float) -> Html:
     return el("path", d=path, fill="none", stroke=colour(who), stroke_width=width)
 
 
-def runner(episodes: Rollouts, episode: int, who: str, begin: int = 0) -> Html:
-    """An agent and its trail, then a mark where and why it stopped. `who` names its mark."""
-    cols = episodes.mazes.cols
+def runner(episodes: Rollouts, episode: int, who: str, begin: int = 0, shift: float = 0) -> Html:
+    """An agent and its trail, then a mark where and why it stopped. `who` names its character.
+
+    Runners that share a maze each `shift` a little along the diagonal, so that all can be seen.
+    """
+    cols, ending = episodes.mazes.cols, episodes.endings[episode]
     places = [(tile % cols, tile // cols) for tile in episodes.route(episode)]
     points = " ".join(f"{x},{y}" for x, y in places)
     x, y = places[-1]
-    ending, last_frame = episodes.endings[episode], begin + len(places) - 1
-    stop = None
+    last_frame, stop = begin + max(len(places) - 1, 1), None
     if ending == Ending.HIT_WALL:
         down, right = MOVES[episodes.moves[episode, episodes.steps[episode]]]
-        stop = mark("failed", x + right * 0.8, y + down * 0.8, 0.85, data_in=last_frame)
+        stop = mark("failed", x + right * 0.9, y + down * 0.9, 0.7, data_in=last_frame)
     elif ending != Ending.NO_ROUTE:
         name = {Ending.SOLVED: "solved", Ending.NO_ARROW: "lost"}.get(ending, "failed")
-        stop = mark(name, x + 0.45, y - 0.45, 0.75, data_in=last_frame)
+        beside = x + (0.75 if x < cols - 2 else -0.75), y + (-0.65 if y > 1 else 0.65)
+        stop = mark(name, *beside, 0.7, data_in=last_frame)
     line = el(
         "polyline", points=points, fill="none", stroke=colour(who), stroke_width=0.22, opacity=0.7
     )
-    body = el("g", MARKS[who], transform=f"translate({x} {y})")
-    return join(el("g", line, body, data_route=points, data_begin=begin), stop)
+    mood = "cheer" if ending == Ending.SOLVED else "wince"
+    body = el("g", character(who, mood), transform=f"translate({x} {y})")
+    moving = el("g", line, body, data_route=points, data_begin=begin, data_ends=mood)
+    return (
+        el("g", moving, stop, transform=f"translate({shift:g} {shift:g})")
+        if shift
+        else join(moving, stop)
+    )

@@ -13,6 +13,7 @@ from sim.formats.rounding import percent
 from sim.measure.intervals import Estimate
 from sim.pictures.markup import Content, Html, el, join
 from sim.pictures.palette import colour
+from sim.words import gettext, number
 
 DASHES = {"solid": None, "dashed": ".4em", "dotted": ".05em .3em", "dash-dot": ".6em .3em 0 .3em"}
 _LETTER = 0.6  # a label's width for each letter, in em
@@ -32,7 +33,7 @@ class Series:
     colour: str = "muted"  # a name from the palette
     dash: str = "solid"
     dots: bool = True
-    stage: int = 0  # a figure that reveals in steps shows it from this one on
+    is_answer: bool = False  # a step that asks first holds it back
 
 
 def with_interval(value: Estimate | float, show: Callable[[float], str] = percent) -> str:
@@ -60,8 +61,8 @@ def control_lines(
     untrained: Sequence[Estimate | float], compass: Sequence[Estimate | float]
 ) -> list[Series]:
     return [
-        Series("Random walker", untrained, dash="dotted", dots=False),
-        Series("Compass follower", compass, dash="dash-dot", dots=False),
+        Series(gettext("Random walker"), untrained, dash="dotted", dots=False),
+        Series(gettext("Compass follower"), compass, dash="dash-dot", dots=False),
     ]
 
 
@@ -72,7 +73,7 @@ class LineChart:
     xs: Sequence[float]
     series: Sequence[Series]
     log: bool = True
-    x_text: Callable[[float], str] = "{:g}".format
+    x_text: Callable[[float], str] = number
     ticks: Sequence[float] | None = None  # by default, every x
     top: float = 1
     bottom: float = 0
@@ -80,7 +81,7 @@ class LineChart:
     gap: str | None = None  # shades between the first two series; any words are written there
     cursor: float | None = None  # an x to mark, such as a slider's value
     strip: tuple[float, float] | None = None  # a range of x to tint, such as what training met
-    label_spacing: float = 7.5  # percent of the plot's height; a low chart needs more
+    label_spacing: float = 6.5  # a row of text, in percent of the plot's height
     frames: Sequence[int] | None = None  # the frame at which each x appears, if animated
 
     def draw(self) -> Drawing:
@@ -96,7 +97,7 @@ class LineChart:
             overflow="visible",
         )
         parts = (self._axes(), shapes, self._dots(), self._labels(), self._hover_strips())
-        right = 1 + _LETTER * max(len(line.label) for line in self.series)
+        right = 1 + max(_width(row) for line in self.series for row in _rows(line.label))
         left = max(3, _LETTER * (1 + max(len(self.y_text(y)) for y in self._heights())))
         return Drawing(_plot(parts, described), self.title, (0.8, right, 3.2, left), self)
 
@@ -106,7 +107,11 @@ class LineChart:
 
     def _ends_in_words(self, line: Series) -> str:
         return ", ".join(
-            f"{self.y_text(mean_of(line.values[index]))} at {self.x_text(self.xs[index])}"
+            gettext(
+                "{y} at {x}",
+                y=self.y_text(mean_of(line.values[index])),
+                x=self.x_text(self.xs[index]),
+            )
             for index in (0, len(line.values) - 1)
         )
 
@@ -198,10 +203,15 @@ class LineChart:
     def _labels(self) -> Html:
         drawn = [line for line in self.series if line.values]
         drawn.sort(key=lambda line: -mean_of(line.values[-1]))
-        places = _spread([self._y(mean_of(line.values[-1])) for line in drawn], self.label_spacing)
+        rows = [_rows(line.label) for line in drawn]
+        heights = [len(each) * self.label_spacing for each in rows]
+        places = _spread([self._y(mean_of(line.values[-1])) for line in drawn], heights)
         labels = [
-            _text(line.label, 100, y, "start", line.colour, dx=".7em", font_weight=600)
+            label
             for line, y in zip(drawn, places, strict=True)
+            for label in _label(
+                line.label, 100, y, "start", line.colour, dx=".7em", font_weight=600
+            )
         ]
         if self.gap and self._has_gap:
             upper, lower = (mean_of(line.values[0]) for line in self.series[:2])
@@ -247,13 +257,13 @@ class BarChart:
         row = 100 / len(self.categories)
         thickness = 0.76 * row / len(self.series)
         parts: list[Content] = [_rule(x, 0, x, 100) for x in (0, 50, 100)]
-        parts += [_text(f"{x}%", x, 100, dy="1.3em") for x in (0, 50, 100)]
+        parts += [_text(percent(x / 100), x, 100, dy="1.3em") for x in (0, 50, 100)]
         if self.cursor is not None:
             place = {"y": _share(self.cursor * row), "width": "100%", "height": _share(row)}
             parts.append(el("rect", fill=colour("goal"), opacity=0.2, **place))
         described = []
         for index, category in enumerate(self.categories):
-            parts.append(_text(category, 0, (index + 0.5) * row, "end", "ink", dx="-.6em"))
+            parts += _label(category, 0, (index + 0.5) * row, "end", "ink", 18, dx="-.6em")
             lines = [category]
             for order, series in enumerate(self.series):
                 if index < len(series.values):
@@ -262,7 +272,7 @@ class BarChart:
                     lines.append(f"{series.label}: {with_interval(series.values[index], _tenths)}")
             parts.append(_strip(lines, y=_share(index * row), width="100%", height=_share(row)))
             described.append(", ".join(lines))
-        left = 0.8 + _LETTER * max(map(len, self.categories))
+        left = 0.8 + max(_width(row) for each in self.categories for row in _rows(each, 18))
         label = f"{self.title}. {'. '.join(described)}."
         return Drawing(_plot(parts, label), self.title, (0.2, 3.2, 1.8, left), self)
 
@@ -311,10 +321,35 @@ def _text(
     return el("text", words, fill=colour(name), **(place | style))
 
 
-def _spread(places: list[float], apart: float) -> list[float]:
+def _width(words: str) -> float:
+    """In em. Chinese characters are square."""
+    return sum(1 if letter >= "\u2e80" else _LETTER for letter in words)
+
+
+def _rows(words: str, longest: int = 9) -> list[str]:
+    """A long label is broken in two, at the space nearest to its middle."""
+    spaces = [at for at, letter in enumerate(words) if letter == " "]
+    if len(words) <= longest or not spaces:
+        return [words]
+    at = min(spaces, key=lambda at: abs(2 * at - len(words)))
+    return [words[:at], words[at + 1 :]]
+
+
+def _label(
+    words: str, x: float, y: float, anchor: str, name: str, longest: int = 9, **style: object
+) -> list[Html]:
+    rows = _rows(words, longest)
+    return [
+        _text(row, x, y, anchor, name, dy=f"{0.9 + 1.1 * index - 0.55 * len(rows):.2f}em", **style)
+        for index, row in enumerate(rows)
+    ]
+
+
+def _spread(places: list[float], heights: Sequence[float]) -> list[float]:
     """Rising places, nudged apart evenly until neighbours no longer overlap."""
     for _ in range(40):
         for index in range(1, len(places)):
+            apart = (heights[index - 1] + heights[index]) / 2
             overlap = max(0.0, apart - (places[index] - places[index - 1]))
             places[index - 1] = max(0.0, places[index - 1] - overlap / 2)
             places[index] = min(100.0, places[index] + overlap / 2)

@@ -7,7 +7,7 @@ _STAR = "M0-.46.13-.15.45-.13.2.09.28.41 0 .24-.28.41-.2.09-.45-.13-.13-.15z"
 
 
 def _solid(path: str, name: str) -> Html:
-    return el("path", d=path, fill=colour(name), stroke=colour("floor"), stroke_width=0.08)
+    return el("path", d=path, fill=colour(name), stroke=colour("floor"), stroke_width=0.05)
 
 
 def _line(path: str, name: str, width: float) -> Html:
@@ -30,11 +30,14 @@ MARKS = {
     "start": _disc(0.3, None, "ink", 0.08),
     "goal": el("path", d=_STAR, fill=colour("goal"), stroke=colour("goal-edge"), stroke_width=0.05),
     # Runners differ in shape as well as colour.
-    "specialist": _solid("M-.29-.29h.58v.58h-.58z", "specialist"),
-    "generalist": _disc(0.33, "generalist", "floor", 0.08),
+    "specialist": _solid(
+        "M-.2-.29h.4q.09 0 .09.09v.4q0 .09-.09.09h-.4q-.09 0-.09-.09v-.4q0-.09.09-.09z",
+        "specialist",
+    ),
+    "generalist": _disc(0.32, "generalist", "floor", 0.05),
     "third": _solid("M0-.38.38.3h-.76z", "third"),
     "wide": _solid("M-.19-.33h.38L.38 0 .19.33h-.38L-.38 0z", "wide"),
-    "compass": _solid("M0-.44.3 0 0 .44-.3 0z", "compass"),
+    "compass": _solid("M0-.4.34 0 0 .4-.34 0z", "compass"),
     "reader": _solid("M-.13-.38h.26v.25h.25v.26H.13v.25h-.26V.13h-.25v-.26h.25z", "reader"),
     "arrow": _line("M-.1-.2.12 0-.1.2", "arrow", 0.09),
     "solved": _badge("M-.19.02-.05.16.2-.14", "generalist", "card"),

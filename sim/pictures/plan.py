@@ -10,6 +10,7 @@ from sim.arrays import Bools
 from sim.pictures.marks import mark
 from sim.pictures.markup import Content, Html, el, join
 from sim.pictures.palette import colour, in_light_colours
+from sim.words import gettext, ngettext
 
 
 class Drawable(Protocol):
@@ -50,11 +51,21 @@ def board(
 
 def describe(maze: Drawable) -> str:
     rows, cols = maze.walls.shape
-    route = "no route" if maze.shortest is None else f"shortest route {maze.shortest} steps"
-    return (
-        f"Maze of {rows} by {cols} tiles: start at row {maze.start[0]}, column {maze.start[1]}; "
-        f"goal at row {maze.goal[0]}, column {maze.goal[1]}; {route}."
+    places = {"start_row": maze.start[0], "start_column": maze.start[1]}
+    places |= {"goal_row": maze.goal[0], "goal_column": maze.goal[1]}
+    plan = gettext(
+        "Maze of {rows} by {columns} tiles: start at row {start_row}, column {start_column}; "
+        "goal at row {goal_row}, column {goal_column}.",
+        rows=rows,
+        columns=cols,
+        **places,
     )
+    if maze.shortest is None:
+        return f"{plan} {gettext('It has no route.')}"
+    route = ngettext(
+        "Its shortest route has {n} step.", "Its shortest route has {n} steps.", maze.shortest
+    )
+    return f"{plan} {route}"
 
 
 def maze_picture(maze: Drawable) -> str:

@@ -3,9 +3,9 @@ import { config } from "./config.js";
 import { siteFile } from "./offline.js";
 
 export function offerBuilt(figure) {
-  const waiting = [...(config.site?.pictures[figure.name] ?? [])];
+  const waiting = [...(config.site?.pictures[figure.id] ?? [])];
   for (const { keys } of waiting) for (const key of keys) figure.promised.add(key);
-  const isWanted = ({ keys }) => keys.includes(figure.keyOf(figure.values));
+  const isWanted = ({ keys }) => keys.includes(figure.key);
   let isUsed = false;
 
   async function fetchOne(entry) {
@@ -13,18 +13,19 @@ export function offerBuilt(figure) {
     try {
       const { pieces, pictures } = JSON.parse(new TextDecoder().decode(await siteFile(entry.file)));
       for (const [key, picture] of Object.entries(pictures)) {
-        figure.built.set(key, { ...picture, body: picture.body.map((piece) => pieces[piece]).join("") });
+        const regions = Object.entries(picture.regions).map(([name, cut]) => [name, cut.map((piece) => pieces[piece]).join("")]);
+        figure.built.set(key, { ...picture, regions: Object.fromEntries(regions) });
       }
     } catch {
       // Python will draw them instead.
       for (const key of entry.keys) figure.promised.delete(key);
     }
-    if (!figure.isCurrent()) figure.useBuilt();
+    figure.send();
   }
 
   // The first file comes unasked, and the rest once the reader has touched the figure.
   figure.addEventListener("change", async () => {
-    const wanted = !figure.built.has(figure.keyOf(figure.values)) && waiting.find(isWanted);
+    const wanted = !figure.built.has(figure.key) && waiting.find(isWanted);
     if (wanted) await fetchOne(wanted);
     if (isUsed) return;
     isUsed = true;
@@ -36,5 +37,5 @@ export function offerBuilt(figure) {
     if (waiting.length) fetchOne(waiting.find(isWanted) ?? waiting[0]);
   }, { rootMargin: "300px" });
   observer.observe(figure.root);
-  figure.refresh();
+  figure.send();
 }

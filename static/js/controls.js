@@ -1,71 +1,89 @@
-// Turns the controls that app/ui/controls.py makes into changes of settings, and back.
-import { all, isAtStage, setText } from "./dom.js";
+// Turns the use of a figure's controls into events, and shows its values on them. app/ui/controls.py makes them.
+import { all, setText } from "./dom.js";
+import { listenToStrip } from "./player.js";
+import { change, go, onward, startOver, strip, use } from "./state.js";
+import { stopOrContinue } from "./turns.js";
+import { gettext } from "./words.js";
 
-const stopsOf = (input) => input.dataset.stops && JSON.parse(input.dataset.stops);
+const DOUBLE_TAP_MS = 350;
+const controlOf = (node) => node.closest("[data-control]")?.dataset.control;
 
-export function listenToControls(root, figure) {
-  // `name` is the setting that the control is about, whose effect is brought into view.
-  function use(control, update, name) {
-    const stage = Number(control.dataset.toStage);
-    if (stage > figure.stage) update.stage = String(stage);
-    if (!Object.keys(update).length) return;
-    figure.change(update, { reveal: [name ?? Object.keys(update), update.stage && "stage"].flat().join(" ") });
-    keepFocus(control, figure);
-  }
+export function listenToControls(figure) {
+  const { root } = figure;
 
   root.addEventListener("input", ({ target }) => {
-    const { setting, set } = target.dataset;
+    const { setting, stops } = target.dataset;
+    if (target.matches(".dots input")) figure.act(go, target.value);
     if (!setting) return;
     let { value } = target;
     if (target.type === "checkbox") value = Number(target.checked);
-    else if (target.dataset.stops) value = stopsOf(target)[value];
-    use(target, { ...JSON.parse(set ?? "{}"), [setting]: String(value) }, setting);
+    else if (stops) value = JSON.parse(stops)[value];
+    const others = JSON.parse((target.selectedOptions?.[0] ?? target).dataset.set ?? "{}");
+    figure.act(use, controlOf(target), { sets: { ...others, [setting]: String(value) } });
   });
-  // Before the player hears of it, so that a button may both move to a stage and play.
+
   root.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
     if (!button) return;
-    const { set, next, resets } = button.dataset;
-    const update = resets === undefined ? JSON.parse(set ?? "{}") : { ...figure.usual };
-    const [setting, first, last] = JSON.parse(next ?? "[]");
-    if (next) {
-      const value = Number(figure.values[setting]);
-      update[setting] = String(value >= first && value < last ? value + 1 : first);
-    }
-    use(button, update, setting);
-  }, true);
+    const before = { ...root.dataset };
+    const { does, stop, retry, restart } = button.dataset;
+    if (does) figure.act(use, controlOf(button), JSON.parse(does));
+    else if (button.matches(".next")) figure.act(onward);
+    else if (restart !== undefined) figure.act(startOver);
+    else if (stop !== undefined) figure.act(stopOrContinue);
+    else if (retry !== undefined && figure.state.python?.error) figure.act(change, {});
+    const isMoved = before.step !== root.dataset.step || (before.phase === "asking") !== (root.dataset.phase === "asking");
+    if (isMoved || restart !== undefined) closeDrawers(root);
+    if (!isMoved) return;
+    // Other controls now lie under the finger, and the second half of a double tap is not meant for them.
+    root.classList.add("moving");
+    setTimeout(() => root.classList.remove("moving"), DOUBLE_TAP_MS);
+  });
+
+  root.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target.type === "radio") event.preventDefault(); // or its form would be sent
+    const drawer = event.key === "Escape" && root.querySelector(".tools > [open]");
+    if (!drawer) return;
+    event.stopImmediatePropagation(); // a second Escape leaves full screen
+    closeDrawers(root);
+  });
+  root.addEventListener("toggle", ({ target }) => target.open && target.dataset.drawer && closeDrawers(root, target), true);
+  listenToStrip(root, (act, value) => figure.act(strip, act, value));
 }
 
-// A button that the new stage has hidden hands the keyboard to the next control, not to the top of the page.
-function keepFocus(control, figure) {
-  if (isAtStage(control, figure.stage)) return;
-  const controls = all(figure.root, "button, input, summary").filter((each) => !each.disabled && each.offsetParent);
-  const follows = (each) => control.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_FOLLOWING;
-  (controls.find((each) => each.matches(".primary")) ?? controls.find(follows) ?? controls[0])?.focus({ preventScroll: true });
+export function closeDrawers(root, kept) {
+  for (const drawer of all(root, ".tools > [open]").filter((each) => each !== kept)) {
+    if (drawer.matches(":focus-within")) drawer.firstChild.focus({ preventScroll: true });
+    drawer.open = false;
+  }
+}
+
+export function guessInWords(guess, unit) {
+  if (guess === "-1") return gettext("none");
+  return unit === "%" ? gettext("{number}%", { number: guess }) : guess;
 }
 
 // The reader's latest values win over those that an earlier picture was drawn with.
-export function showValues({ root, values, stage, setup }) {
+export function showValues(root, values) {
   for (const label of all(root, "[data-shows]")) {
-    const { shows, words, unit = "" } = label.dataset;
-    setText(label, JSON.parse(words ?? "{}")[values[shows]] ?? values[shows] + unit);
+    const { shows, words } = label.dataset;
+    setText(label, JSON.parse(words)[values[shows]] ?? values[shows]);
   }
-  for (const node of all(root, "[data-if-changed]")) {
-    node.hidden = values[node.dataset.ifChanged] === setup.defaults[node.dataset.ifChanged];
-  }
-  for (const input of all(root, "input[data-setting]")) {
+  for (const label of all(root, "[data-guess]")) setText(label, guessInWords(values.guess, label.dataset.guess));
+  root.classList.toggle("guessed", (values.guess ?? "-1") !== "-1");
+  for (const input of all(root, "[data-setting]")) {
     const value = values[input.dataset.setting];
-    if ("lockedFrom" in input.dataset) input.disabled = stage >= Number(input.dataset.lockedFrom);
     if (input.type === "checkbox") input.checked = value === "1";
     else if (input.type === "radio") input.checked = value === input.value;
-    else showOnSlider(input, value);
+    else if (input.type === "range") showOnSlider(input, value);
+    else input.value = value;
   }
 }
 
 function showOnSlider(input, value) {
   if (value === "" || !Number.isFinite(Number(value))) return;
-  const distances = stopsOf(input)?.map((stop) => Math.abs(stop - value));
+  const distances = JSON.parse(input.dataset.stops ?? "null")?.map((stop) => Math.abs(stop - value));
   input.value = distances ? distances.indexOf(Math.min(...distances)) : value;
   input.style.setProperty("--fill", (input.value - input.min) / (input.max - input.min || 1));
-  input.setAttribute("aria-valuetext", input.parentNode.querySelector("[data-shows]").textContent);
+  input.setAttribute("aria-valuetext", input.nextElementSibling.textContent);
 }

@@ -1,6 +1,7 @@
+import { gettext } from "./words.js";
+
 export const html = document.documentElement;
 export const all = (root, selector) => [...root.querySelectorAll(selector)];
-export const isAtStage = (node, stage) => !node.closest(`[data-not-at*="${stage}"]`);
 
 // Writing the same words again would make a screen reader repeat them.
 export function setText(node, text) {
@@ -39,7 +40,7 @@ function morphChildren(old, fresh) {
   });
 }
 
-const sameKind = (a, b) => a.nodeName === b.nodeName && a.dataset?.keep === b.dataset?.keep;
+const sameKind = (a, b) => a.nodeName === b.nodeName && ["keep", "control", "setting"].every((name) => a.dataset?.[name] === b.dataset?.[name]);
 
 // A course page can forbid its frames to download, and a frame can't tell. So there, a note follows `button`.
 export function saveFile(name, blob, button) {
@@ -50,19 +51,19 @@ export function saveFile(name, blob, button) {
   const note = Object.assign(document.createElement("span"), { className: "aside", role: "status" });
   note.dataset.downloadNote = "";
   button.parentNode.append(note);
-  note.textContent = "No file? Then this course page blocks downloads. Select the text or right-click the picture to copy it, or open the figure in a tab of its own.";
+  note.textContent = gettext("No file? Then this course page blocks downloads. Select the text or right-click the picture to copy it, or open the figure in a tab of its own.");
   note.scrollIntoView({ block: "nearest" });
 }
 
 // A sandboxed frame may not use the clipboard; the text is then left selected, to copy by hand.
 export async function copyFrom(node, button) {
-  let outcome = "Copied";
+  let outcome = gettext("Copied");
   try {
     await navigator.clipboard.writeText(node.textContent);
   } catch {
     getSelection().selectAllChildren(node);
-    outcome = document.execCommand("copy") ? "Copied" : "Selected: copy it by hand";
+    if (!document.execCommand("copy")) outcome = gettext("Selected: copy it by hand");
   }
   button.textContent = outcome;
-  setTimeout(() => (button.textContent = "Copy"), 2000);
+  setTimeout(() => (button.textContent = gettext("Copy")), 2000);
 }

@@ -17,9 +17,8 @@ export class Editor {
     const on = (type, selector, handle) =>
       this.root.addEventListener(type, (event) => {
         const node = event.target.closest(selector);
-        if (node && (this.isOpen || node.dataset.own)) handle(node, event);
+        if (node && this.isOpen) handle(node, event);
       });
-    on("click", "[data-own]", (button) => this.open(button.dataset.own));
     on("click", "button[data-edit]", (button) => {
       const action = button.dataset.edit;
       (action in this ? this : this.files)[action](button);
@@ -42,40 +41,31 @@ export class Editor {
     if (warning) addNote(this.part("warning"), warning);
   }
 
-  reveal(name) {
-    this.root.querySelector(`[data-reveals=${name}]`).scrollIntoView({ block: "nearest" });
+  // With a link's hide=editor, the maze is only to be looked at.
+  get isLocked() {
+    return this.figure.state.setup.hide.includes("editor");
   }
 
-  // A link's hide=editor hides the tools, and then the maze is only to be looked at.
   get isOpen() {
-    const tools = this.root.querySelector(".editor");
-    return Boolean(tools) && isMazeCode(this.state.maze) && getComputedStyle(tools).display !== "none";
+    return this.figure.values.step === "editor" && !this.isLocked && Boolean(this.offered) && isMazeCode(this.state.maze);
   }
 
+  // With no maze of the reader's own, the figure's is the one to draw on.
   get state() {
-    return { maze: this.figure.values.maze, ask: this.figure.values.ask };
+    return { maze: this.figure.values.maze || this.offered.maze, ask: this.figure.values.ask };
   }
 
   get maze() {
-    return decodeMaze(this.figure.values.maze);
+    return decodeMaze(this.state.maze);
   }
 
   get text() {
     return mazeText(this.withoutStandIns(this.maze));
   }
 
-  // A maze that the reader made comes back when they open the editor, and never unasked.
-  open(shown) {
-    this.offered = { maze: shown, ask: "none" };
-    const { list } = this.kept;
-    const own = list.find((entry) => sameMaze(entry, this.last)) ?? list[0];
-    if (!sameMaze(own, this.last)) Object.assign(this, { history: [], undone: [] });
-    this.apply(own ?? this.linked ?? this.offered, "canvas");
-  }
-
-  apply({ maze, ask }, reveal) {
+  apply({ maze, ask }) {
     this.last = { maze, ask };
-    this.figure.change({ maze, ask, ...("batch" in this.figure.values && { batch: "0" }) }, { autoplay: false, reveal });
+    this.figure.change({ maze, ask }, { plays: false });
     if (!this.stroke) this.announce();
   }
 
@@ -141,15 +131,17 @@ export class Editor {
   // Runs after each drawing: puts back what only the script knows.
   drawn() {
     const canvas = this.root.querySelector("[data-canvas]");
-    if (!canvas || !isMazeCode(this.state.maze)) return;
-    if (!this.isOpen) {
-      for (const name of ["role", "tabindex", "aria-label", "aria-describedby"]) canvas.removeAttribute(name);
-      return Object.assign(canvas.style, { touchAction: "auto", cursor: "auto" });
-    }
+    this.offered = canvas && { maze: canvas.dataset.canvas, ask: "none" };
+    if (canvas && this.isLocked) for (const name of ["role", "tabindex", "aria-label", "aria-description", "data-canvas"]) canvas.removeAttribute(name);
+    if (!this.isOpen) return;
+    // A maze that the reader made comes back when they open the editor, and never unasked.
+    const own = !this.figure.values.maze && (this.kept.find(this.last) ?? this.kept.list[0]);
+    if (own && !sameMaze(own, this.last)) Object.assign(this, { history: [], undone: [] });
+    if (own) return this.apply(own);
     const maze = this.maze;
-    if (!sameMaze(this.last, this.state) && !this.kept.has(this.state)) {
+    if (![this.last, this.offered].some((known) => sameMaze(known, this.state)) && !this.kept.has(this.state)) {
       this.linked = this.state;
-      if (this.kept.list.length) this.say(gettext("This maze was given. Yours are in the Maze menu above."));
+      if (this.kept.list.length) this.say(gettext("This maze was given. Yours are under “Size and saved mazes”."));
     }
     this.last = this.state;
     this.showKept();
@@ -248,7 +240,7 @@ export class Editor {
     else return;
     event.preventDefault();
     this.drawn();
-    this.root.querySelector(".cursor").scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (this.part("zoom").checked) this.root.querySelector(".cursor").scrollIntoView({ block: "nearest", inline: "nearest" });
     const maze = this.withoutStandIns(this.maze);
     const tile = this.cursor[0] * maze.cols + this.cursor[1];
     const what = ["start", "goal"].find((end) => maze[end] === tile) ?? ["floor", "wall"][maze.walls[tile]];
@@ -277,7 +269,7 @@ export class Editor {
     this.undone = [];
     this.files.begin();
     this.say("", "");
-    this.apply(choice, "canvas");
+    this.apply(choice);
   }
 
   resize(input) {

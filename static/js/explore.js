@@ -1,49 +1,49 @@
-// Explore swaps one line chart for a live Bokeh plot, which app/ui/explorer.py keeps up to date.
-import { all, setText } from "./dom.js";
+// Explore swaps a step's line chart for a live Bokeh plot, which app/ui/explorer.py keeps up to date.
+import { closeDrawers } from "./controls.js";
+import { setText } from "./dom.js";
+import { explore, isAsking, isCurrent, pin, unpin } from "./state.js";
+import { gettext } from "./words.js";
 
-const MARKUP = `<p class="row"><button type="button" data-pin>Pin</button> <button type="button" data-unpin>Clear pins</button>
-<span class="aside"></span></p><div class="bokeh"></div>`;
+const make = (tag, own) => Object.assign(document.createElement(tag), own);
 
 export function offerExploring(figure) {
   const { root } = figure;
-  const box = Object.assign(document.createElement("div"), { className: "explorer", innerHTML: MARKUP });
-  const [pin, unpin, hint, place] = all(box, "button, .aside, .bokeh");
-  let chart = null;
-  let pins = 0;
+  const opener = root.querySelector("[data-explore]");
+  const button = (textContent, ...event) => make("button", { type: "button", textContent, onclick: () => figure.act(...event) });
+  const buttons = [button(gettext("Pin"), pin), button(gettext("Clear pins"), unpin), button(gettext("Close"), explore, false)];
+  const [row, hint, place] = [make("p", { className: "row" }), make("p", { className: "aside" }), make("div", { className: "bokeh" })];
+  const box = make("div", { className: "explorer" });
+  row.append(...buttons);
+  box.append(place, hint, row);
   let told = "{}";
 
   function show() {
-    const { model } = figure;
-    for (const panel of all(root, "[data-chart]")) {
-      const isExplored = Number(panel.dataset.chart) === chart;
-      panel.classList.toggle("explored", isExplored && Boolean(model?.plot));
-      setText(panel.querySelector("[data-explore]"), isExplored ? "Close" : "Explore");
-      if (isExplored && !panel.contains(box)) panel.querySelector("[data-keep=plot]").append(box);
-    }
-    if (chart === null) box.remove();
+    const { model, state } = figure;
+    const slot = state.picture?.explorable && !isAsking(state) && root.querySelector("[data-keep=plot]");
+    const isOn = state.exploring && Boolean(slot);
+    opener.hidden = !slot || isOn;
+    root.classList.toggle("exploring", isOn);
+    root.classList.toggle("explored", isOn && Boolean(model?.plot));
+    if (!isOn) box.remove();
     else {
-      pin.disabled = !model?.plot || !figure.isCurrent() || figure.working;
-      unpin.hidden = !pins;
-      const help = pins ? "Now change a setting. Up to three pins are kept." : "Pin keeps these curves to compare. Small dots are single runs.";
-      setText(hint, model ? help : "Exploring needs Python. The plot opens when it arrives.");
+      if (!slot.contains(box)) slot.append(box);
+      buttons[0].disabled = !model?.plot || !isCurrent(state) || !state.picture.finished;
+      buttons[1].hidden = !state.pins.length;
+      const help = state.pins.length ? gettext("Now change a setting. Up to three pins are kept.") : gettext("Pin keeps these curves to compare. Small dots are single runs.");
+      setText(hint, model ? help : gettext("Exploring needs Python. The plot opens when it arrives."));
     }
-    const wanted = JSON.stringify(chart === null ? {} : { chart, pins, dark: getComputedStyle(root).colorScheme === "dark" });
+    const wanted = JSON.stringify(isOn ? { pins: state.pins, dark: getComputedStyle(root).colorScheme === "dark" } : {});
     if (model && wanted !== told) model.explored = JSON.parse((told = wanted));
   }
 
-  root.addEventListener("click", ({ target }) => {
-    if ("explore" in target.dataset) {
-      const pressed = Number(target.closest("[data-chart]").dataset.chart);
-      [chart, pins] = [pressed === chart ? null : pressed, 0];
-    } else if (target === pin) pins += 1;
-    else if (target === unpin || "resets" in target.dataset) pins = 0;
-    else return;
-    show();
-    if (target === unpin) pin.focus();
+  opener.addEventListener("click", () => {
+    closeDrawers(root);
+    figure.act(explore, true);
+    buttons[2].focus({ preventScroll: true });
   });
   figure.addEventListener("connect", () => {
     const { model } = figure;
-    [told, pins] = [JSON.stringify(model.explored), 0];
+    told = JSON.stringify(model.explored);
     model.on("plot", () => {
       show();
       place.replaceChildren(model.get_child("plot") ?? "");

@@ -1,23 +1,29 @@
 // What a figure offers wherever it is shown: text to copy, files to keep, and the whole screen.
 import { all, copyFrom, saveFile, setText } from "./dom.js";
+import { isCurrent } from "./state.js";
+import { gettext } from "./words.js";
 
 export function offerExports(figure) {
   const { root, name } = figure;
   const text = (kind) => root.querySelector(`[data-text=${kind}]`);
-  const drawer = root.querySelector("[data-drawer=image]");
+  const drawer = root.querySelector("[data-drawer=share]");
   const image = drawer.querySelector("img");
   let svg = "";
 
-  function showImage() {
-    const { model, picture } = figure;
-    const title = drawer.open ? root.dataset.title : "";
+  function show() {
+    const { model, state } = figure;
+    const pane = drawer.open && drawer.querySelector("[name=pane]:checked").value;
+    const title = pane === "image" ? root.dataset.title : "";
     if (model && model.slide_title !== title) model.slide_title = title;
-    if (!drawer.open) return;
-    const isReady = model?.slide && figure.isCurrent() && picture.exports && !figure.turn && !Object.keys(figure.edits).length && !figure.state.working;
+    if (!pane) return;
+    for (const each of all(drawer, "[data-pane]")) each.classList.toggle("closed", each.dataset.pane !== pane);
+    const hasResult = isCurrent(state) && state.picture.finished && state.picture.exports;
+    for (const button of all(drawer, "[data-save], [data-copy=csv], [data-copy=python]")) button.disabled = !hasResult;
+    const isReady = hasResult && model?.slide && !state.turn && !state.python?.working;
     if (isReady && svg !== model.slide) image.src = `data:image/svg+xml,${encodeURIComponent((svg = model.slide))}`;
     image.parentNode.hidden = !isReady;
-    const waiting = model ? "Python is computing the figure and drawing its image…" : "The image needs Python, and is drawn when it arrives.";
-    const words = isReady ? "A 16:9 picture for slides." : picture.exports ? waiting : "There is no result yet.";
+    const waiting = model ? gettext("Python is computing the figure and drawing its image…") : gettext("The image needs Python, and is drawn when it arrives.");
+    const words = isReady ? gettext("A 16:9 picture for slides.") : state.picture?.exports ? waiting : gettext("There is no result yet.");
     setText(drawer.querySelector("[data-image-note]"), words);
   }
 
@@ -31,12 +37,9 @@ export function offerExports(figure) {
     canvas.toBlob((blob) => saveFile(file, blob, button));
   }
 
-  figure.addEventListener("refresh", showImage);
-  figure.addEventListener("connect", () => figure.model.on("slide", showImage));
-  drawer.addEventListener("toggle", showImage);
-  for (const each of all(root, ".tools > details")) {
-    each.addEventListener("toggle", () => each.open && each.lastElementChild.scrollIntoView({ block: "nearest" }));
-  }
+  figure.addEventListener("refresh", show);
+  figure.addEventListener("connect", () => figure.model.on("slide", show));
+  for (const type of ["toggle", "input"]) drawer.addEventListener(type, show);
   root.addEventListener("click", ({ target }) => {
     const { copy, save: kind, present } = target.dataset;
     if (copy) copyFrom(text(copy), target);
@@ -56,5 +59,7 @@ function setPresenting(root, isOn) {
   }
   if (isOn && document.fullscreenEnabled) root.requestFullscreen().catch(() => {});
   if (!isOn && document.fullscreenElement) document.exitFullscreen();
-  all(root, "[data-present]").at(isOn ? 0 : -1).focus();
+  const button = root.querySelector("[data-present]");
+  setText(button, isOn ? gettext("Leave full screen") : gettext("Full screen"));
+  button.focus({ preventScroll: true });
 }

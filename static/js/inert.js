@@ -2,7 +2,7 @@
 // and a script in this page would reach the storage that the worker is kept from.
 
 const INERT_TAGS = /^(div|p|span|b|ul|li|table|thead|tbody|tr|th|td|button|input|select|option|svg|g|path|polyline|line|circle|rect|text|tspan|use)$/;
-const INERT_NAMES = /^(class|role|scope|type|min|max|value|selected|viewBox|preserveAspectRatio|overflow|opacity|transform|points|d|r|width|height|[cdr]?[xy][12]?|(aria|data|fill|stroke|font|text|vector|pointer|paint)(-[a-z]+)*)$/;
+const INERT_NAMES = /^(class|role|scope|type|min|max|value|selected|viewBox|preserveAspectRatio|overflow|display|opacity|transform|points|d|r|width|height|[cdr]?[xy][12]?|(aria|data|fill|stroke|font|text|vector|pointer|paint)(-[a-z]+)*)$/;
 const INERT_VALUES = {
   href: /^#mark-[\w-]+$/,
   style: /^[\w .:;%-]*$/,

@@ -1,6 +1,9 @@
 // The query string is the page's state. Python checks a figure's settings; the rest is checked here.
 import { config } from "./config.js";
 import { all, html } from "./dom.js";
+import { ofReader } from "./state.js";
+import { linkTo } from "./steps.js";
+import { gettext } from "./words.js";
 
 const arrivedWith = new URLSearchParams(location.search);
 const SERVER_ROUTES = ["page", "episode", "lang"];
@@ -28,27 +31,19 @@ export function readLink(setups) {
     const dot = key.indexOf(".");
     const name = dot < 0 && names.length === 1 ? names[0] : key.slice(0, Math.max(dot, 0));
     const setting = key.slice(dot + 1);
+    const steps = setups[name]?.steps?.map((step) => step.name);
     if (!names.includes(name) || !takes(name, setting)) {
       const owner = names.find((each) => takes(each, key));
       const hint = owner ? ` Did you mean ${owner}.${key}?` : "";
       if (!isTracking(key)) page.notes.push(`In the link, ${shortened(key)} is no setting here.${hint}`);
     } else if (setting === "frame" && !/^\d{1,6}$/.test(value)) refuse(key, "a whole number", value);
+    else if (setting === "step" && !steps.includes(value)) refuse(key, `one of ${steps.join(", ")}`, value);
     else given[name][setting] = value;
   }
-  for (const name of names) given[name] = { ...impliedStage(setups[name], given[name]), ...given[name] };
   return given;
 }
 
-// A link that carries any of a figure's settings shows all of that figure, unless it names a stage.
-const impliedStage = (setup, values) => (Object.keys(values).length ? { stage: String(setup.lastStage) } : {});
-
-// What a link must say to restore a figure.
-export function linkValues(figure, more = {}) {
-  const values = { ...figure.changed(), ...more };
-  delete values.stage;
-  const implied = impliedStage(figure.setup, values).stage ?? "0";
-  return implied === String(figure.stage) ? values : { ...values, stage: figure.stage };
-}
+const linkValues = ({ state }) => linkTo(state.setup, state.values);
 
 function readPageParameter(key, value, controls) {
   if (key === "seed") {
@@ -83,31 +78,43 @@ export function pageAddress(figures, valuesOf = linkValues) {
   if (page.hide.length) more.hide = page.hide.join(",");
   for (const figure of figures) {
     const values = valuesOf(figure);
-    Object.assign(more, figures.length === 1 ? values : prefixed(figure.name, values));
+    Object.assign(more, figures.length === 1 ? values : prefixed(figure.id, values));
   }
   return addressWith(location.origin + location.pathname, more);
 }
 
-// replaceState adds nothing to Back history. It waits for a pause, as Safari limits the writes.
-let addressTimer, writeAddress;
-addEventListener("maze-edited", () => writeAddress?.());
+// The address has what a link can say, and its entry in the history the rest, which only a reload sees.
+// replaceState adds nothing to Back history. Within a drag it waits for a pause, as Safari limits the writes.
 export function keepAddress(figures) {
-  clearTimeout(addressTimer);
-  writeAddress = () => {
+  let timer;
+  function write() {
+    if (!timer) return;
+    timer = clearTimeout(timer);
+    const address = pageAddress(figures);
+    const kept = Object.fromEntries(figures.map(({ id, state }) => [id, ofReader(state)]));
     try {
-      history.replaceState(null, "", pageAddress(figures) + location.hash);
+      history.replaceState({ search: address.search, build: config.site?.build, kept }, "", address + location.hash);
     } catch {
-      // A sandboxed frame may not; its Link button still works.
+      // A sandboxed frame may not; its Share drawer still works.
     }
+  }
+  for (const type of ["click", "change", "keyup", "pointerup", "maze-edited", "mazegap:leaving"]) addEventListener(type, write);
+  return () => {
+    clearTimeout(timer);
+    timer = setTimeout(write, 350);
   };
-  addressTimer = setTimeout(writeAddress, 350);
+}
+
+export function beforeReload(id) {
+  const { search, build, kept } = history.state ?? {};
+  return search === location.search && build === config.site?.build ? kept[id] : undefined;
 }
 
 // Links to our other pages carry the seed and the theme along.
 export function carryToLinks(figures = []) {
   for (const link of all(document, "a[data-carries]")) {
     link.dataset.carries ||= link.getAttribute("href");
-    const whole = "whole" in link.dataset ? prefixed(figures[0].name, linkValues(figures[0])) : {};
+    const whole = "whole" in link.dataset ? prefixed(figures[0].id, linkValues(figures[0])) : {};
     link.href = addressWith(link.dataset.carries, whole);
   }
 }
@@ -116,7 +123,7 @@ export function themeButton(onChange) {
   const button = document.getElementById("theme");
   if (!button) return;
   const isDark = () => getComputedStyle(html).colorScheme === "dark";
-  const label = () => (button.textContent = isDark() ? "Light" : "Dark");
+  const label = () => (button.textContent = isDark() ? gettext("Light") : gettext("Dark"));
   button.addEventListener("click", () => {
     html.dataset.theme = isDark() ? "light" : "dark";
     label();

@@ -3,39 +3,42 @@ import { offerBuilt } from "./built.js";
 import { config } from "./config.js";
 import { addNote, all, html, setText } from "./dom.js";
 import { Figure } from "./figure.js";
-import { carryToLinks, isSeed, keepAddress, page, readLink, themeButton } from "./link.js";
+import { showGuesses } from "./guesses.js";
+import { beforeReload, carryToLinks, isSeed, keepAddress, page, readLink, themeButton } from "./link.js";
 import { keepOffline } from "./offline.js";
 import { superviseRuntime } from "./runtime.js";
 import { offerSharing, warnIfLocal } from "./share.js";
+import { reseed, skipTo } from "./state.js";
+import { gettext } from "./words.js";
 
 const OFF_SCREEN_TURNS = 12; // what a link's settings may use of Python before the figure is seen
 
 const figureRoots = all(document, "[data-figure]");
-const setups = Object.fromEntries(figureRoots.map(({ dataset }) => [dataset.figure, JSON.parse(dataset.setup)]));
+const setups = Object.fromEntries(figureRoots.map(({ dataset }) => [dataset.id, JSON.parse(dataset.setup)]));
 const linked = readLink(setups);
 const pageFigures = figureRoots.map((root) => {
-  const { frame, ...given } = linked[root.dataset.figure];
-  const edits = page.seed === String(config.seed) ? given : { seed: page.seed, ...given };
-  return new Figure(root, { edits, frame, seed: page.seed, allowance: OFF_SCREEN_TURNS });
+  const { id } = root.dataset;
+  const seed = page.seed === String(config.seed) ? setups[id].start.seed ?? page.seed : page.seed;
+  return new Figure(root, { link: linked[id], kept: beforeReload(id), seed, hide: page.hide, allowance: OFF_SCREEN_TURNS });
 });
 for (const note of page.notes) addNote(document.getElementById("page-notes"), note);
-const hiding = page.hide.map((control) => `[data-control="${control}"]{display:none!important}`);
-document.head.append(Object.assign(document.createElement("style"), { textContent: hiding.join("") }));
+if (page.hide.includes("seed")) document.querySelector(".text[data-control=seed]")?.remove();
 delete html.dataset.unread;
 
+const writeSoon = keepAddress(pageFigures);
 function remember() {
-  keepAddress(pageFigures);
+  writeSoon();
   carryToLinks(pageFigures);
 }
 
-// The prose under a figure gives its answer away, so it follows the figure's stage.
+// The prose under a figure gives answers away, so it waits until the reader has seen them.
 function revealProse(figure) {
   const section = figure.root.closest("section");
-  const follow = () => section.dataset.stage === String(figure.stage) || (section.dataset.stage = figure.stage);
+  const follow = () => section.dataset.stage === String(figure.state.told) || (section.dataset.stage = figure.state.told);
   figure.addEventListener("refresh", follow);
   follow();
   section.querySelector(".spoiler")?.addEventListener("click", ({ target }) => {
-    figure.reach(Number(target.dataset.toStage), { autoplay: false });
+    figure.act(skipTo, Number(target.dataset.toStage));
     Object.assign(target.parentNode.nextElementSibling, { tabIndex: -1 }).focus();
   });
 }
@@ -43,13 +46,15 @@ function revealProse(figure) {
 for (const figure of pageFigures) {
   offerSharing(figure, pageFigures);
   figure.addEventListener("change", remember);
+  figure.addEventListener("refresh", () => figure.isTouched && writeSoon());
   revealProse(figure);
   offerBuilt(figure);
 }
+for (const box of all(document, "[data-guesses]")) showGuesses(box, pageFigures);
 carryToLinks(pageFigures);
 themeButton(() => {
   remember();
-  for (const figure of pageFigures) figure.refresh();
+  for (const figure of pageFigures) figure.send();
 });
 warnIfLocal();
 
@@ -58,13 +63,10 @@ if (seedField) {
   seedField.value = page.seed;
   seedField.addEventListener("change", () => {
     const note = document.getElementById("page-seed-note");
-    if (!isSeed(seedField.value)) return setText(note, "A seed is a whole number from 0 to 4294967295.");
+    if (!isSeed(seedField.value)) return setText(note, gettext("A seed is a whole number from 0 to 4294967295."));
     page.seed = String(Number(seedField.value));
-    for (const figure of pageFigures) {
-      figure.usual.seed = page.seed;
-      figure.change({ seed: page.seed }, { autoplay: false });
-    }
-    setText(note, `Every figure now uses seed ${page.seed}.`);
+    for (const figure of pageFigures) figure.act(reseed, page.seed);
+    setText(note, gettext("Every figure now uses seed {seed}.", { seed: page.seed }));
   });
 }
 

@@ -95,18 +95,17 @@ export class MazeImport {
     this.report(answer);
   }
 
-  report({ message, warning = "", values, questions = {}, switches = [] }) {
+  report({ message, warning = "", questions = {}, switches = [] }) {
     const box = this.part("questions");
     const asked = all(box, "input").map((input) => input.dataset.symbol);
     for (const [symbol, markup] of Object.entries(questions)) {
       if (!asked.includes(symbol)) box.insertAdjacentHTML("beforeend", markup);
     }
-    for (const input of all(box, "input")) input.name ||= `${this.editor.figure.name}-means-${input.dataset.symbol}`;
+    for (const input of all(box, "input")) input.name ||= `${this.editor.figure.id}-means-${input.dataset.symbol}`;
     for (const name of switches) this.part(name).parentNode.hidden = false;
     this.showsDraft = false;
     this.show();
     this.editor.say(message, warning);
-    if (values) this.editor.reveal("canvas");
-    this.editor.reveal("report");
+    this.editor.part("report").closest(".controls").scrollTop = 0; // where the report is
   }
 }

@@ -1,4 +1,5 @@
 // Plays back the outcome that episodes/opening.py worked out for the wall that the reader drops.
+import { drawRunner, routeOf } from "./runner.js";
 import { gettext } from "./words.js";
 
 const STEP_MS = 130;
@@ -8,23 +9,25 @@ const says = box.querySelector(".says");
 const [unblocked, ...blocked] = box.querySelectorAll("[data-says]");
 const withWayRound = blocked.filter((outcome) => "wayRound" in outcome.dataset);
 let shown = unblocked;
+let request;
 
 function show(outcome) {
-  for (const animation of box.getAnimations({ subtree: true })) animation.cancel();
+  cancelAnimationFrame(request);
   shown.setAttribute("display", "none");
   outcome.removeAttribute("display");
   shown = outcome;
-  const tell = () => (says.textContent = outcome.dataset.says);
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return tell();
-  says.textContent = gettext("Off it goes…");
   const runner = outcome.querySelector("[data-route]");
-  const places = runner.dataset.route.split(" ");
-  const steps = places.length - 1;
-  const duration = steps * STEP_MS;
-  const moves = places.map((place) => ({ transform: `translate(${place.replace(",", "px,")}px)` }));
-  runner.firstChild.animate({ strokeDasharray: [`0 ${steps}`, `${steps} ${steps}`] }, duration);
-  for (const late of outcome.querySelectorAll("[data-in], .way-round")) late.animate({ opacity: [0, 0] }, duration);
-  runner.lastChild.animate(moves, duration).onfinish = tell;
+  const route = routeOf(runner);
+  const started = matchMedia("(prefers-reduced-motion: reduce)").matches ? -Infinity : performance.now();
+  says.textContent = gettext("Off it goes…");
+  (function draw() {
+    const frame = (performance.now() - started) / STEP_MS;
+    const isOver = frame >= Math.max(route.length - 1, 1);
+    drawRunner(runner, route, frame);
+    for (const late of outcome.querySelectorAll("[data-in], .way-round")) late.style.opacity = Number(isOver);
+    if (isOver) says.textContent = outcome.dataset.says;
+    else request = requestAnimationFrame(draw);
+  })();
 }
 
 board.addEventListener("click", ({ clientX, clientY }) => {

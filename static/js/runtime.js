@@ -37,9 +37,9 @@ export function superviseRuntime(figures, onReady) {
     setState("loading", config.server ? gettext("Connecting to the server…") : gettext("Fetching Python…"));
     const stillStarting = watchStart(lost, signal);
     try {
-      const stages = figures.map((figure) => stageOf(figure.name, signal));
+      const stages = figures.map((figure) => stageOf(figure.id, signal));
       const connect = config.server ? connectToServer : connectToWorker;
-      await connect({ lost, isRetry, signal, progress: progressMeter(signal, stillStarting), figures: figures.map(({ name }) => name) });
+      await connect({ lost, isRetry, signal, progress: progressMeter(signal, stillStarting), figures: figures.map(({ name, id }) => [name, id, config.language ?? "en"]) });
       const models = await Promise.all(stages);
       if (signal.aborted) return;
       if (config.site) for (const figure of figures) watchForSilence(figure, lost, signal);
@@ -78,7 +78,7 @@ function watchForSilence(figure, lost, signal) {
   let timer;
   const check = (seconds) => {
     clearTimeout(timer);
-    if (!figure.turn) return;
+    if (!figure.state.turn) return;
     // Counted in ticks, so that a laptop's sleep is not mistaken for silence.
     if (seconds >= SILENCE_SECONDS) lost(gettext("Python's worker stopped answering."));
     else timer = setTimeout(check, 1000, seconds + 1);

@@ -1,7 +1,9 @@
 // A link to a figure as it is now, and the HTML that embeds it.
 import { config } from "./config.js";
 import { all, setText } from "./dom.js";
-import { addressWith, linkValues, pageAddress } from "./link.js";
+import { addressWith, pageAddress } from "./link.js";
+import { frameOf, isAsking, isPlaying, lastFrame } from "./state.js";
+import { linkTo } from "./steps.js";
 
 export function iframeFor(address, title, height) {
   const escaped = (text) => String(text).replaceAll("&", "&amp;").replaceAll('"', "&quot;");
@@ -14,25 +16,23 @@ export function warnIfLocal() {
   for (const note of all(document, "[data-if-local]")) note.hidden = !isThisComputer;
 }
 
-function onScreen(figure) {
-  const frame = Math.floor(figure.player.frame);
-  const isMoved = figure.isCurrent() && frame !== figure.player.rest;
-  return linkValues(figure, isMoved ? { frame } : {});
+function onScreen({ state }) {
+  const isMoved = frameOf(state) < lastFrame(state) && !isPlaying(state) && !isAsking(state);
+  return linkTo(state.setup, state.values, isMoved ? { frame: Math.floor(frameOf(state)) } : {});
 }
 
 export function offerSharing(figure, figures) {
-  const { root, name } = figure;
+  const { root, id } = figure;
   const text = (kind) => root.querySelector(`[data-text=${kind}]`);
-  const isOpen = (kind) => root.querySelector(`[data-drawer=${kind}]`).open;
+  const drawer = root.querySelector("[data-drawer=share]");
 
   function writeLinks() {
-    if (!isOpen("link") && !isOpen("embed")) return;
-    setText(text("link"), pageAddress(figures, onScreen) + (figures.length > 1 ? `#${name}` : ""));
-    const address = addressWith(config.addresses.embed.replace("NAME", name), { ...onScreen(figure), prose: 0 });
+    if (!drawer.open) return;
+    setText(text("link"), pageAddress(figures, onScreen) + (figures.length > 1 ? `#${id}` : ""));
+    const address = addressWith(config.addresses.embed.replace("NAME", id), { ...onScreen(figure), prose: 0 });
     setText(text("embed"), iframeFor(address, root.dataset.title, 640));
   }
 
-  for (const type of ["change", "cue", "drawn"]) figure.addEventListener(type, writeLinks);
-  for (const drawer of all(root, "[data-drawer]")) drawer.addEventListener("toggle", writeLinks);
-  root.addEventListener("click", ({ target }) => target.dataset.copy && writeLinks(), true);
+  figure.addEventListener("refresh", writeLinks);
+  drawer.addEventListener("toggle", writeLinks);
 }

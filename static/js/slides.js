@@ -25,7 +25,7 @@ function show(index) {
   fit(slides[at]);
   setText(byId("slide-count"), gettext("{at} of {count}", { at: at + 1, count: slides.length }));
   try {
-    history.replaceState(null, "", `${location.search}#${slides[at].id}`);
+    history.replaceState(history.state, "", `${location.search}#${slides[at].id}`);
   } catch {
     // A sandboxed frame may not.
   }

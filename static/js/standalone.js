@@ -1,5 +1,6 @@
 // A figure in somebody else's page: a notebook, or their own Panel app. It lives in Panel's shadow root.
 import { Figure } from "./figure.js";
+import { speak } from "./words.js";
 
 // Hosts name their themes in many ways, but a dark one always has light text.
 function isDark(host) {
@@ -10,10 +11,23 @@ function isDark(host) {
 export function render({ model, el }) {
   el.innerHTML = model.markup;
   const room = el.querySelector(".room");
-  const figure = new Figure(room.querySelector(".figure"), { seed: model.state.values.seed });
+  // Figures in two languages may share this script, so each says its own before it draws or listens.
+  const ownWords = () => speak(room.lang, JSON.parse(room.dataset.words));
+  for (const type of ["pointerover", "focusin"]) room.addEventListener(type, ownWords);
+  for (const name of ["picture", "state"]) model.on(name, ownWords);
+  ownWords();
+  const { values } = model.state;
+  const figure = new Figure(room.querySelector(".figure"), { link: values, seed: values.seed });
+  const followHeight = () => {
+    const isGiven = model.height || /both|height/.test(model.sizing_mode);
+    room.classList.toggle("fitted", Boolean(isGiven));
+  };
+  for (const name of ["height", "sizing_mode"]) model.on(name, followHeight);
+  followHeight();
   const followTheme = () => {
     room.classList.toggle("dark", el.isConnected && isDark(el));
-    figure.refresh();
+    ownWords();
+    figure.send();
   };
   const themes = new MutationObserver(followTheme);
   for (const node of [document.documentElement, document.body]) themes.observe(node, { attributes: true });

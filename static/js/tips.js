@@ -10,8 +10,10 @@ export function showTips({ root, removal }) {
     root.append(tip);
     tip.textContent = words;
     const { width, height } = tip.getBoundingClientRect();
-    tip.style.left = `${Math.max(4, Math.min(clientX + 14, innerWidth - width - 4))}px`;
-    tip.style.top = `${clientY - height - 14 > 0 ? clientY - height - 14 : clientY + 20}px`;
+    const room = root.getBoundingClientRect();
+    const [x, y] = [clientX - room.x, clientY - room.y];
+    tip.style.left = `${Math.max(4, Math.min(x + 14, room.width - width - 4))}px`;
+    tip.style.top = `${y - height - 14 > 0 ? y - height - 14 : y + 20}px`;
   }
 
   for (const type of ["pointermove", "pointerdown"]) root.addEventListener(type, follow, { passive: true });

@@ -4,7 +4,7 @@ import { config } from "./config.js";
 import { addNote, all, copyFrom, html, saveFile, setText } from "./dom.js";
 import { inert } from "./inert.js";
 import { addressWith, carryToLinks, isSeed, page, readLink, themeButton } from "./link.js";
-import { Player } from "./player.js";
+import { lonePlayer } from "./lone-player.js";
 import { fetchCounted, StudentPython } from "./student-python.js";
 import { showTips } from "./tips.js";
 import { attach } from "./widgets/wall.js";
@@ -14,7 +14,7 @@ const byId = (id) => document.getElementById(id);
 const bench = byId("bench");
 const region = (name) => bench.querySelector(`[data-region=${CSS.escape(name)}]`);
 const blankCurve = region("curve").cloneNode(true);
-const player = new Player({ root: byId("replay"), stage: 0 });
+const loadFilm = lonePlayer(byId("replay"), 4);
 const python = new StudentPython(hear, showFailure);
 const idle = byId("status").textContent;
 const isFramed = parent !== window;
@@ -51,7 +51,7 @@ function run(task) {
     region("curve").replaceChildren(...blankCurve.cloneNode(true).childNodes);
     for (const radio of all(byId("sizes"), "input")) radio.disabled = true;
     [walls, followsLatest] = [new Map(), true];
-    player.seek(0);
+    loadFilm(false);
     byId("curve").scrollIntoView({ block: "nearest" });
   }
   report(html.dataset.state === "ready" ? gettext("Running…") : gettext("Waiting for Python…"), 0);
@@ -151,8 +151,7 @@ function showReplay(maze, plays) {
     button.tabIndex = button.dataset.maze === maze ? 0 : -1;
   }
   byId("replay").replaceChildren(inert(shownWall().replays[maze]));
-  player.film = null; // so that picking the same maze again plays it again
-  player.load(plays);
+  loadFilm(plays);
 }
 
 function markOutdated() {

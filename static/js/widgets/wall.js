@@ -21,10 +21,6 @@ export function attach({ root }) {
     event.preventDefault();
     buttons[next]?.focus();
   });
-  root.addEventListener("click", ({ target }) => {
-    const setting = target.closest("button")?.dataset.returnsTo;
-    if (setting) root.querySelector(`[data-wall=${setting}] [aria-pressed=true]`)?.focus();
-  });
 }
 
 function makeTabStop(target) {
