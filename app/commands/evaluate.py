@@ -11,7 +11,9 @@ import numpy as np
 
 from app.commands.experiment import FORMATS
 from sim.errors import MazegapError
+from sim.experiments.training_sets import FAMILIES
 from sim.homework.api import evaluate, report_card
+from sim.homework.gap import SIZES
 from sim.homework.loading import AgentFile
 from sim.settings import DEFAULT_SEED, BaseSettings
 
@@ -23,19 +25,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a .py or .ipynb file, which is run, with a class that has act(self, view) and either "
         "learn(self, env, seed) or train(self, mazes, seed)",
     )
-    parser.add_argument("--agent", metavar="CLASS", help="which class, if the file has several")
+    parser.add_argument(
+        "--agent", metavar="CLASS", help="which class; by default Agent, or the last"
+    )
     parser.add_argument("--card", action="store_true", help="give the shift test's report card")
     parser.add_argument("--seed", default=DEFAULT_SEED, help="picks the mazes and every tie-break")
     parser.add_argument("--runs", help="repeats with other mazes; 10 by default, or 5 with --card")
     parser.add_argument(
         "--n", help="numbers of training mazes; 1,2,4,8,16,64 by default, or one (256) with --card"
     )
-    parser.add_argument("--mazes", help="loopy (the default) or binary-tree")
+    add_maze_arguments(parser)
     parser.add_argument("--format", choices=FORMATS, default="table", help="of what is printed")
     parser.add_argument("--csv", type=Path, metavar="FILE.csv", help="also save the table there")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="save the chart there")
     parser.add_argument(
         "--replay", type=Path, metavar="FILE.svg", help="save a replay of the test mazes there"
+    )
+
+
+def add_maze_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--mazes", choices=FAMILIES, default="loopy", help="the kind of maze; loopy by default"
+    )
+    parser.add_argument(
+        "--test-seed", help="picks the test mazes instead of --seed, which the agent is told"
     )
 
 
@@ -45,17 +58,18 @@ def run(args: argparse.Namespace) -> None:
     if replay and args.card:
         raise MazegapError("A report card has no replay; leave out --card or --replay.")
     settings = {
-        key: value
-        for key in ("seed", "runs", "n", "mazes")
-        if (value := vars(args)[key]) is not None
+        key: value for key in ("seed", "runs", "n") if (value := vars(args)[key]) is not None
     }
-    if args.n is not None and not args.card:
-        settings["n"] = args.n.split(",")
+    if args.card and (args.mazes != "loopy" or args.test_seed is not None):
+        raise MazegapError("A report card has its own mazes; leave out --mazes and --test-seed.")
+    if not args.card:
+        settings |= {"mazes": args.mazes, "test_seed": args.test_seed}
+        settings["n"] = SIZES if args.n is None else args.n.split(",")
     np.random.seed(BaseSettings(args.seed).seed)  # for an agent that draws from numpy's own
-    sys.dont_write_bytecode = True  # leave no __pycache__ among the student's files
+    os.environ.setdefault("MPLBACKEND", "Agg")  # or plt.show() would wait, at every training
     try:
         with printing_to_stderr():
-            agent = AgentFile(args.file, args.agent)
+            agent = AgentFile(args.file, args.agent, _tell)
             report = (report_card if args.card else evaluate)(agent, **settings)
     except KeyboardInterrupt as stop:
         for where in getattr(stop, "__notes__", ()):
@@ -68,6 +82,11 @@ def run(args: argparse.Namespace) -> None:
         save(chart, report.to_svg())
         if replay:
             save(replay, report.replay().to_svg())
+
+
+def _tell(note: str) -> None:
+    wipe = "\r\x1b[K" if sys.stderr.isatty() else ""  # the progress bar
+    print(f"{wipe}Note: {note}", file=sys.stderr)
 
 
 def destination(path: Path | None, suffix: str) -> Path | None:

@@ -8,7 +8,6 @@ import io
 import json
 import random
 import re
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -149,13 +148,11 @@ def _as_a_file(name: str, source: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, name).resolve()
         path.write_text(source, "utf-8", "replace")
-        sys.path.append(str(path.parent))  # last, so that a file called random.py hides nothing
         try:
             yield path
         finally:
             for module, names in before:
                 module.__dict__.update(names)
-            sys.path.remove(str(path.parent))
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from sim.homework import card, gap, leftovers, student
+from sim.homework import card, gap, leftovers, student, tryouts
 from sim.homework.progress import progress_bar
 from sim.homework.report import Report, card_report, gap_report
 from sim.measure.shifts import SHIFTS
@@ -36,10 +36,14 @@ def evaluate(
     if test_seed is not None:
         settings["test_seed"] = secret = int(gap.TEST_SEED.read("test seed", test_seed))
         tests = gap.held_out(secret, chosen.runs, chosen.mazes)
-    with _watching(agent) as notes, progress_bar(name, len(sizes) * chosen.runs) as tick:
-        own = list(gap.curve(agent, sizes, chosen.seed, chosen.runs, tick, chosen.mazes, tests))
-    baselines = gap.baselines(sizes, chosen.seed, chosen.runs, chosen.mazes, tests)
-    return gap_report(own, baselines, settings, notes)
+
+    def measure() -> Report:
+        with _watching(agent) as notes, progress_bar(name, len(sizes) * chosen.runs) as tick:
+            own = list(gap.curve(agent, sizes, chosen.seed, chosen.runs, tick, chosen.mazes, tests))
+        baselines = gap.baselines(sizes, chosen.seed, chosen.runs, chosen.mazes, tests)
+        return gap_report(own, baselines, settings, notes)
+
+    return tryouts.measured(measure, agent, (settings, sizes))
 
 
 def report_card(
@@ -51,9 +55,13 @@ def report_card(
 ) -> Report:
     """The shift test's report card for your class (see `evaluate`), trained on `n` mazes."""
     name, chosen = student.name_of(agent), card.Settings(seed, n, runs)
-    with _watching(agent) as notes, progress_bar(name, len(SHIFTS) * chosen.runs) as tick:
-        measured = card.measure(agent, chosen, tick)
-    return card_report(measured, {"agent": name} | chosen.values(), notes)
+
+    def measure() -> Report:
+        with _watching(agent) as notes, progress_bar(name, len(SHIFTS) * chosen.runs) as tick:
+            measured = card.measure(agent, chosen, tick)
+        return card_report(measured, {"agent": name} | chosen.values(), notes)
+
+    return tryouts.measured(measure, agent, (name, chosen))
 
 
 @contextmanager
@@ -67,4 +75,4 @@ def _watching(agent: student.Maker) -> Iterator[list[str]]:
         random.setstate(luck)
     if warning := leftovers.warning(shared, leftovers.shared_state(agent)):
         notes.append(warning)
-        warnings.warn(warning, stacklevel=4)  # at the line that called evaluate
+        warnings.warn(warning, stacklevel=6)  # at the line that called evaluate

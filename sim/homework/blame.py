@@ -5,6 +5,7 @@ import traceback
 from pathlib import Path
 
 from sim.errors import MazegapError
+from sim.homework.slips import remedy
 
 _LONGEST_MESSAGE = 300
 
@@ -31,7 +32,7 @@ def blamed(error: BaseException, during: str, called: object = None) -> AgentErr
     if len(message) > _LONGEST_MESSAGE:
         message = message[:_LONGEST_MESSAGE] + "…"
     detail = f" ({message})" if message else ""
-    return AgentError(f"{place}{type(error).__name__}{detail} {during}.")
+    return AgentError(f"{place}{type(error).__name__}{detail} {during}.{remedy(message)}")
 
 
 def defined_at(function: object) -> str:

@@ -21,12 +21,14 @@ class Settings(BaseSettings):
 def measure(make: student.Maker, settings: Settings, tick: Callable[[], object]) -> card.Card:
     """There is a `tick` after each shift of each run."""
     trials = []
+    train = partial(student.train, make)
     try:
-        for run in range(settings.runs):
-            seed = run_seed(settings.seed, run)
-            for trial in card.trials(partial(student.train, make), settings.n, seed, student.play):
-                trials.append(trial)
-                tick()
+        with student.running(make):
+            for run in range(settings.runs):
+                seed = run_seed(settings.seed, run)
+                for trial in card.trials(train, settings.n, seed, student.play):
+                    trials.append(trial)
+                    tick()
     except AgentError as error:
         shift = list(SHIFTS)[len(trials) % len(SHIFTS)]
         raise AgentError(f"{str(error)[:-1]} (at the {shift} shift).") from error.__cause__

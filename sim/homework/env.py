@@ -77,6 +77,16 @@ class TrainingEnv:
         self._running = not (terminated or truncated)
         return self._arrive(), float(terminated), terminated, truncated, {"maze": self._maze}
 
+    def render(self) -> str:
+        """The tiles around the agent, as text. The whole maze would give the way away."""
+        up, right, down, left, *corners = (
+            ".#"[x] for x in WALLS[self._around[self._maze][self._tile]]
+        )
+        return f"{corners[3]}{up}{corners[0]}\n{left}A{right}\n{corners[2]}{down}{corners[1]}"
+
+    def close(self) -> None:
+        """There is nothing to close. Code written for Gymnasium calls it."""
+
     def whereabouts(self) -> str:
         """For a message about something that went wrong; empty before the first attempt."""
         place = f"on step {self._step} at {divmod(self._tile, self._cols)}"

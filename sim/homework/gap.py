@@ -7,32 +7,24 @@ from typing import NamedTuple, Self
 from sim.agents.votes import count_votes
 from sim.chance import MAX_SEED, run_seed
 from sim.errors import MazegapError
+from sim.experiments.training_sets import FAMILIES, mazes_setting
 from sim.homework import student
 from sim.mazes.generate import cached
-from sim.mazes.layouts import STANDARD, BinaryTree, Family
 from sim.mazes.maze import Mazes
 from sim.measure.intervals import Estimate, over_runs
 from sim.measure.scoring import HELD_OUT, Scores, control_rates, score
-from sim.settings import BaseSettings, Setting, choice, whole
-from sim.words import N_
+from sim.settings import BaseSettings, Setting, whole
 from sim.world.rollout import Rollouts
 
 SIZES = (1, 2, 4, 8, 16, 64)
 _SIZE = Setting("whole", 1, "Training mazes", "", 1, 1024)
 TEST_SEED = Setting("whole", 0, "", "", 0, MAX_SEED)
-FAMILIES: dict[str, Family] = {"loopy": STANDARD, "binary-tree": BinaryTree()}
 
 
 @dataclass(frozen=True)
 class Settings(BaseSettings):
-    runs: int = whole(
-        10, 1, 50, N_("Runs"), N_("How many times to repeat it all with other mazes.")
-    )
-    mazes: str = choice(
-        {"loopy": N_("Loopy"), "binary-tree": N_("Binary tree")},
-        N_("Kind of maze"),
-        N_("Binary-tree mazes have a pattern to learn, so heading for the goal is not enough."),
-    )
+    runs: int = whole(10, 1, 50, "Runs", "How many times to repeat it all with other mazes.")
+    mazes: str = mazes_setting()
 
 
 def read_sizes(n: int | Iterable[int | str]) -> list[int]:
@@ -108,8 +100,10 @@ def curve(
         trials = []
         for each, test in runs_tests:
             training = cached(each, "train", n, FAMILIES[mazes])
-            agent = student.train(make, training, each)
-            scores = student.score(agent, training, test, each)
+            with student.running(make):
+                agent = student.train(make, training, each)
+                agent.has_secret_test = tests is not None
+                scores = student.score(agent, training, test, each)
             trials.append(Trial(scores, agent.steps))
             tick()
         yield Point.of(n, trials)

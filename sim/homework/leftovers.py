@@ -73,7 +73,10 @@ def _names_in(code: CodeType) -> set[str]:
 def _is_library(thing: object) -> bool:
     name = getattr(thing, "__name__" if isinstance(thing, ModuleType) else "__module__", "") or ""
     file = getattr(sys.modules.get(name), "__file__", None) or ""
-    return name.partition(".")[0] in {*sys.stdlib_module_names, "sim"} or "-packages" in file
+    return (
+        name.partition(".")[0] in {*sys.stdlib_module_names, "sim", "mazegap"}
+        or "-packages" in file
+    )
 
 
 def _fingerprint(value: object, depth: int, within: set[int]) -> int:

@@ -9,7 +9,6 @@ from sim.formats.rounding import percent
 from sim.formats.table import Row, Table
 from sim.homework.gap import Baselines, Point
 from sim.homework.replay import Replay, as_image
-from sim.homework.student import count_mazes
 from sim.measure.card import Card
 from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
@@ -17,6 +16,7 @@ from sim.pictures.chart import BarChart, LineChart, Series, control_lines
 from sim.pictures.markup import Html, el
 from sim.pictures.slide import slide
 from sim.settings import Setting, Value
+from sim.words import N_, gettext, ngettext
 
 _GAP_COLUMNS = (
     *("agent", "n", "seen", "seen_low", "seen_high"),
@@ -27,7 +27,7 @@ _CARD_COLUMNS = (
     *("p90_steps", "main_failure", "wall_hits", "recovery_steps", *CONTROLS),
 )
 _MAZE = Setting("whole", 0, "Test maze", "", 0, HELD_OUT - 1)
-CARD_KEY = "Solid bars are this agent. Hollow bars are the better of two that learn nothing."
+CARD_KEY = N_("Solid bars are this agent. Hollow bars are the better of two that learn nothing.")
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,11 +53,8 @@ class Report(Table):
         if (point := points.get(max(points) if n is None else n)) is None:
             sizes = ", ".join(map(str, points))
             raise MazegapError(f"n must be one of this report's ({sizes}), not {quoted(n)}.")
-        title = (
-            f"{self.settings['agent']}, trained on {point.n}, solves "
-            f"{point.attempts.solved.sum()} of the {HELD_OUT} test mazes of seed "
-            f"{self.settings['seed']}."
-        )
+        seed = self.settings.get("test_seed", self.settings["seed"])
+        title = f"{replay_title(str(self.settings['agent']), point)} of seed {seed}."
         numbers = range(HELD_OUT) if maze is None else [int(_MAZE.read("maze", maze))]
         return Replay(title, point.attempts, numbers)
 
@@ -74,6 +71,11 @@ class Report(Table):
         return Table(self.experiment, self.settings, rows)
 
 
+def replay_title(name: str, point: Point) -> str:
+    solved = point.attempts.solved.sum()
+    return f"{name}, trained on {point.n}, solves {solved} of the {HELD_OUT} test mazes"
+
+
 def gap_report(
     own: Sequence[Point],
     baselines: Baselines,
@@ -88,7 +90,9 @@ def gap_report(
         rows.append({**blank, "agent": control, "n": 0, **rate.columns("unseen")})
     drawings = [chart.draw() for chart in gap_charts(own, baselines)]
     title = f"{settings['agent']}: the gap"
-    svg = slide(title, sentence(own[-1]), drawings, credit=_credit(settings))
+    svg = slide(
+        title, sentence(own[-1], str(settings["agent"])), drawings, credit=_credit(settings)
+    )
     columns = (*_GAP_COLUMNS, "steps") if own[0].steps else _GAP_COLUMNS
     return Report("evaluate", settings, rows, columns, svg, notes, own)
 
@@ -120,19 +124,27 @@ def one_chart(
     """An agent's gap beside the Generalist's unseen score. Its curves may be unfinished."""
     generalist = baselines.curves["generalist"]
     series = [
-        Series("Seen", seen, "seen"),
-        Series("Unseen", unseen, "unseen", "dashed"),
-        Series("Generalist", [point.unseen for point in generalist], "generalist", dots=False),
+        Series(gettext("Seen"), seen, "seen"),
+        Series(gettext("Unseen"), unseen, "unseen", "dashed"),
+        Series(
+            gettext("Generalist"), [point.unseen for point in generalist], "generalist", dots=False
+        ),
         *control_lines(*([rate] * len(generalist) for rate in baselines.controls.values())),
     ]
     sizes = [point.n for point in generalist]
-    return LineChart("Mazes solved", "Training mazes", sizes, series, gap="")
+    return LineChart(gettext("Mazes solved"), gettext("Training mazes"), sizes, series, gap="")
 
 
-def sentence(point: Point, who: str = "it") -> str:
-    return (
-        f"Trained on {count_mazes(point.n)}, {who} solves {percent(point.seen.value)} of the mazes "
-        f"it has seen and {percent(point.unseen.value)} of new ones."
+def sentence(point: Point, name: str) -> str:
+    return ngettext(
+        "Trained on {n} maze, {name} solves {seen} of the mazes it has seen and {unseen} of new "
+        "ones.",
+        "Trained on {n} mazes, {name} solves {seen} of the mazes it has seen and {unseen} of new "
+        "ones.",
+        point.n,
+        name=name,
+        seen=percent(point.seen.value),
+        unseen=percent(point.unseen.value),
     )
 
 
@@ -144,12 +156,20 @@ def card_report(card: Card, settings: Mapping[str, Value], notes: Sequence[str] 
 
 def card_chart(card: Card) -> BarChart:
     series = [
-        Series("Yours", [line.grade.success for line in card.lines], "third"),
-        Series("Control", [max(line.controls.values()) for line in card.lines], dash="dotted"),
+        Series(gettext("Yours"), [line.grade.success for line in card.lines], "third"),
+        Series(
+            gettext("Control"), [max(line.controls.values()) for line in card.lines], dash="dotted"
+        ),
     ]
-    return BarChart("Unseen mazes solved", [line.shift.label for line in card.lines], series)
+    return BarChart(
+        gettext("Unseen mazes solved"), [gettext(line.shift.label) for line in card.lines], series
+    )
 
 
 def _credit(settings: Mapping[str, Value]) -> str:
     runs = "1 run" if settings["runs"] == 1 else f"{settings['runs']} runs"
-    return f"Mazegap, seed {settings['seed']}: {runs} of {HELD_OUT} test mazes, with 95% intervals."
+    seeds = ", ".join(
+        f"{key.replace('_', ' ')} {settings[key]}" for key in settings if "seed" in key
+    )
+    kind = "binary-tree " if settings.get("mazes") == "binary-tree" else ""
+    return f"Mazegap, {seeds}: {runs} of {HELD_OUT} {kind}test mazes, with 95% intervals."

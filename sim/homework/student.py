@@ -3,6 +3,7 @@
 import inspect
 import random
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,10 +15,12 @@ from sim.errors import MazegapError, quoted
 from sim.homework.blame import AgentError, blamed, defined_at
 from sim.homework.env import TrainingEnv, as_move
 from sim.homework.loading import AgentFile
+from sim.homework.slips import train_is_a_helper
 from sim.homework.view import view_of
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import MOVE_NAMES, MOVES
 from sim.measure.scoring import SEEN_EPISODES, SEEN_NUMBERS, Scores, seen_episodes
+from sim.words import gettext
 from sim.world.rollout import BUDGET, Rollouts, World, rollout
 from sim.world.rules import Rule
 from sim.world.senses import Senses
@@ -39,6 +42,7 @@ class Student(World):
     n: int  # how many mazes it trained on
     world: World
     steps: int | None = None  # how many it took in training, if it learned from reward
+    has_secret_test: bool = False  # if so, its test mazes are not those of its seed
     maze: str = ""  # which it is in, for messages
     named_move: int | None = None
 
@@ -48,7 +52,9 @@ class Student(World):
             maze = f"training maze {(number - SEEN_NUMBERS[0]) * self.n // SEEN_EPISODES}"
         else:
             maze = f"test maze {number}"
-        self.maze = f"{maze} of seed {seed}, after training on {count_mazes(self.n)}"
+        is_secret = self.has_secret_test and number < SEEN_NUMBERS[0]
+        maze += " of the test seed" if is_secret else f" of seed {seed}"
+        self.maze = f"{maze}, after training on {count_mazes(self.n)}"
         random.seed(int(chance.bits(seed, "student's episode", number)[0]))
         if reset := getattr(self.agent, "reset", None):
             _call(f"in reset(), before {self.maze}", reset)
@@ -94,14 +100,25 @@ def name_of(make: Maker) -> str:
     return make.__name__ if isinstance(make, type) else "Your agent"
 
 
+def running(make: Maker) -> AbstractContextManager[None]:
+    """What training and testing must be within."""
+    return make.running() if isinstance(make, AgentFile) else nullcontext()
+
+
 def train(make: Maker, mazes: Mazes, seed: int) -> Student:
     """Make a new agent and train it."""
-    if isinstance(make, AgentFile):
-        random.seed(seed)
-        make = make.load()
     random.seed(seed)
-    agent = _call("while making the agent", make)
-    way = _method(agent, "train", "learn")
+    factory = make.load() if isinstance(make, AgentFile) else make
+    random.seed(seed)
+    agent = _call("while making the agent", factory)
+    way = _method(agent, *(["learn"] if train_is_a_helper(agent) else ["train", "learn"]))
+    if isinstance(make, AgentFile) and hasattr(agent, "train") and hasattr(agent, "learn"):
+        words = gettext(
+            "It has both learn() and train(), and only {method}() is called. If the other is a "
+            "helper, give it another name.",
+            method=way,
+        )
+        make.note(words)
     _method(agent, "act")
     if getattr(agent, "reset", None) is not None:
         _method(agent, "reset")

@@ -1,70 +1,87 @@
-"""Leaves out the lines with which a student tried their own agent out.
+"""The calls to `evaluate` and `report_card` that a student's file makes as it loads.
 
-Their file is run afresh for every training, so a bare `sim.evaluate(Mine)` would be too.
+The file is run afresh for every training, and these would be too. So a call is skipped unless the
+file reads its numbers. If it does, the loading starts again, and that call runs, once: later loads
+get the same report.
 """
 
-import ast
-from collections.abc import Sequence
+import inspect
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from copy import deepcopy
+from typing import Any, NoReturn, Self
 
-_DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.Import, ast.ImportFrom)
+from sim.homework.leftovers import shared_state
 
+type Site = tuple[str, int]  # the file and line of a call
 
-def drop_tryouts(cells: Sequence[ast.Module], any_use: bool) -> None:
-    """Removes the statements that evaluate an agent, and those that need what they gave.
-
-    With `any_use`, as for a notebook, making an agent or passing its class counts as well.
-    """
-    agents: set[str] = set()
-    results: set[str] = set()  # names that a removed statement would have set
-    for cell in cells:
-        kept = []
-        for statement in cell.body:
-            reads, writes = _names(statement)
-            calls = {ast.unparse(x.func) for x in ast.walk(statement) if isinstance(x, ast.Call)}
-            uses_agent = _passes(statement, agents) and not writes & agents
-            is_tryout = bool(
-                reads & results
-                or calls & {"sim.evaluate", "sim.report_card"}
-                or calls & {"mazegap.evaluate", "mazegap.report_card"}
-                or (uses_agent and (calls if any_use else calls & {"evaluate", "report_card"}))
-            )
-            if isinstance(statement, ast.ClassDef):
-                if "act" in writes or reads & agents:
-                    agents.add(statement.name)
-                results.discard(statement.name)
-            elif isinstance(statement, ast.FunctionDef):  # it stays, but calls to it may go
-                (results.add if is_tryout else results.discard)(statement.name)
-            elif uses_agent and not is_tryout and not calls:  # as in Agent = Mine
-                agents |= writes
-            else:
-                results = results | writes if is_tryout else results - writes
-            if isinstance(statement, _DEFINITIONS) or not is_tryout:
-                kept.append(statement)
-        cell.body = kept
+_loading: ContextVar["Tryouts | None"] = ContextVar("tryouts", default=None)
 
 
-def _names(statement: ast.stmt) -> tuple[set[str], set[str]]:
-    """The names that it takes from outside, and those that it sets or fills."""
-    reads: set[str] = set()
-    binds: set[str] = set()
-    fills: set[str] = set()
-    for node in ast.walk(statement):
-        match node:
-            case ast.Name(name, ast.Load()):
-                reads.add(name)
-            case ast.Name(name) | ast.arg(name) | ast.FunctionDef(name):
-                binds.add(name)
-            case ast.Subscript(ast.Name(name), _, ast.Store()):
-                fills.add(name)
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"))):
-                fills.add(name)
-    return reads - binds, binds | fills
+class StartAgain(BaseException):
+    """The file read the numbers of a call that was skipped."""
 
 
-def _passes(statement: ast.stmt, agents: set[str]) -> bool:
-    """Whether it does more with an agent's class than read or set an attribute."""
-    nodes = list(ast.walk(statement))
-    owners = [node.value for node in nodes if isinstance(node, ast.Attribute)]
-    return any(
-        isinstance(node, ast.Name) and node.id in agents and node not in owners for node in nodes
-    )
+def measured[T](measure: Callable[[], T], agent: object, settings: object) -> T:
+    """`measure()`, unless a student's file is loading."""
+    if (tryouts := _loading.get()) is None:
+        return measure()
+    caller = inspect.stack(0)[2]
+    report: T = tryouts.call((caller.filename, caller.lineno), measure, agent, settings)
+    return report
+
+
+class Tryouts:
+    def __init__(self) -> None:
+        self.read: set[Site] = set()
+        self.skipped: set[Site] = set()  # in the last load
+        self.ran = False  # whether the last load had to measure anything
+        self._calls: Counter[Site] = Counter()
+        self._reports: dict[tuple[Site, int], tuple[dict[str, object], Any]] = {}
+        self._changing: set[str] = set()  # what training itself changes, such as a log
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        self.skipped, self.ran, self._calls = set(), False, Counter()
+        token = _loading.set(self)
+        try:
+            yield
+        finally:
+            _loading.reset(token)
+
+    def call(self, site: Site, measure: Callable[[], Any], agent: object, settings: object) -> Any:
+        if site not in self.read:
+            self.skipped.add(site)
+            return _Skipped(lambda: self.read.add(site))
+        self._calls[site] += 1
+        key, state = (site, self._calls[site]), shared_state(agent)
+        asked: dict[str, object] = {**state, "the settings": settings}
+        earlier, report = self._reports.get(key, ({}, None))
+        if any(earlier.get(name) != asked[name] for name in asked.keys() - self._changing):
+            token, self.ran = _loading.set(None), True
+            try:
+                report = measure()
+            finally:
+                _loading.reset(token)
+            self._reports[key] = asked, report
+            self._changing |= {name for name, _ in shared_state(agent).items() - state.items()}
+        return deepcopy(report)
+
+
+class _Skipped:
+    """A report that can only be shown."""
+
+    def __init__(self, want: Callable[[], None]) -> None:
+        self._want = want
+
+    def __repr__(self) -> str:
+        return "(skipped)"
+
+    def replay(self, *_: object, **__: object) -> Self:
+        return self
+
+    def __getattr__(self, name: str) -> NoReturn:
+        self._want()
+        raise StartAgain

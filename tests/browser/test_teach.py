@@ -183,7 +183,7 @@ def test_the_assignment_prints_alone_and_its_notebook_installs_from_this_site(te
     page.get_by_role("button", name="Print the assignment").click()
     page.emulate_media(media="print")
     assert "Write Q-learning" in (printed := page.locator("body").inner_text())
-    assert "Expected results" not in printed and page_count(page.pdf()) == 1
+    assert "Grade the class" not in printed and page_count(page.pdf()) == 1
 
 
 def test_the_snippet_plays_and_resizes_in_a_real_mkdocs_site(teach, visit, tmp_path):

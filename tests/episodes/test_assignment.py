@@ -6,12 +6,13 @@ import sys
 from pathlib import Path
 
 import nbformat
-import pytest
 from nbclient import NotebookClient
 
 import sim
+from app import cli
 from app.host import homework
 from app.site.workbench import wheel
+from episodes import CATALOGUE
 from sim.formats.rounding import percent
 from sim.homework.loading import AgentFile
 
@@ -19,19 +20,20 @@ ROOT = Path(__file__).parents[2]
 STARTER = ROOT / "docs/examples/starter.ipynb"
 
 
-@pytest.fixture(autouse=True)
-def own_path(monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
+def test_the_expected_results_are_what_the_starters_score(tmp_path, capsys):
+    def solution(*flags):
+        cli.main(CATALOGUE, ["solution", *flags])
+        return capsys.readouterr().out
 
-
-def test_the_expected_results_are_what_the_starters_score(tmp_path):
     q_learning = homework.example("q_learning.py")
     sources = {
         "Q-learning": q_learning,
         "Q-learning on position": q_learning.replace("view.walls, view.compass", "view.position"),
         "Monte Carlo": homework.example("monte_carlo.py"),
+        "The solution": solution("--code"),
+        "Head for the goal": homework.example("compass.py"),
     }
-    expected = (ROOT / "episodes/teach.md").read_text("utf-8").partition("<!-- expected -->")[2]
+    expected = solution()
 
     def line(label, rows):
         cells = (percent(row[column]) for row in rows for column in ("seen", "unseen"))
@@ -40,7 +42,9 @@ def test_the_expected_results_are_what_the_starters_score(tmp_path):
     lines = []
     for label, source in sources.items():
         (tmp_path / "agent.py").write_text(source)
-        rows = sim.evaluate(AgentFile(tmp_path / "agent.py"), seed=1, runs=3, n=[1, 64]).rows
+        rows = sim.evaluate(
+            AgentFile(tmp_path / "agent.py"), runs=3, n=[1, 64], mazes="binary-tree"
+        ).rows
         lines.append(line(label, rows[:2]))
     lines.append(line("Generalist", rows[2:4]))
     assert re.findall(r"^\|.*%.*", expected, re.MULTILINE) == lines
@@ -59,8 +63,8 @@ def test_the_starter_notebook_runs_and_can_be_graded(tmp_path, monkeypatch):
     nbformat.validate(notebook)
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
-    mazes, report, replay = (out.data["text/html"] for out in outputs if "data" in out)
-    assert mazes.count("<svg") >= 4 and "<td>60000</td>" in report
+    report, replay = (out.data["text/html"] for out in outputs if "data" in out)
+    assert "<td>60000</td>" in report
     assert 'alt="Agent, trained on 64, solves' in replay
     assert "Warning" not in report
 

@@ -1,1 +1,1 @@
-"""The parts of `mazegap grade`: a file's own process, its supervisor, and the HTML report."""
+"""The parts of `mazegap grade`, from the download to the gradebook."""

@@ -38,8 +38,6 @@ def in_folder(folder, *arguments):
 def mazegap(tmp_path, monkeypatch):
     """Runs the command in this process, on a file with the given source."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setattr(sys, "dont_write_bytecode", sys.dont_write_bytecode)
 
     def run(source, *arguments, file="mine.py"):
         Path("mine.py").write_text(source)
@@ -114,6 +112,8 @@ def test_the_card_of_a_chosen_class(mazegap, capsys):
         (AGENT, ["--chart", "mine.py"], "must end in .svg"),
         (AGENT, ["--csv", "missing/gap.csv"], "there is no folder missing"),
         (AGENT, ["--card", "--replay", "a.svg"], "A report card has no replay"),
+        (AGENT, ["--card", "--mazes", "binary-tree"], "leave out --mazes"),
+        (AGENT, ["--test-seed", "x"], "test seed must be"),
         (AGENT, ["--seed", "x"], "seed must be"),
         (AGENT, ["--card", "--n", "1,2"], "n must be a whole number from 1 to 512"),
     ],

@@ -55,7 +55,10 @@ def test_it_starts_everywhere_but_on_the_goal_and_repeats_for_a_seed(env):
 def test_it_offers_no_solver(env):
     assert env.reset()[1].keys() == env.step("up")[4].keys() == {"maze"}
     public = {name for name in dir(env) if not name.startswith("_")}
-    assert public == {"reset", "step", "steps", "action_space", "whereabouts"}
+    assert public == {"reset", "step", "steps", "action_space", "whereabouts", "render", "close"}
+    view, _ = env.reset()
+    tiles = env.render().replace("\n", "")
+    assert tuple(tiles[at] == "#" for at in (1, 5, 7, 3, 2, 8, 6, 0)) == view.walls
 
 
 class Walks:

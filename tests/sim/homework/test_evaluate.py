@@ -64,6 +64,32 @@ def test_the_example_reproduces_the_generalist_and_the_gap_chart(report):
         assert [row["unseen"] for row in rows_of(report, control)] == [chart[1][control]]
 
 
+def test_binary_tree_mazes_give_the_gap_charts_numbers():
+    rows = rows_of(quickly(Votes, mazes="binary-tree"), "yours")
+    chart = sim.experiment("gap-chart", seed=7, runs=1, mazes="binary-tree").rows
+    assert [row["unseen"] for row in rows] == [row["unseen"] for row in chart if row["n"] == 2]
+
+
+def test_a_test_seed_defeats_an_agent_that_makes_the_test_mazes_itself():
+    class Cheat:
+        def learn(self, env, seed):
+            self.mazes, self.at = sim.generate_mazes(40, seed=seed, split="test"), -41
+
+        def reset(self):
+            self.at += 1
+
+        def act(self, view):
+            (row, col), distance = view.position, self.mazes[self.at].distance
+            near = distance[[row - 1, row, row + 1, row], [col, col + 1, col, col - 1]]
+            return int(np.argmax(near == distance[row, col] - 1))
+
+    open_test, secret_test = quickly(Cheat), quickly(Cheat, test_seed=8)
+    assert open_test.rows[0]["unseen"] == 1 > 0.2 > secret_test.rows[0]["unseen"]
+    assert [row["seen"] for row in open_test.rows] == [row["seen"] for row in secret_test.rows]
+    maze = sim.generate_mazes(1, seed=8, split="test")[0]
+    assert str(secret_test.replay(0)).replace("o", ".").splitlines()[3:] == str(maze).splitlines()
+
+
 def test_the_specialist_is_perfect_at_home_and_poor_away(report):
     first = rows_of(report, "specialist")[0]
     assert first["seen"] == 1 and first["unseen"] < 0.5
@@ -249,8 +275,3 @@ def test_a_terminal_gets_a_progress_bar_and_a_log_does_not(capsys, monkeypatch):
     quickly(WallFollower)
     out, err = capsys.readouterr()
     assert out == "" and f"\rWallFollower [{'#' * 30}] 100%" in err and err.endswith(" \r")
-
-
-def test_the_manual_shows_the_example_as_it_is():
-    example = (ROOT / "docs/examples/votes.py").read_text().split("\n\n", 1)[1]
-    assert example in (ROOT / "docs/own-agent.md").read_text()

@@ -1,6 +1,5 @@
 """What one training learned never reaches the next unnoticed."""
 
-import json
 import sys
 from functools import partial
 
@@ -73,56 +72,3 @@ def test_a_class_that_shares_its_table_is_told_so(folder, true_rows, place):
         report = quickly(partial(names["Mine"]))
     assert report.rows != true_rows and caught[0].filename == __file__
     assert f"Warning: {place} changed" in str(report) and place in report._repr_html_()
-
-
-def notebook(*cells):
-    made = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
-    return json.dumps({"cells": [{"cell_type": "markdown", "source": "# Mine"}, *made]})
-
-
-def loaded(folder, name, text):
-    (folder / name).write_text(text)
-    return AgentFile(folder / name).load()
-
-
-def test_a_notebook_runs_without_its_magics_and_tryouts(folder):
-    agent = loaded(
-        folder,
-        "mine.ipynb",
-        notebook(
-            "%pip install x\n!ls\nfiles = !ls\nif True:\n    %cd /\nimport sim\nsim.View?",
-            "%%bash\nexit 1",
-            "%%time\nLOG = []\nfor n in (1, 2): LOG.append(n)\n%time LOG.append(7\n% 4)",
-            "class Mine:\n    log = LOG\n    def act(self, view): ...",
-            "Mine.rate = float('0.5')\nAgent = Mine\ndisplay(LOG)",
-            "one = Agent()\none.log.append('tried')\nreport = sim.evaluate(Mine)\nreport.replay()",
-            "def gap(n): return sim.evaluate(Mine, n=n)\ngaps = []\ngaps.append(gap(1))\ngaps[0]",
-            "report = 4\nLOG.append(report)",
-        ),
-    )
-    assert (agent.log, agent.rate) == ([1, 2, 3, 4], 0.5)
-
-
-def test_a_script_keeps_all_but_its_own_evaluation(folder, capsys):
-    agent = loaded(
-        folder,
-        "mine.py",
-        "from sim import evaluate\nclass Mine:\n    def act(self, view): ...\n"
-        "setattr(Mine, 'rate', 2)\nprint('loading')\nreport = evaluate(Mine)\nprint(report)",
-    )
-    assert agent.rate == 2 and capsys.readouterr().out == "loading\n"
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        (notebook("x = 1", "\n1 / 0"), "mine.ipynb, cell 3, line 2: ZeroDivisionError"),
-        (notebook("%ls\ndef (:"), "mine.ipynb, cell 2, line 2: SyntaxError"),
-        (notebook("x = 1"), "has no agent"),
-        ("print(1)", "not a Jupyter notebook"),
-        ('{"cells": [1]}', "not a Jupyter notebook"),
-    ],
-)
-def test_a_notebooks_faults_name_the_cell(folder, text, cause):
-    with pytest.raises(sim.MazegapError, match=cause):
-        loaded(folder, "mine.ipynb", text)

@@ -1,0 +1,167 @@
+"""From a platform's download, or a plain folder, to one submission for each student."""
+
+import re
+import shutil
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from app.commands.grading import archives, reading
+from sim.errors import MazegapError
+from sim.homework.loading import SUFFIXES
+from sim.homework.workspace import is_clutter, named
+
+_NAMING = {
+    "Canvas": re.compile(
+        r"(?:(?P<name>\S*?)_)??(?P<late>LATE_)?(?P<id>anon_[^\W_]+|(?<=_)[1-9]\d*)_"
+        r"(?:(?P<upload>[1-9]\d*)_|(?=(?:text|link)\.html$))(?P<file>.+)"
+    ),
+    "Moodle": re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)"),
+}
+_COPY = re.compile(r"(?:-\d+| ?\(\d+\))+(?=\.\w+$)")  # agent-1.py, agent (1).py
+
+
+@dataclass
+class Submission:
+    student: str
+    id: str | None = None
+    late: bool | None = None
+    label: str = ""  # the agent's file, as the rows name it
+    file: Path | None = None
+    others: Sequence[Path] = ()  # what the agent may depend on
+    status: str = "error"  # if it has no file
+    problem: str = ""
+    flags: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Download:
+    platform: str | None
+    submissions: list[Submission]
+    left_out: list[str]
+
+
+def read(source: Path, scratch: Path) -> Download:
+    """`source` is left as it is. Whatever is unpacked or renamed goes to `scratch`."""
+    allowance, folder = archives.for_class(), source
+    if source.is_file() and source.suffix.lower() == ".zip":
+        (folder := scratch / "download").mkdir()
+        archives.unpack(source, folder, allowance)
+    elif not source.is_dir():
+        raise MazegapError(
+            f"{source} is not a folder or a .zip; for one file, use mazegap evaluate."
+        )
+    files = _files(folder)
+    inner, paths = folder, [file.relative_to(folder).parts for file in files]
+    while not (platform := _platform(paths)):
+        tops = {path[0] for path in paths if len(path) > 1 or _is_work(path[0])}
+        if len(tops) != 1 or not (inner := inner / (top := tops.pop())).is_dir():
+            return _plain(folder, files, source)
+        paths = [path[1:] for path in paths if path[0] == top]  # a folder that wraps it all
+    uploads: dict[str, list[tuple[re.Match[str], tuple[str, ...]]]] = {}
+    left_out = []
+    for path in paths:
+        if match := _match(platform, path[0]):
+            uploads.setdefault(match["id"], []).append((match, path))
+        else:
+            left_out.append("/".join(path))
+    submissions = []
+    for number, own in enumerate(uploads.values()):
+        first = own[0][0]
+        late = any(match["late"] for match, _ in own) if platform == "Canvas" else None
+        submissions.append(one := Submission(first["name"] or first["id"], first["id"], late))
+        names = [Path(*path[1:] or [match["file"] or "file"]) for match, path in own]
+        originals = [inner.joinpath(*path) for _, path in own]
+        try:
+            home = scratch / "students" / str(number) / "submission"
+            archives.unpack_nested(_gather(originals, names, home), archives.for_student(allowance))
+            one.others = _files(home)
+            one.file = reading.agent_file(one.others, home)
+            one.label = one.file.relative_to(home).as_posix()
+        except MazegapError as error:
+            one.problem = str(error)
+        except OSError as error:
+            one.problem = f"Can't copy {Path(error.filename or '').name}: {error.strerror}."
+        allowance.take(source.name, 0, 0)  # the class's limit is no one student's fault
+    return Download(platform, submissions, left_out)
+
+
+def _files(folder: Path) -> list[Path]:
+    files: list[Path] = []
+    for parent, folders, names in folder.walk():
+        folders[:] = [
+            name
+            for name in folders
+            if not name.startswith((".", "__")) and not (parent / name / "pyvenv.cfg").exists()
+        ]
+        files += [parent / name for name in names if not is_clutter(name)]
+    return sorted(files)
+
+
+def _is_work(name: str) -> bool:
+    return name.lower().endswith((*SUFFIXES, ".zip"))
+
+
+def _match(platform: str, name: str) -> re.Match[str] | None:
+    match = _NAMING[platform].fullmatch(unicodedata.normalize("NFC", name))
+    return match if match and match["file"] not in (".", "..") else None
+
+
+def _platform(paths: Sequence[tuple[str, ...]]) -> str | None:
+    """The one that named most of the work."""
+    tops, work = {path[0] for path in paths}, {path[0] for path in paths if _is_work(path[-1])}
+    for platform in ("Moodle", "Canvas"):
+        matches = {top: match for top in tops if (match := _match(platform, top))}
+        is_most = matches and len(matches) >= len(work - matches.keys())
+        if is_most and (platform == "Moodle" or _name_people(list(matches.values()))):
+            return platform
+    return None
+
+
+def _name_people(matches: Sequence[re.Match[str]]) -> bool:
+    """hw_1_2_ada.py and hw_1_2_bob.py look like Canvas's names, but are not one student's."""
+    people = {(match["id"], match["name"] or match["id"]) for match in matches}
+    if len(people) == 1:
+        return len({match["upload"] for match in matches}) == len(matches)
+    return len(dict(people)) == len(people) and len({name for _, name in people}) > 1
+
+
+def _gather(originals: Sequence[Path], names: Sequence[Path], home: Path) -> list[Path]:
+    """Under the names that their code knows them by, where that is free."""
+    restored = [
+        name.with_name(_COPY.sub("", re.sub(r"(?i)\.(py|ipynb)\.(txt|json)$", r".\1", name.name)))
+        if not _COPY.match(name.name)
+        else name
+        for name in names
+    ]
+    wanted, copies = Counter(restored), []
+    for original, name, plain in zip(originals, names, restored, strict=True):
+        new = [plain] if wanted[plain] == 1 else [name]
+        if not _is_work(plain.name):  # data that may really be called q-1.npy
+            new = list({name, *new})
+        for copy in (home / each for each in new):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            while copy.exists():
+                copy = copy.with_stem(f"{copy.stem}-again")
+            copies.append(shutil.copyfile(original, copy))
+    return copies
+
+
+def _plain(folder: Path, files: Sequence[Path], source: Path) -> Download:
+    """Every file of code is a submission."""
+    submissions, left_out = [], []
+    for file in files:
+        label = file.relative_to(folder).as_posix()
+        if file.suffix.lower() in SUFFIXES:
+            student, others = label.removesuffix(file.suffix), named(file, file.parent)
+            submissions.append(Submission(student, label=label, file=file, others=others))
+        else:
+            left_out.append(label)
+    if not submissions:
+        raise MazegapError(
+            f"{source} has no .py or .ipynb file, and is no download from Canvas or Moodle; "
+            "unpack any archives in it first."
+        )
+    return Download(None, submissions, left_out)

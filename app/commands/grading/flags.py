@@ -1,0 +1,78 @@
+"""What a person should look at. A flag proves nothing, and changes no mark."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from app.commands.grading import reading
+
+ALIKE = 0.8  # the share of two students' own code that they must have in common
+SLACK = 1.1  # on the number of steps, as an attempt may be under way at the limit
+_RUN = 8  # tokens in a fragment
+_FEWEST = 30  # fragments of its own that code needs before it can be called a copy
+_HOLDERS = 5  # students remembered for each fragment, which keeps the search linear
+_MAKES_MAZES = re.compile(
+    r"\b(generate_mazes|read_maze|Maze|TrainingEnv|MazeEnv)\(|Mazegap-v0|generate_mazes as "
+    r"|\bsim\.mazes\b|\bsim import mazes"
+    r"|(?i:def (make|gen|generate|random|build|create|carve)\w*maze)"
+)
+_PEEKS = re.compile(r"\benv\._[a-z]\w*|mazes\.solver|mazes import solver")
+
+
+def in_code(code: Sequence[ast.stmt]) -> list[str]:
+    flags = []
+    if starter := reading.starters().get(reading.shape(code)):
+        flags.append(f"unchanged starter ({starter.name})")
+    # A line that only shows some mazes, as a notebook's may, gives the agent nothing.
+    shown = re.compile(r"((print|display)\()?[\w.]*generate_mazes\(")
+    text = "\n".join(line for line in map(ast.unparse, code) if not shown.match(line))
+    if peek := _PEEKS.search(text):
+        flags.append(f"solver ({peek[0]})")
+    if _MAKES_MAZES.search(text):
+        flags.append("makes its own mazes")
+    return flags
+
+
+def in_results(points: Sequence[Mapping[str, Any]], max_steps: int) -> list[str]:
+    if points and "steps" not in points[0]:
+        return ["solver (train is given the solved mazes)"]
+    most = max((point["most_steps"] for point in points), default=0)
+    return [f"too many steps ({most:,})"] if most > SLACK * max_steps else []
+
+
+def fragments(code: Sequence[ast.stmt]) -> set[int]:
+    """Of its own code, whatever its names and numbers. Everybody has the starters'."""
+    return _fragments(code) - _in_starters()
+
+
+def near_copies(students: Sequence[set[int]]) -> dict[int, tuple[int, float]]:
+    """For each student whose fragments are like another's: which other, and how alike."""
+    holders: dict[int, list[int]] = {}
+    closest: dict[int, tuple[int, float]] = {}
+    for one, own in enumerate(students):
+        if len(own) < _FEWEST:
+            continue
+        votes = Counter(other for fragment in own for other in holders.get(fragment, ()))
+        for other, _ in votes.most_common(_HOLDERS):
+            share = len(own & students[other]) / max(len(own), len(students[other]))
+            for first, second in ((one, other), (other, one)):
+                if share >= ALIKE and share > closest.get(first, (0, 0))[1]:
+                    closest[first] = second, share
+        for fragment in own:
+            if len(known := holders.setdefault(fragment, [])) < _HOLDERS:
+                known.append(one)
+    return closest
+
+
+def _fragments(code: Sequence[ast.stmt]) -> set[int]:
+    kinds = [kind for kind, _ in reading.tokens(code)]
+    return {hash(tuple(kinds[at : at + _RUN])) for at in range(len(kinds) - _RUN + 1)}
+
+
+@cache
+def _in_starters() -> set[int]:
+    files = reading.starters().values()
+    return {fragment for file in files for fragment in _fragments(reading.statements(file))}

@@ -1,0 +1,196 @@
+"""Canvas's gradebook or Moodle's grading worksheet: who is in it, and one column to fill in."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from sim.errors import MazegapError, quoted
+
+_NUMBER = re.compile(r"\d[\d.,]*")
+_PARTICIPANT = re.compile(r"[^\d\s,;][^\d,;]*?(\d+)")  # "Participant 12", in the site's language
+_ASSIGNMENT = re.compile(r"(?s)(.*) \((\d+)\)")
+_TITLE_ROWS = 10  # that a spreadsheet's user may have put above the headings
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Marks rise in a straight line, from none at one score to full marks at another."""
+
+    zero_at: float
+    full_at: float
+
+    def share(self, score: float) -> float:
+        """
+        >>> [Scale(0.25, 0.75).share(score) for score in (0, 0.5, 1)]
+        [0.0, 0.5, 1.0]
+        """
+        return min(max((score - self.zero_at) / (self.full_at - self.zero_at), 0.0), 1.0)
+
+
+@dataclass(frozen=True)
+class Column:
+    at: int
+    title: str
+    points: float
+
+
+class Gradebook:
+    def __init__(self, file: Path) -> None:
+        self._name = file.name
+        try:
+            text = file.read_bytes().decode("utf-8")
+        except OSError as error:
+            raise MazegapError(f"Can't read {file}: {error.strerror}.") from None
+        except UnicodeDecodeError:
+            raise MazegapError(f"{file.name} is not UTF-8 text; save it as CSV UTF-8.") from None
+        self._mark = "\ufeff" * text.startswith("\ufeff")
+        self.platform, separator, (self._header, *self._rows) = self._table(text.lstrip("\ufeff"))
+        # Canvas reads commas, or semicolons with decimal commas. Moodle expects commas.
+        self._separator = ";" if (self.platform, separator) == ("Canvas", ";") else ","
+        self._titles = [title.strip() for title in self._header]
+        self.students: dict[str, list[str]] = {}  # each one's row, by id
+        for row in self._rows:
+            if (number := self._id(row)) in self.students:
+                raise MazegapError(f"{file.name} has two rows for the student with ID {number}.")
+            if number:
+                self.students[number] = row
+        second = {row[1] for row in self.students.values()}  # for blind marking, their statuses
+        self._has_names = self._titles[1] != "Status" and len(second) > len(self.students) / 2
+
+    def name(self, number: str) -> str:
+        """Empty in a worksheet for blind marking."""
+        row = [cell.strip() for cell in self.students[number]]
+        if self.platform == "Canvas":
+            return ", ".join(row[: self._titles.index("ID")])
+        return row[1] if self._has_names else ""
+
+    def late(self, number: str) -> bool | None:
+        """Only an English worksheet of Moodle's tells us."""
+        if "Identifier" not in self._titles or "Status" not in self._titles:
+            return None
+        return bool(re.search(r"\blate\b", self.students[number][self._titles.index("Status")]))
+
+    def column(self, asked: str | None) -> Column:
+        columns = self._assignments() if self.platform == "Canvas" else self._grades(asked)
+        found = columns
+        if asked is not None:
+            found = [one for one in columns if asked.strip().casefold() in _names(one.title)]
+        if len(found) == 1:
+            return found[0]
+        if not columns:
+            raise MazegapError(
+                f"{self._name} has no column for marks with its most points; export it again, from "
+                "an assignment that is marked in points and is published."
+            )
+        problem = "several columns for marks" if found else f"no column {quoted(asked)} for marks"
+        titles = ", ".join(quoted(one.title, 80) for one in found or columns)
+        raise MazegapError(f"{self._name} has {problem}; give --column one of {titles}.")
+
+    def filled(self, column: Column, shares: Mapping[str, float]) -> tuple[str, list[str]]:
+        """The CSV, and the ids of those who keep what they had: a mark, or EX for excused.
+
+        To import a blank over a mark would erase it.
+        """
+        marked, kept = {}, []
+        for number, row in self.students.items():
+            before = row[column.at].strip()
+            if number in shares and before.upper() != "EX":
+                mark = f"{shares[number] * column.points:.2f}"
+                marked[id(row)] = mark.replace(".", ",") if self._separator == ";" else mark
+            elif before:
+                kept.append(number)
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter=self._separator, lineterminator="\n")
+        for row in (self._header, *self._rows):
+            at = column.at
+            writer.writerow([*row[:at], marked.get(id(row), row[at]), *row[at + 1 :]])
+        return self._mark + text.getvalue(), kept
+
+    def _table(self, text: str) -> tuple[str, str, list[list[str]]]:
+        csv.field_size_limit(max(len(text), csv.field_size_limit()))  # an essay may be in a cell
+        for separator in ",;\t|":
+            lines = csv.reader(io.StringIO(text, ""), delimiter=separator)
+            rows = [row for row in lines if "".join(row).strip()]
+            for at, header in enumerate(rows[:_TITLE_ROWS]):
+                if platform := _platform([cell.strip() for cell in header], rows[at + 1 : at + 2]):
+                    return platform, separator, self._squared(rows[at:])
+        raise MazegapError(
+            f"{self._name} is neither Canvas's gradebook (with Student, ID and Section) nor "
+            "Moodle's grading worksheet (with Identifier first, and a row for each participant)."
+        )
+
+    def _squared(self, rows: Sequence[list[str]]) -> list[list[str]]:
+        width = max(at for at, title in enumerate(rows[0], 1) if title.strip())
+        for row in rows:
+            if "".join(row[width:]).strip():
+                raise MazegapError(
+                    f"In {self._name}, the row of {quoted(row[0])} has more cells than headings."
+                )
+        return [(row + [""] * width)[:width] for row in rows]
+
+    def _id(self, row: Sequence[str]) -> str:
+        is_canvas = self.platform == "Canvas"
+        cell = row[self._titles.index("ID") if is_canvas else 0].strip()
+        if match := (re.compile(r"(\d+)(?:[.,]0{1,2})?") if is_canvas else _PARTICIPANT).fullmatch(
+            cell
+        ):
+            return str(int(match[1]))
+        if cell:
+            raise MazegapError(
+                f"In {self._name}, {quoted(cell)} is no student's ID. A spreadsheet may have "
+                "changed it; export the file again."
+            )
+        return ""
+
+    def _assignments(self) -> list[Column]:
+        points = next((row for row in self._rows if "Points Possible" in row[0]), [])
+        return [
+            Column(at, title, most)
+            for at, (title, cell) in enumerate(zip(self._titles, points, strict=False))
+            if _ASSIGNMENT.fullmatch(title) and (most := _number(cell))
+        ]
+
+    def _grades(self, asked: str | None) -> list[Column]:
+        """In any language, the grade stands just before the maximum, which is the same for all."""
+        cells = [
+            {row[at].strip() for row in self.students.values()} for at in range(len(self._titles))
+        ]
+        columns = [
+            Column(at, self._titles[at], most)
+            for at, (grades, maxima) in enumerate(pairwise(cells))
+            if len(found := {_number(cell) for cell in maxima}) == 1 and (most := found.pop())
+            if all(_NUMBER.fullmatch(cell) for cell in grades - {""})
+        ]
+        english = [one for one in columns if one.title == "Grade"]
+        return english if english and not asked else columns
+
+
+def _platform(titles: Sequence[str], following: Sequence[Sequence[str]]) -> str | None:
+    if titles[0] in ("Student", "LastName") and "ID" in titles[1:3] and "Section" in titles:
+        return "Canvas"
+    has_headings = sum(map(bool, titles)) > 3 and not _PARTICIPANT.fullmatch(titles[0])
+    if has_headings and following and _PARTICIPANT.fullmatch(following[0][0].strip()):
+        return "Moodle"
+    return None
+
+
+def _names(title: str) -> set[str]:
+    """What --column may call it: "Mazes (12)", "Mazes" or "12"."""
+    match = _ASSIGNMENT.fullmatch(title)
+    return {name.strip().casefold() for name in (title, *(match.groups() if match else ()))}
+
+
+def _number(cell: str) -> float | None:
+    """As Canvas reads one: the last comma or point is the decimal sign.
+
+    >>> _number("10,50"), _number("1,000.00"), _number("(read only)")
+    (10.5, 1000.0, None)
+    """
+    if not _NUMBER.fullmatch(cell.strip()):
+        return None
+    *whole, last = re.split("[.,]", cell.strip())
+    return float(f"{''.join(whole)}.{last}" if whole else last)
