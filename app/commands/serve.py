@@ -50,8 +50,8 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _choose_lesson(args: argparse.Namespace) -> None:
-    from app.host import page, server
+    from app.host import server
     from app.host.edition import Edition
 
-    page.check(Edition.of(args.catalogue, args.lesson))
+    Edition.of(args.catalogue, args.lesson)  # a mistake is told before the server starts
     os.environ[server.LESSON] = str(args.lesson.absolute())

@@ -11,7 +11,6 @@ from app.catalogue import Catalogue
 from app.host import homework, slides, teach, worksheet
 from app.host.edition import SLIDES, WORKBENCH, Addresses, Edition
 from app.host.lesson import Lesson, Placed
-from app.host.lesson.source import mistake, no_such
 from app.host.templates import TEMPLATES
 from app.ui.frame import frame, hideable
 from app.ui.prose import FIGURE_PARTS
@@ -71,13 +70,6 @@ def render(
     return _of_its_own_figures(html, edition)
 
 
-def check(edition: Edition) -> None:
-    """Finds the mistakes in a lesson that show only once a figure is drawn."""
-    for placed in edition.embeds.values():
-        if placed.hide:
-            described(edition, placed, 0)
-
-
 def _of_its_own_figures(html: str, edition: Edition) -> str:
     present = {*edition.whole_pages, *(placed.name for placed in edition.embeds.values())}
     kept = _NEEDS.sub(lambda span: span[2] if set(span[1].split()) <= present else "", html)
@@ -128,11 +120,6 @@ def described(edition: Edition, placed: Placed, lab_seconds: float = math.inf) -
     catalogue, name = edition.catalogue, placed.name
     seconds = lab_seconds if name in catalogue.labs else math.inf
     figure, picture = _drawn(catalogue, name, placed.start, edition.language, seconds)
-    controls = hideable(figure)
-    for control in placed.hide:
-        if control not in controls:
-            file = edition.lessons[edition.home_of(f"embed/{placed.id}")].file
-            raise mistake(file, placed.line, no_such("control to hide", control, controls))
     start = dict(placed.start)
     given: dict[str, Any] = {"id": placed.id, "start": start, "hide": placed.hide}
     return _outline(edition, placed) | {
@@ -141,8 +128,9 @@ def described(edition: Edition, placed: Placed, lab_seconds: float = math.inf) -
             frame, figure, picture, **given, outline=figure.outline(start, edition.language)
         ),
         "regions": picture["regions"],
+        "steps": figure.STEPS,
         "settings": figure.declared,
-        "state": {"defaults": figure.values, "controls": controls},
+        "state": {"defaults": figure.values, "controls": hideable(figure)},
     }
 
 

@@ -35,7 +35,6 @@ def build(
     first = Edition.of(catalogue, lesson)
     if lesson and lesson.resolve().is_relative_to(out.resolve()):
         raise MazegapError(f"{lesson} would be uploaded with its notes; choose another --out.")
-    pages.check(first)
     others = () if lesson else languages.codes() if codes is None else codes
     folders = {languages.checked(code): f"{code}/" for code in others} | {first.language: ""}
     folders = dict(sorted(folders.items(), key=lambda item: item[1]))

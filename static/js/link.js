@@ -10,12 +10,13 @@ const SERVER_ROUTES = ["page", "episode", "lang"];
 const PAGE_PARAMETERS = ["seed", "theme", "prose", "hide", ...SERVER_ROUTES];
 const isTracking = (key) => /^(utm_|bokeh-|module_item_id$)|clid$/.test(key);
 const shortened = (text) => `'${text.length > 40 ? `${text.slice(0, 39)}…` : text}'`;
+const either = (one, other) => gettext("{one} or {other}", { one, other });
 
 export const isSeed = (text) => /^\d{1,10}$/.test(text) && Number(text) < 2 ** 32;
 export const page = { seed: String(config.seed), hide: [], notes: [...(config.server?.notes ?? [])] };
 
 function refuse(key, allowed, value) {
-  page.notes.push(`In the link, ${key} must be ${allowed}, not ${shortened(value)}. It was ignored.`);
+  page.notes.push(gettext("In the link, {name} must be {allowed}, not {value}. It was ignored.", { name: key, allowed, value: shortened(value) }));
 }
 
 // Returns what the link says of each figure in `setups`, by name.
@@ -34,10 +35,10 @@ export function readLink(setups) {
     const steps = setups[name]?.steps?.map((step) => step.name);
     if (!names.includes(name) || !takes(name, setting)) {
       const owner = names.find((each) => takes(each, key));
-      const hint = owner ? ` Did you mean ${owner}.${key}?` : "";
-      if (!isTracking(key)) page.notes.push(`In the link, ${shortened(key)} is no setting here.${hint}`);
-    } else if (setting === "frame" && !/^\d{1,6}$/.test(value)) refuse(key, "a whole number", value);
-    else if (setting === "step" && !steps.includes(value)) refuse(key, `one of ${steps.join(", ")}`, value);
+      const hint = owner ? gettext("Did you mean {name}?", { name: `${owner}.${key}` }) : "";
+      if (!isTracking(key)) page.notes.push(`${gettext("In the link, {name} is no setting here.", { name: shortened(key) })} ${hint}`.trim());
+    } else if (setting === "frame" && !/^\d{1,6}$/.test(value)) refuse(key, gettext("a whole number"), value);
+    else if (setting === "step" && !steps.includes(value)) refuse(key, gettext("one of {choices}", { choices: steps.join(", ") }), value);
     else given[name][setting] = value;
   }
   return given;
@@ -48,13 +49,13 @@ const linkValues = ({ state }) => linkTo(state.setup, state.values);
 function readPageParameter(key, value, controls) {
   if (key === "seed") {
     if (isSeed(value)) page.seed = String(Number(value));
-    else refuse(key, "a whole number from 0 to 4294967295", value);
-  } else if (key === "theme" && !html.dataset.theme) refuse(key, "light or dark", value);
-  else if (key === "prose" && !["0", "1"].includes(value)) refuse(key, "0 or 1", value);
+    else refuse(key, gettext("a whole number from 0 to 4294967295"), value);
+  } else if (key === "theme" && !html.dataset.theme) refuse(key, either("light", "dark"), value);
+  else if (key === "prose" && !["0", "1"].includes(value)) refuse(key, either("0", "1"), value);
   else if (key === "hide") {
     for (const control of value.split(",").map((word) => word.trim()).filter(Boolean)) {
       if (controls.includes(control)) page.hide.push(control);
-      else refuse(key, `among ${[...new Set(controls)].join(", ")}`, control);
+      else refuse(key, gettext("among {choices}", { choices: [...new Set(controls)].join(", ") }), control);
     }
   }
 }

@@ -4,9 +4,12 @@ import { gettext } from "./words.js";
 
 const FORWARD = ["PageDown", "ArrowRight", "ArrowDown", " "];
 const BACK = ["PageUp", "ArrowLeft", "ArrowUp", "Backspace"];
-const slides = all(document, ".slide");
 const byId = (id) => document.getElementById(id);
+let slides;
 let at = 0;
+
+// The slide of guesses is there only once somebody has guessed.
+const listed = () => all(document, ".slide").filter((slide) => !slide.querySelector("[data-guesses][hidden]"));
 
 const figureOn = (slide) => slide.querySelector("[data-figure]")?.figure;
 
@@ -21,7 +24,7 @@ function fit(slide) {
 
 function show(index) {
   at = Math.min(Math.max(index, 0), slides.length - 1);
-  for (const slide of slides) slide.classList.toggle("current", slide === slides[at]);
+  for (const slide of all(document, ".slide")) slide.classList.toggle("current", slide === slides[at]);
   fit(slides[at]);
   setText(byId("slide-count"), gettext("{at} of {count}", { at: at + 1, count: slides.length }));
   try {
@@ -31,11 +34,18 @@ function show(index) {
   }
 }
 
-const forward = () => figureOn(slides[at])?.forward() || show(at + 1);
-const back = () => figureOn(slides[at])?.back() || show(at - 1);
+function turn(by) {
+  const current = slides[at];
+  slides = listed();
+  show(slides.indexOf(current) + by);
+}
+
+const forward = () => figureOn(slides[at])?.forward() || turn(1);
+const back = () => figureOn(slides[at])?.back() || turn(-1);
 
 // Another language may have cut the same prose into fewer slides.
 function followAddress() {
+  slides = listed();
   const id = location.hash.slice(1);
   const exact = slides.findIndex((slide) => slide.id === id);
   const stem = id.replace(/--\d+$/, "");

@@ -64,7 +64,7 @@ def read_lesson(file: Path, catalogue: Catalogue) -> Lesson:
     placed: dict[int, Placed] = {}
     for line, call in calls.items():
         with source.at(line):
-            placed[line] = place(call, line, seed, source, catalogue, tuple(placed.values()))
+            placed[line] = place(call, seed, source, catalogue, tuple(placed.values()))
 
     heading, blocks = None, list[Html | Placed]()
     for line, html in _rendered(source, body):
@@ -80,6 +80,8 @@ def read_lesson(file: Path, catalogue: Catalogue) -> Lesson:
         raise source.mistake(line, "a figure can't stand inside HTML, code or a formula.")
     if not blocks:
         raise source.mistake(1, "the lesson is empty; `mazegap new FOLDER` writes an example.")
+    if calls and "guesses" not in (getattr(block, "id", "") for block in blocks):
+        blocks.append(Placed("guesses", "guesses"))
     title = front.get("title") or unescape(re.sub(r"<.*?>", "", heading or "")) or file.stem
     return Lesson(
         file,

@@ -8,6 +8,7 @@ from typing import Any
 
 from app.catalogue import Catalogue
 from app.host.lesson.source import Source, no_such
+from app.ui.frame import hideable
 from sim.errors import MazegapError, quoted
 from sim.formats import code
 from sim.formats.reading import UnclearError, read
@@ -29,11 +30,10 @@ class Placed:
     start: tuple[tuple[str, str], ...] = ()  # the settings that differ, as a link spells them
     hide: tuple[str, ...] = ()
     prose: bool = True
-    line: int = 0
 
 
 def place(
-    call: str, line: int, seed: int, source: Source, catalogue: Catalogue, before: Sequence[Placed]
+    call: str, seed: int, source: Source, catalogue: Catalogue, before: Sequence[Placed]
 ) -> Placed:
     name, rest = [*call.split(maxsplit=1), "", ""][:2]
     if name not in (*catalogue.names, *PARTS):
@@ -42,15 +42,15 @@ def place(
     if name in PARTS:
         if rest or times > 1:
             raise MazegapError(f"{name} takes no settings, and can stand only once.")
-        return Placed(name, name, line=line)
+        return Placed(name, name)
     given = _pairs(rest)
     prose = bool(_PROSE.read("prose", given.pop("prose", "1")))
-    hide = tuple(filter(None, (word.strip() for word in given.pop("hide", "").split(","))))
+    hide = _hidden(name, given.pop("hide"), catalogue) if "hide" in given else ()
     start = {"seed": str(seed)} if seed != DEFAULT_SEED else {}
     if given:
         start |= _settings(name, given, source, catalogue)
     id = name if times == 1 else f"{name}-{times}"
-    return Placed(name, id, tuple(sorted(start.items())), hide, prose, line)
+    return Placed(name, id, tuple(sorted(start.items())), hide, prose)
 
 
 def _pairs(text: str) -> dict[str, str]:
@@ -65,6 +65,14 @@ def _pairs(text: str) -> dict[str, str]:
             raise MazegapError(f"{key} is given twice.")
         given[key] = value
     return given
+
+
+def _hidden(name: str, text: str, catalogue: Catalogue) -> tuple[str, ...]:
+    controls, hide = hideable(catalogue.viewer(name)), tuple(text.replace(",", " ").split())
+    for control in hide:
+        if control not in controls:
+            raise no_such("control to hide", control, controls)
+    return hide
 
 
 def _settings(

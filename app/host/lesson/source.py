@@ -36,7 +36,7 @@ class Source:
         self.text = re.sub(r"(?m)^( *(?:#+|[-*+>]|\d+\.))\xa0", r"\1 ", text)
 
     def mistake(self, line: int, cause: object) -> MazegapError:
-        return mistake(self.file, line, cause)
+        return MazegapError(f"{self.file}, line {line}: {cause}")
 
     @contextmanager
     def at(self, line: int) -> Iterator[None]:
@@ -68,10 +68,6 @@ class Source:
         if file.stat().st_size > MAX_PICTURE:
             raise MazegapError(f"{file.name} is over {MAX_PICTURE // 10**6} MB; make it smaller.")
         return f"data:image/{kind};base64,{b64encode(file.read_bytes()).decode()}"
-
-
-def mistake(file: Path, line: int, cause: object) -> MazegapError:
-    return MazegapError(f"{file}, line {line}: {cause}")
 
 
 def no_such(kind: str, given: str, valid: Iterable[str]) -> MazegapError:
