@@ -29,7 +29,7 @@ const request = (task) => ({
   task,
   name: desk.fileName,
   source: desk.source,
-  language: config.language ?? "en",
+  language: config.language,
   seed: byId("seed").value,
   runs: byId("runs").value,
   mazes: task === "card" ? kinds[0] : byId("mazes").value,
