@@ -12,7 +12,7 @@ export class MazeImport {
   }
 
   typed() {
-    Object.assign(this, { draft: this.part("text").value, showsDraft: true });
+    Object.assign(this, { draft: this.part("text").value, showsDraft: true, mazeShown: this.editor.text });
     this.show();
   }
 
