@@ -9,7 +9,7 @@ from sim.homework import gap, report
 from sim.measure.card import Card
 from sim.pictures.chart import LineChart, Series
 from sim.pictures.markup import Html, el, join
-from sim.words import N_, gettext, ngettext, number
+from sim.words import N_, gettext, number
 from sim.world.rollout import Rollouts
 
 _HEIGHT = 19  # of the chart, in em
@@ -57,7 +57,7 @@ def wall(attempts: Rollouts) -> Html:
         el(
             "div",
             buttons,
-            class_="gallery held-out",
+            class_="gallery",
             role="toolbar",
             aria_label=gettext("Held-out mazes"),
             data_wall="maze",
@@ -83,28 +83,12 @@ def replays(attempts: Rollouts) -> list[Html]:
             at = divmod(route[step], attempts.mazes.cols)
             move = gettext(_MOVES[moves[step]], step=step, at=at)
             lines.append(" ".join([move, gettext(reason)]).strip())
-        lines.append(_ending(attempts, maze))
+        shortest = gettext("A shortest route takes {n}.", n=int(attempts.mazes.shortest[maze]))
+        lines.append(" ".join([parts.ending(attempts, maze), shortest]))
         caption = gettext("Test maze {maze}", maze=maze)
         board = parts.mazes(parts.watch(attempts, maze, "third", caption))
         drawn.append(join(board, parts.player(), parts.commentary(lines)))
     return drawn
-
-
-def _ending(attempts: Rollouts, maze: int) -> str:
-    steps, shortest = attempts.steps[maze], int(attempts.mazes.shortest[maze])
-    if attempts.solved[maze]:
-        return ngettext(
-            "It reached the goal in {n} step. A shortest route takes {shortest}.",
-            "It reached the goal in {n} steps. A shortest route takes {shortest}.",
-            steps,
-            shortest=shortest,
-        )
-    return ngettext(
-        "It used up its {n} step. A shortest route takes {shortest}.",
-        "It used up its {n} steps. A shortest route takes {shortest}.",
-        steps,
-        shortest=shortest,
-    )
 
 
 def report_card(card: Card) -> Html:

@@ -193,7 +193,7 @@ function rememberPage() {
   const mazes = byId("mazes").value === kinds[0] ? {} : { mazes: byId("mazes").value };
   const own = { ...mazes, ...(starter && (isFramed || stem(desk.name) === starter) && { starter }), ...(html.dataset.prose && { prose: "0" }) };
   try {
-    history.replaceState(null, "", addressWith(location.origin + location.pathname, own) + location.hash);
+    history.replaceState(history.state, "", addressWith(location.origin + location.pathname, own) + location.hash);
   } catch {
     // A sandboxed frame may not.
   }
