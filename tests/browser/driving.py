@@ -1,25 +1,13 @@
 """Driving our pages as a reader would."""
 
 import os
+import re
 import shutil
 
 from playwright.sync_api import expect
 
 EPISODES = ("home-field", "maze-swap", "diversity-dial", "gap-chart", "race")
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
-
-_HURRY = """async (root) => {
-  if (!root.classList.contains("playing")) return;
-  const speed = root.querySelector("[data-act=speed]");
-  const set = (value) => {
-    speed.value = value;
-    speed.dispatchEvent(new Event("input", { bubbles: true }));
-  };
-  const before = speed.value;
-  set(16);
-  while (root.classList.contains("playing")) await new Promise(requestAnimationFrame);
-  set(before);
-}"""
 
 expect.set_options(timeout=20_000)
 
@@ -55,24 +43,36 @@ class Figure:
     def settled(self, finish=True):
         """Waits until the picture is of the current settings, and returns its sentence.
 
-        An animation is played to its end first, quickly, unless `finish` is false.
+        A film is taken to its end first, unless `finish` is false.
         """
         self.root.scroll_into_view_if_needed()
-        expect(self.section.locator(".figure:not(.outdated):not([data-stale])")).to_be_visible()
-        expect(self.root.locator(".work")).to_be_hidden(timeout=120_000)
+        ready = self.section.locator(".figure:not(.outdated, .working, [data-stale])")
+        expect(ready).to_be_visible(timeout=120_000)
         if finish:
-            self.root.evaluate(_HURRY)
+            self.root.evaluate("root => root.matches('.playing') && root.figure.forward()")
         return self.status.inner_text()
 
     def button(self, name):
-        return self.root.get_by_role("button", name=name, exact=True)
+        return self.root.get_by_role("button", name=name, exact=isinstance(name, str))
 
     def press(self, name):
         self.button(name).click()
         return self.settled()
 
+    def next(self):
+        return self.press(re.compile("^Next: "))
+
+    def go(self, step):
+        """Back to a step that has been reached."""
+        self.root.locator(f".dots [value={step}]").check()
+        return self.settled()
+
     def choose(self, name):
         self.root.get_by_role("radio", name=name, exact=True).check()
+        return self.settled()
+
+    def select(self, menu, option):
+        self.root.get_by_role("combobox", name=menu, exact=True).select_option(label=option)
         return self.settled()
 
     def toggle(self, name):
@@ -87,33 +87,38 @@ class Figure:
         return self.settled()
 
     def drawer(self, name):
-        summary = self.root.locator("summary", has_text=name).first
+        """Opens More, How this works or Share, or one of Share's panes, and returns it."""
+        is_pane = name not in ("More", "How this works", "Share")
+        summary = self.root.locator(".tools > * > summary", has_text="Share" if is_pane else name)
         details = summary.locator("..")
         if details.get_attribute("open") is None:
             summary.click()
-        return details
+        if not is_pane:
+            return details
+        details.get_by_role("radio", name=name, exact=True).check()
+        return details.locator(f"[data-pane={name.lower()}]")
+
+    def close_drawer(self):
+        for summary in self.root.locator(".tools > [open] > summary").all():
+            summary.click()
 
     def text(self, name):
-        """What the CSV, Python, Link or Embed drawer holds."""
+        """What Share's CSV, Python, Link or Embed pane holds."""
         block = self.drawer(name).locator("pre")
         expect(block).not_to_be_empty()
-        return block.text_content()
+        text = block.text_content()
+        self.close_drawer()
+        return text
 
-    def pauses_and_steps(self, last):
-        self.root.get_by_role("combobox", name="Speed").select_option("0.25")
-        self.button("Replay").click()
-        self.button("Pause").click()
-        paused = self.frame
-        assert paused < last
-        self.button("Step").click()
-        assert self.frame == paused + 1
+    @property
+    def step(self):
+        return self.root.get_attribute("data-step")
 
-    def has_an_image_and_fits_a_phone(self):
-        expect(self.drawer("Image").locator("img")).to_be_visible()
-        expect(self.root.locator("[data-failure]")).to_be_hidden()
-        self.root.page.set_viewport_size({"width": 320, "height": 640})
-        assert self.root.page.evaluate("document.documentElement.scrollWidth") == 320
+    @property
+    def phase(self):
+        """asking, playing or told."""
+        return self.root.get_attribute("data-phase")
 
     @property
     def frame(self):
-        return int(self.slider("Frame").input_value())
+        return int(self.root.locator("[data-act=seek]").input_value())

@@ -7,20 +7,17 @@ from episodes import CATALOGUE
 
 
 def show(name, **settings):
-    """The finished picture: body, status, asks, options, table, csv, python and values."""
+    """The finished picture, with its regions: question, answer, picture, numbers, csv and so on."""
     figure = CATALOGUE.viewer(name)(**settings)
     figure.run()
-    return figure.picture()
+    picture = figure.picture()
+    return picture["regions"] | picture
 
 
-def stats(body):
-    found = re.findall(r'class="stat result"><b[^>]*>(.*?)</b><span>(.*?)</span>', body)
-    return {meaning: value for value, meaning in found}
+def words(markup):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", markup)).split())
 
 
-def layout(body):
-    return re.findall(r'class="(?:block|column|maze|chart|player)\b|data-control="[\w-]+"', body)
-
-
-def last_line(body):
-    return unescape(re.search(r'class="aside commentary[^>]*>(.*?)</p>', body)[1])
+def stats(markup):
+    found = re.findall(r'class="stat result"><b[^>]*>(.*?)</b><span>(.*?)</span>', markup)
+    return {words(meaning): value for value, meaning in found}
