@@ -51,7 +51,7 @@ def render(
             outline=partial(_outline, edition),
             describe=describe,
             opening=partial(_opening, edition.catalogue, lesson),
-            deck=partial(slides.deck, lesson, lambda placed: _prose(edition, placed)),
+            deck=partial(slides.deck, lesson, lambda placed: prose_of(edition, placed)),
             sheet=partial(worksheet.sheet, edition),
             homework=homework,
             linked=teach.linked,
@@ -67,10 +67,10 @@ def render(
             own_styles=assets.own_styles,
             hidden_outside=hidden_outside,
         )
-    return _of_its_own_figures(html, edition)
+    return of_its_own_figures(html, edition)
 
 
-def _of_its_own_figures(html: str, edition: Edition) -> str:
+def of_its_own_figures(html: str, edition: Edition) -> str:
     present = {*edition.whole_pages, *(placed.name for placed in edition.embeds.values())}
     kept = _NEEDS.sub(lambda span: span[2] if set(span[1].split()) <= present else "", html)
     return re.sub(r"<p>\s*</p>\n", "", kept)
@@ -90,9 +90,9 @@ def _opening(catalogue: Catalogue, lesson: Lesson) -> Any:
     return import_module(f"{catalogue.package}.opening").draw(lesson.seed)
 
 
-def _prose(edition: Edition, placed: Placed) -> dict[str, str]:
+def prose_of(edition: Edition, placed: Placed) -> dict[str, str]:
     parts = edition.prose(edition.catalogue.viewer(placed.name).prose_file, FIGURE_PARTS)
-    return {name: type(part)(_of_its_own_figures(part, edition)) for name, part in parts.items()}
+    return {name: type(part)(of_its_own_figures(part, edition)) for name, part in parts.items()}
 
 
 def _outline(edition: Edition, placed: Placed) -> dict[str, Any]:
@@ -102,7 +102,7 @@ def _outline(edition: Edition, placed: Placed) -> dict[str, Any]:
     numbered = () if edition.own else catalogue.labs if is_lab else catalogue.episodes
     n = numbered.index(name) + 1 if name in numbered else 0
     kicker = gettext("Lab {n}", n=n) if is_lab else gettext("Episode {n}", n=n)
-    prose = _prose(edition, placed)
+    prose = prose_of(edition, placed)
     return {
         "id": placed.id,
         "name": name,
