@@ -4,6 +4,7 @@ python -m app.site.preview FOLDER [PORT]
 """
 
 import contextlib
+import os
 import sys
 import tempfile
 import threading
@@ -110,6 +111,8 @@ def serve_and_build(
         say("Making the first pages…")
         draft()
         say(f"{server.where}\nIt works now, and gets quicker as its results are computed.")
+        if sys.platform != "win32":
+            os.nice(10)  # the reader's browser comes first
         if not all(results.is_kept(catalogue, each) for each in episodes):
             results.for_site(catalogue, episodes)
             draft()

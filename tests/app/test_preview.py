@@ -38,6 +38,7 @@ def test_a_page_is_served_while_the_episodes_and_then_the_labs_are_computed(tmp_
             seen.extend([get(""), get("1.bin")])  # a page of the first draft may still be open
             raise KeyboardInterrupt
 
+    monkeypatch.setattr("os.nice", int)
     monkeypatch.setattr(preview, "build", small_build)
     monkeypatch.setattr(results, "for_site", compute)
     monkeypatch.setattr(results, "is_kept", lambda *_: False)
