@@ -104,3 +104,10 @@ def test_examples_are_copied_but_never_over_the_users_work(tmp_path, capsys):
     with pytest.raises(SystemExit):
         cli.main(episodes.CATALOGUE, ["examples", str(tmp_path / "votes.py")])
     assert "Could not copy the examples" in capsys.readouterr().err
+
+
+@pytest.mark.smoke
+def test_a_type_checker_knows_the_names(tmp_path):
+    program = "import mazegap\nreveal_type(mazegap.generate_mazes(1))\nmazegap.Race().run()\n"
+    (tmp_path / "app.py").write_text(program)
+    assert ".Maze]" in python("-m", "mypy", "--strict", "app.py", cwd=tmp_path)

@@ -33,7 +33,7 @@ def wheel() -> archives.Tree:
     """All but the Viewers. It needs only numpy, so installing it disturbs nothing in Colab."""
     info = "mazegap_sim-1.dist-info"
     gym = {path: (ours.ROOT / path).read_bytes() for path in ("app/__init__.py", "app/gym.py")}
-    tree = ours.sources("sim") | ours.one_name() | gym
+    tree = ours.sources("sim", "app/levels") | ours.one_name() | gym
     tree |= {
         f"{info}/METADATA": b"Metadata-Version: 2.4\nName: mazegap-sim\nVersion: 1\n"
         b"License-Expression: MIT\nRequires-Python: >=3.12\nRequires-Dist: numpy>=2\n",

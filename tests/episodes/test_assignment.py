@@ -80,7 +80,8 @@ def test_the_wheel_that_the_notebook_names_installs_and_evaluates(tmp_path):
     (tmp_path / name).write_bytes(content)
     pip = [sys.executable, "-m", "pip", "install", "-q", "--no-index", "--no-deps", "--no-compile"]
     subprocess.run([*pip, "--target", tmp_path / "lib", tmp_path / name], check=True)
-    use = "\nimport mazegap as m\nprint(m.__file__, m.evaluate(GoRight, runs=1, n=1).replay(0))"
+    use = "\nimport mazegap as m\nassert m.leak and m.MazegapEnv\n"
+    use += "print(m.__file__, m.evaluate(GoRight, runs=1, n=1).replay(0))"
     script = [sys.executable, "-c", homework.example("go_right.py") + use]
     printed = subprocess.check_output(script, cwd=tmp_path / "lib", text=True)
     assert printed.startswith(str(tmp_path)) and "GoRight, trained on 1" in printed
