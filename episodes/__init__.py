@@ -4,7 +4,7 @@ from typing import Any
 
 from app.catalogue import Catalogue
 
-CATALOGUE = Catalogue(__name__)
+CATALOGUE = Catalogue(__name__, extras=("full-scale",))
 
 __all__ = [*CATALOGUE.class_names.values()]
 

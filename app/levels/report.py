@@ -77,7 +77,7 @@ def _slide(points: Mapping[int, Mapping[str, Estimate]], settings: Mapping[str, 
         Series("Random", line("random"), dash="dotted", dots=False),
     ]
     drawn = [point[name] for point in points.values() for name in point if name != "gap"]
-    bottom, top = round_range([bound for each in drawn for bound in (each.low, each.high)])
+    bottom, top = round_range([run for each in drawn for run in each.runs])
     chart = LineChart(
         "Mean return",
         "Training levels",

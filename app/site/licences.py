@@ -9,6 +9,7 @@ from pathlib import Path
 from app.site import fetch
 from app.site.archives import Tree
 from app.site.ours import ROOT
+from sim.experiments import procgen_returns
 
 _LICENCE_FILE = re.compile(r"[^/]*\.dist-info/(licenses/.*|(LICEN[CS]E|COPYING|NOTICE)[^/]*)$")
 
@@ -63,6 +64,7 @@ def licences(packages: Tree) -> str:
     )
     texts = {
         "Mazegap": ours.read_text("utf-8"),
+        "Procgen's returns, reduced from github.com/openai/train-procgen": procgen_returns.LICENCE,
         fetch.PYODIDE: pyodide,
         "Python": python + _pythons_own_text(),
     }

@@ -110,6 +110,10 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         """
         return ()
 
+    def credit(self) -> str:
+        """The small print of an exported image."""
+        return gettext("Mazegap, seed {seed}", seed=str(self.settings.seed))
+
     # What a user calls.
 
     def run(self) -> Table | None:
@@ -255,8 +259,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
             drawings = list(scene.slide)
             has_maze = any('class="board"' in drawing.svg for drawing in drawings)
             legend = [(mark, gettext(meaning)) for mark, meaning in scene.legend if has_maze]
-            credit = gettext("Mazegap, seed {seed}", seed=str(self.settings.seed))
-            return slide(title, scene.answer, drawings, legend, credit)
+            return slide(title, scene.answer, drawings, legend, self.credit())
 
     def _table(self) -> Table | None:
         if self.outcome is None or not self.has_result(self.settings):

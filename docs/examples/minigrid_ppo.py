@@ -1,6 +1,6 @@
 """Stable-Baselines3's PPO for a MiniGrid task.
 
-mazegap gap minigrid:MiniGrid-LavaGapS7-v0 minigrid_ppo.py --n 1,4,10
+mazegap gap minigrid:MiniGrid-LavaGapS7-v0 minigrid_ppo.py --n 1,10 --runs 3
 """
 
 from copy import deepcopy

@@ -14,7 +14,7 @@ from sim.formats.table import Row
 from sim.settings import BaseSettings
 
 NAMES = (
-    *("home-field", "maze-swap", "diversity-dial", "gap-chart", "race"),
+    *("home-field", "maze-swap", "diversity-dial", "gap-chart", "race", "full-scale"),
     *("shortcut", "shift-test", "offline", "remedies", "doors", "context"),
 )
 

@@ -120,7 +120,7 @@ class LineChart:
         return 100 * (here - first) / (last - first or 1)
 
     def _y(self, y: float) -> float:
-        return 100 - 100 * min((y - self.bottom) / (self.top - self.bottom), 1)
+        return 100 - 100 * min(max(y - self.bottom, 0) / (self.top - self.bottom), 1)
 
     def _path(self, heights: Sequence[float], back: Sequence[float] = ()) -> str:
         there = list(zip(self.xs, heights, strict=False))

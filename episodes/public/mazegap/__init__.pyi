@@ -4,6 +4,7 @@ from app.gym import MazegapEnv as MazegapEnv
 from app.levels.gap import gap as gap
 from app.levels.leak import leak as leak
 from episodes.diversity_dial import DiversityDial as DiversityDial
+from episodes.full_scale import FullScale as FullScale
 from episodes.gap_chart import GapChart as GapChart
 from episodes.home_field import HomeField as HomeField
 from episodes.labs.context import Context as Context
