@@ -11,67 +11,74 @@ from typing import Any
 import numpy as np
 
 from app.ui import parts
+from app.ui.scene import Scene
 from sim.formats import code
 from sim.mazes.maze import Maze, Mazes
 from sim.mazes.solver import MOVES
 from sim.pictures.board import trail
-from sim.pictures.marks import mark
-from sim.pictures.markup import Html, el
+from sim.pictures.characters import character
+from sim.pictures.marks import icon, mark
+from sim.pictures.markup import Content, Html, el
 from sim.pictures.palette import colour
 from sim.pictures.plan import tile_layer, tile_path
+from sim.words import N_, gettext, ngettext
 from sim.world.rollout import BUDGET, Rollouts
 from sim.world.senses import compass_readings, read_compass
 
-WAYS = ("up", "right", "down", "left")  # in the order of MOVES
+WAYS = (N_("Up"), N_("Right"), N_("Down"), N_("Left"))  # in the order of MOVES
 VIEW = 5  # tiles across the picture: the three that are sensed, and a ring of fog
 
 
-def fog(rivals: Mapping[str, Rollouts], names: Mapping[str, str]) -> Html:
+def scene(rivals: Mapping[str, Rollouts], names: Mapping[str, str], again: Content) -> Scene:
     """`rivals` holds each agent's attempt at the same maze."""
     mazes = next(iter(rivals.values())).mazes
     maze, shortest = mazes[0], int(mazes.shortest[0])
-    budget, tiles = BUDGET * shortest, _senses(mazes)
-    start = _place(maze.start)
-    others = " ".join(f"The {names[who]} {parts.outcome(each)}." for who, each in rivals.items())
+    budget, tiles, start = BUDGET * shortest, _senses(mazes), _place(maze.start)
     course = {
+        "maze": code.encode(maze),
         "tiles": tiles,
         "start": start,
         "goal": _place(maze.goal),
         "budget": budget,
         "arrivals": {steps: _arrival(steps, rivals) for steps in range(shortest, budget + 1)},
-        "others": f"{others} The shortest route is {parts.steps(shortest)}.",
     }
-    pad = (
-        el("button", "↑→↓←"[move], type="button", aria_label=way.title(), data_move=move)
-        for move, way in enumerate(WAYS)
-    )
-    how = (
-        "You sense only what the Generalist does. The gold needle is your compass: it points at "
-        "the goal, through any walls. Dots count your visits. Arrow keys and swipes work too."
-    )
-    return el(
+    view = el(
         "div",
-        el(
-            "div",
-            _picture(maze, rivals, tiles[start]["angle"]),
-            class_="foggy result",
-            tabindex=0,
-            role="application",
-            aria_label="Your run. Arrow keys move.",
-        ),
-        el("div", pad, class_="pad", role="group", aria_label="Move"),
-        el(
-            "div",
-            parts.stat(budget, "steps left"),
-            el("button", "Give up", type="button", data_give_up=True),
-            class_="left",
-        ),
-        el("p", tiles[start]["says"], class_="says result", aria_live="polite"),
-        el("p", how, class_="aside how"),
-        class_="fog",
+        _picture(maze, rivals, tiles[start]["angle"]),
+        class_="foggy",
+        tabindex=0,
+        role="application",
+        aria_label=gettext("Your run. Arrow keys move."),
         data_fog=course,
-        data_keep=f"{code.encode(maze)} {others}",  # drawing this race again leaves the run alone
-        data_reveals="you draw",
+    )
+    times = (
+        parts.stat(int(each.steps[0]) if each.solved[0] else "–", (icon(who), gettext(names[who])))
+        for who, each in rivals.items()
+    )
+    pad = (
+        el("button", "↑→↓←"[move], type="button", aria_label=gettext(WAYS[move]), data_move=move)
+        for move in (3, 0, 2, 1)
+    )
+    give_up = el("button", gettext("Give up"), type="button", data_give_up=True)
+    return Scene(
+        question=gettext("Can you beat them with only the Generalist’s senses?"),
+        picture=el("div", view, class_="fit result"),
+        answer=gettext(
+            "The gold needle points at the goal, through any walls. Dots count your visits."
+        ),
+        numbers=(
+            el("div", parts.stat(budget, gettext("steps left")), class_="stats in-fog"),
+            el(
+                "div",
+                times,
+                parts.stat(shortest, gettext("shortest route"), "muted"),
+                class_="stats fog-lifted",
+            ),
+        ),
+        controls=(
+            el("div", pad, class_="row pad in-fog"),
+            parts.row(el("div", give_up, class_="in-fog"), again),
+        ),
     )
 
 
@@ -87,25 +94,30 @@ def _senses(mazes: Mazes) -> dict[str, dict[str, Any]]:
     for row, col in sorted(free):
         beside = [(row + down, col + right) for down, right in MOVES]
         down, right, is_farther_vertically = read_compass(int(readings[row, col]))
-        toward = [("up", "", "down")[down + 1], ("left", "", "right")[right + 1]]
-        if is_farther_vertically:
-            down *= 2
-        else:
-            right, toward = 2 * right, toward[::-1]
-        goal = f"{toward[0]}, and a little {toward[1]}" if all(toward) else "".join(toward)
-        ways = " or ".join(way for way, tile in zip(WAYS, beside, strict=True) if tile in free)
+        down, right = (2 * down, right) if is_farther_vertically else (down, 2 * right)
+        angle = round(math.degrees(math.atan2(right, -down)))
+        ways = [gettext(way) for way, tile in zip(WAYS, beside, strict=True) if tile in free]
         tiles[_place((row, col))] = {
             "to": [_place(tile) if tile in free else None for tile in beside],
-            "angle": round(math.degrees(math.atan2(right, -down))),
-            "says": f"The compass points {goal}. You can go {ways}.",
+            "angle": angle,
+            "says": gettext(
+                "The goal is toward {hour} o’clock. Open ways: {ways}.",
+                hour=round(angle / 30) % 12 or 12,
+                ways=", ".join(ways),
+            ),
         }
     return tiles
 
 
 def _arrival(steps: int, rivals: Mapping[str, Rollouts]) -> str:
     best = min(each.steps[0] if each.solved[0] else math.inf for each in rivals.values())
-    verdict = "You win!" if steps < best else "You tie for first." if steps == best else ""
-    return f"{verdict or 'Not first this time.'} You reached the goal in {parts.steps(steps)}."
+    verdict = N_("You win!") if steps < best else N_("You tie for first.")
+    if steps > best:
+        verdict = N_("Not first this time.")
+    taken = ngettext(
+        "You reached the goal in {n} step.", "You reached the goal in {n} steps.", steps
+    )
+    return f"{gettext(verdict)} {taken}"
 
 
 def _picture(maze: Maze, rivals: Mapping[str, Rollouts], angle: int) -> Html:
@@ -124,7 +136,7 @@ def _picture(maze: Maze, rivals: Mapping[str, Rollouts], angle: int) -> Html:
         el("rect", x=-0.5, y=-0.5, width=side, height=side, fill=colour("floor")),
         tile_layer(tile_path(maze.walls), "wall", stroke_width=1.01),
         el("g", ends, trails, own_trail, class_="hidden-in-fog"),
-        el("g", mark("reader", 0, 0, 0.9), class_="piece"),
+        el("g", el("g", character("reader"), transform="scale(.6)"), class_="piece"),
         class_="world",
     )
     needle = el(

@@ -7,32 +7,41 @@ from app.alone import serve_alone
 from app.ui import dead_end, parts
 from app.ui.controls import Controls
 from app.ui.figure import Figure
-from app.ui.scene import Scene
+from app.ui.scene import Film, Scene
+from app.ui.steps import Step
 from sim.experiments import gap_chart
 from sim.experiments.gap_chart import Case, Point, Result
-from sim.experiments.training_sets import IN_COMMON
 from sim.formats.rounding import percent, points
 from sim.measure.intervals import Estimate, gain
 from sim.measure.scoring import HELD_OUT
 from sim.pictures.chart import Drawing, LineChart, Series, control_lines
-from sim.pictures.markup import Html, el
+from sim.pictures.markup import Content
 from sim.settings import Value, choice, switch
+from sim.words import N_, gettext, ngettext
 
 RUNS = (1, 2, 3, 5, 10, 20, 50)
 STARTING_RUNS = {"votes": gap_chart.Settings.runs, "reinforce": 3, "network": 3, "wide": 5}
 LEARNERS = {
-    "votes": "The Generalist counts votes for a solver's moves.",
-    "reinforce": "REINFORCE has the Generalist's senses, and learns from reward alone.",
-    "network": "The Network sees the whole maze, and copies a solver.",
-    "wide": "Wide view is a network that sees 7×7 tiles around it, and copies a solver.",
+    "votes": N_("The Generalist counts votes for a solver’s moves."),
+    "reinforce": N_("REINFORCE has the Generalist’s senses, and learns from reward alone."),
+    "network": N_("The Network sees the whole maze, and copies a solver."),
+    "wide": N_("Wide view is a network that sees 7×7 tiles around it, and copies a solver."),
 }
 COLUMNS = {  # for each measure: seen, unseen, Random walker, Compass follower
     "solved": ("seen", "unseen", "untrained", "compass"),
     "perfect": ("seen_perfect", "perfect", "untrained_perfect", "compass_perfect"),
 }
-QUESTION = "Each dot is an agent, scored in its own training mazes. Which one would you pick?"
-SLOW = "Training it afresh, as for other mazes, can take half a minute a run."
-SOURCE = "Transcribed from Cobbe et al. 2019; not computed here."
+TITLES = {
+    ("loopy", "solved"): N_("Share of mazes solved"),
+    ("loopy", "perfect"): N_("Share of perfect routes, with no step wasted"),
+    ("binary-tree", "solved"): N_("Share of binary-tree mazes solved"),
+    ("binary-tree", "perfect"): N_("Share of perfect routes in binary-tree mazes"),
+}
+ACROSS = {
+    "both": N_("Training mazes"),
+    "walls": N_("Training mazes, all with one goal"),
+    "goals": N_("Training mazes, all with the same walls"),
+}
 
 # Cobbe et al. 2019, Nature-CNN agent: training levels to percent solved in (training, test).
 # docs/model.md says where the figures come from.
@@ -58,133 +67,198 @@ class Settings(gap_chart.Settings):
     watch: bool = switch(False, "Watch Wide view", "Replay it beside the Compass follower.")
 
 
+def _learner(name: str) -> dict[str, Value]:
+    return {"learner": name, "runs": STARTING_RUNS[name], "watch": False}
+
+
+_WIDE = _learner("wide") | {"measure": "perfect"}
+
+
 class GapChart(Figure[Settings, Result]):
     """Seen and unseen scores against the number of training mazes."""
 
-    def path_before(self) -> list[list[dict[str, Value]]]:
-        learners = [_learner(name) for name in LEARNERS] + [_learner("wide") | {"watch": True}]
+    STEPS = (
+        Step("gap", N_("The gap"), asks="answer", holds=("vary", "mazes")),
+        Step("coinrun", N_("Larger agents"), asks="answer"),
+        Step(
+            "learners",
+            N_("Other learners"),
+            "answer",
+            _WIDE,
+            holds=("learner", "measure"),
+            control="learner",
+        ),
+        Step(
+            "watch",
+            N_("Watch it"),
+            asks="watch",
+            sets=_WIDE | {"watch": True},
+            holds=("watch",),
+            needs=("watch",),
+            control="learner",
+        ),
+    )
+    CONTROLS = ("answer", "learner", "vary", "measure", "mazes", "watch", "seed", "runs")
+    PROSE_STAGE = 3
+    AXES = ("measure",)
+
+    def default_path(self) -> list[list[dict[str, Value]]]:
         declared = Settings.declared()
-        sets: list[dict[str, Value]] = [
-            {"vary": vary, "mazes": mazes}
-            for mazes in declared["mazes"].options
-            for vary in declared["vary"].options
-        ]
         return [
-            [each | {"measure": measure} for each in group for measure in COLUMNS]
-            for group in (learners, sets[1:])
+            [{"vary": vary} for vary in declared["vary"].options],
+            [
+                {"step": "learners", "measure": measure} | _learner(name)
+                for name in LEARNERS
+                for measure in COLUMNS
+            ],
+            [
+                {"vary": vary, "mazes": mazes, "measure": measure}
+                for mazes in declared["mazes"].options
+                for vary in declared["vary"].options
+                for measure in COLUMNS
+            ],
         ]
 
     def on_screen(self, settings: Settings) -> Sequence[Case]:
         best_of_first_run = max(gap_chart.cases(settings), key=lambda case: case.n)
         return [best_of_first_run] if settings.watch else []
 
-    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        examples = result.examples if settings.watch else ()
-        ours, published = _our_chart(settings, result, animated=not examples), _coinrun_chart()
-        watched = None
-        if examples:
-            close = controls.button("Close replay", None, sets={"watch": False})
-            watched = parts.inset(dead_end.watch(examples, result.sizes[-1], close), "watch")
-        learners = controls.choice("learner", {name: _learner(name) for name in LEARNERS})
-        reveal = controls.button("Reveal the held-out scores", None, primary=True, stage=1)
-        player = None if examples else parts.player(len(result.sizes), autoplay=False, rate=2)
-        slow = "" if settings.learner == "votes" else " (slow)"
-        introduction = el("p", LEARNERS[settings.learner], class_="aside newcomer")
-        newcomer = None if settings.learner == "votes" else introduction
-        more = parts.row(
-            controls.choice("vary"),
-            controls.choice("measure"),
-            controls.choice("mazes"),
-            controls.button(f"Run with new mazes{slow}", "seed", next_="seed"),
+    def draw_gap(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        chart = _our_chart(settings, result, animated=True)
+        learners = controls.choice(
+            "learner", {name: _learner(name) for name in LEARNERS}, menu=True
         )
         return Scene(
-            status=_status(settings, result),
-            asks=[QUESTION],
-            body=[
-                parts.row(
-                    parts.before_stage(1, reveal),
-                    parts.from_stage(1, _next_step(settings, controls), learners),
-                ),
-                el(
-                    "div",
-                    el("div", newcomer, controls.chart_panel(ours), parts.from_stage(1, player)),
-                    el("div", parts.from_stage(1, more), _caption(settings), class_="more-choices"),
-                    el("div", controls.chart_panel(published, fixed=True), parts.aside(SOURCE)),
-                    class_="gap-charts",
-                ),
-                watched,
-            ],
-            slide=dead_end.boards(examples[0]) if examples else [ours, published],
-            options=controls.slider("runs", RUNS),
+            question=gettext("Each dot is an agent. Which one would you pick?"),
+            picture=controls.chart_panel(chart),
+            invitation=gettext(
+                "These are their scores in the mazes that they have seen in training."
+            ),
+            answer=_so_far(settings, result) or _ends(settings, result),
+            controls=(
+                controls.answer(gettext("Reveal the held-out scores")),
+                parts.answered(controls.choice("vary")),
+            ),
+            more=(learners, controls.choice("measure"), _more(settings, controls)),
+            film=Film(len(result.sizes), rate=2, autoplay=False),
+            slide=[chart],
+        )
+
+    def draw_coinrun(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        chart, (few, *_, many) = _coinrun_chart(), COINRUN
+        gaps = {levels: points((seen - unseen) / 100) for levels, (seen, unseen) in COINRUN.items()}
+        return Scene(
+            question=gettext("Do far larger agents have the same gap?"),
+            picture=controls.chart_panel(chart),
+            invitation=gettext(
+                "Researchers trained deep neural networks in a video game, CoinRun."
+            ),
+            answer=gettext(
+                "Yes. With {few} levels the gap is {wide} points, and it takes {many} to bring it down to {narrow}.",
+                few=few,
+                wide=gaps[few],
+                many=many,
+                narrow=gaps[many],
+            ),
+            numbers=parts.aside(gettext("Transcribed from Cobbe et al. 2019; not computed here.")),
+            controls=controls.answer(gettext("Reveal the held-out scores")),
+            slide=[_our_chart(settings, result), chart],
+        )
+
+    def draw_learners(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        chart, meet = _our_chart(settings, result), gettext(LEARNERS[settings.learner])
+        learners = controls.choice(
+            "learner", {name: _learner(name) for name in LEARNERS}, menu=True
+        )
+        return Scene(
+            question=gettext("Can any learner beat the Compass follower?"),
+            picture=controls.chart_panel(chart),
+            invitation=meet,
+            answer=_so_far(settings, result) or _verdict(settings, result),
+            numbers=parts.answered(parts.aside(meet)),
+            controls=(
+                controls.answer(gettext("Reveal the held-out scores")),
+                parts.answered(learners, controls.choice("measure")),
+            ),
+            more=(controls.choice("vary", menu=True), _more(settings, controls)),
+            slide=[chart],
+        )
+
+    def draw_watch(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        if not result.examples:  # only Wide view has them, once it is trained
+            return self.draw_learners(settings, result, controls)
+        return replace(
+            dead_end.scene(result.examples), controls=controls.answer(gettext("Run them"), "watch")
         )
 
 
-def _learner(name: str) -> dict[str, Value]:
-    return {"learner": name, "runs": STARTING_RUNS[name], "watch": False}
-
-
-def _next_step(settings: Settings, controls: Controls) -> Html:
-    if settings.learner == "wide":
-        return controls.button("Watch Wide view", "watch", sets={"watch": True}, primary=True)
-    sets = _learner("wide") | {"measure": "perfect", "vary": "both", "mazes": "loopy"}
-    return controls.button("Can Wide view do better?", "learner", sets=sets, primary=True)
+def _more(settings: Settings, controls: Controls) -> Content:
+    slow = gettext("Training this learner afresh can take half a minute a run.")
+    return (
+        controls.choice("mazes", menu=True),
+        controls.slider("runs", RUNS),
+        parts.row(controls.new_seed()),
+        None if settings.learner == "votes" else parts.aside(slow),
+    )
 
 
 def _scores(settings: Settings, point: Point) -> list[Estimate]:
     return [point.rates[column] for column in COLUMNS[settings.measure]]
 
 
-def _status(settings: Settings, result: Result) -> str:
-    if not result.points:
-        return "No agent is trained yet."
-    first_seen, first_unseen, *_ = _scores(settings, result.points[0])
-    seen, unseen, _, compass = _scores(settings, result.points[-1])
-    most, start = result.points[-1].n, "With"
-    if settings.measure == "perfect":
-        start = "In perfect routes, with"
-    done = result.points[-1].runs if most == result.sizes[-1] else 0
-    if done < settings.runs:
-        return (
-            f"{done} of {parts.count(settings.runs, 'run')} done. {start} "
-            f"{parts.count(most, 'maze')}: {percent(unseen.value)} unseen."
-        )
+def _so_far(settings: Settings, result: Result) -> str | None:
+    """Nothing is concluded from an unfinished chart."""
+    is_whole = result.points and result.points[-1].n == result.sizes[-1]
+    done = result.points[-1].runs if is_whole else 0
+    if done == settings.runs:
+        return None
+    return ngettext("{done} of {n} run done.", "{done} of {n} runs done.", settings.runs, done=done)
+
+
+def _ends(settings: Settings, result: Result) -> str:
+    first, last = (_scores(settings, result.points[at]) for at in (0, -1))
+    return gettext(
+        "With 1 training maze it scores {seen} seen and {unseen} unseen; "
+        "with {n}, {last_seen} and {last_unseen}.",
+        seen=percent(first[0].value),
+        unseen=percent(first[1].value),
+        n=result.points[-1].n,
+        last_seen=percent(last[0].value),
+        last_unseen=percent(last[1].value),
+    )
+
+
+def _verdict(settings: Settings, result: Result) -> str:
+    _, unseen, _, compass = _scores(settings, result.points[-1])
     lead = gain(unseen.runs, compass.runs, HELD_OUT)
-    verdict = "is not clearly different from"
-    if lead.low > 0 or lead.high < 0:
-        verdict = "beats" if lead.value > 0 else "is below"
-    return (
-        f"{start} 1 training maze it scores {percent(first_seen.value)} seen and "
-        f"{percent(first_unseen.value)} unseen; with {most}, {percent(seen.value)} and "
-        f"{percent(unseen.value)}. That {verdict} the Compass follower's {percent(compass.value)}."
+    words = N_(
+        "With {n} mazes its {unseen} unseen is not clearly different from the Compass follower’s {compass}."
+    )
+    if lead.low > 0:
+        words = N_("With {n} mazes its {unseen} unseen beats the Compass follower’s {compass}.")
+    elif lead.high < 0:
+        words = N_("With {n} mazes its {unseen} unseen is below the Compass follower’s {compass}.")
+    return gettext(
+        words, n=result.points[-1].n, unseen=percent(unseen.value), compass=percent(compass.value)
     )
 
 
-def _caption(settings: Settings) -> Html:
-    return parts.aside(
-        LEARNERS[settings.learner],
-        " A perfect route is a shortest one." if settings.measure == "perfect" else None,
-        f" {parts.count(settings.runs, 'run')}; bands are 95% intervals.",
-        None if settings.learner == "votes" else f" {SLOW}",
-    )
-
-
-def _our_chart(settings: Settings, result: Result, animated: bool) -> Drawing:
+def _our_chart(settings: Settings, result: Result, animated: bool = False) -> Drawing:
     seen, unseen, walker, compass = (
         [point.rates[column] for point in result.points] for column in COLUMNS[settings.measure]
     )
-    share = "share solved" if settings.measure == "solved" else "perfect routes"
+    gap = points(seen[0].value - unseen[0].value) if seen else 0
     return LineChart(
-        f"{'Our' if settings.mazes == 'loopy' else 'Binary-tree'} mazes: {share}",
-        f"Training mazes{IN_COMMON[settings.vary]}",
+        gettext(TITLES[settings.mazes, settings.measure]),
+        gettext(ACROSS[settings.vary]),
         result.sizes,
         [
-            Series("Seen", seen, "seen"),
-            Series("Unseen", unseen, "unseen", "dashed", stage=1),
-            *(replace(line, stage=1) for line in control_lines(walker, compass)),
+            Series(gettext("Seen"), seen, "seen"),
+            Series(gettext("Unseen"), unseen, "unseen", "dashed", is_answer=True),
+            *(replace(line, is_answer=True) for line in control_lines(walker, compass)),
         ],
         ticks=result.sizes if len(result.sizes) <= 6 else (1, 4, 16, 64, 256, 1024),
-        gap=f"the gap:\n{points(seen[0].value - unseen[0].value)} points" if seen else "",
-        label_spacing=9,
+        gap=ngettext("the gap:\n{n} point", "the gap:\n{n} points", gap),
         frames=range(1, len(result.sizes) + 1) if animated else None,
     ).draw()
 
@@ -194,14 +268,15 @@ def _coinrun_chart() -> Drawing:
         [score / 100 for score in scores] for scores in zip(*COINRUN.values(), strict=True)
     )
     return LineChart(
-        "CoinRun (transcribed)",
-        "Training levels",
+        gettext("Share of CoinRun’s levels solved"),
+        gettext("Training levels"),
         list(COINRUN),
-        [Series("Seen", seen, "seen"), Series("Unseen", unseen, "unseen", "dashed", stage=1)],
-        x_text="{:,.0f}".format,
+        [
+            Series(gettext("Seen"), seen, "seen"),
+            Series(gettext("Unseen"), unseen, "unseen", "dashed", is_answer=True),
+        ],
         ticks=(100, 1000, 16000),
         gap="",
-        label_spacing=9,
     ).draw()
 
 

@@ -160,7 +160,8 @@ class Controls:
         if not (chart and any(line.is_answer for line in chart.series)):
             return panel
         given = [replace(line, values=()) if line.is_answer else line for line in chart.series]
-        before = parts.chart_panel(replace(chart, series=given).draw())
+        still = replace(chart, frames=None) if isinstance(chart, LineChart) else chart
+        before = parts.chart_panel(replace(still, series=given).draw())
         return join(parts.asking(before), parts.answered(panel))
 
     def _labelled(self, name: str, slider: Html, shown: Html) -> Content:

@@ -3,17 +3,52 @@
 from collections.abc import Sequence
 
 from app.ui import parts
+from app.ui.scene import Film, Scene
 from sim.agents.wide import REACH
-from sim.mazes.solver import MOVE_NAMES
 from sim.measure.dead_ends import Example, in_dead_end
 from sim.measure.scoring import HELD_OUT
 from sim.pictures.chart import Drawing
 from sim.pictures.marks import mark
-from sim.pictures.markup import Content, Html, el
 from sim.pictures.window import window
+from sim.words import N_, gettext
 
 
-def boards(example: Example) -> tuple[Drawing, Drawing]:
+def scene(examples: Sequence[Example]) -> Scene:
+    """The first run's example, and how typical it is of all the runs."""
+    example = examples[0]
+    drawings = _boards(example)
+    last = int(max(example.agent.steps[0], example.rival.steps[0]))
+    sees = gettext("Wide view sees the {side}×{side} tiles inside its window.", side=2 * REACH + 1)
+    early = [(last - 1, sees)]
+    chosen = gettext("We looked for a maze where they part at a dead end. This run has none.")
+    if example.fork is not None:
+        parting = gettext(
+            "Wide view sees the dead end and turns away. The Compass follower walks in."
+        )
+        early = [(example.fork - 1, sees), (last - 1, parting)]
+        chosen = gettext(
+            "We chose this maze. They part in this way in {forks} of the {n}.",
+            forks=sum(each.forks for each in examples),
+            n=HELD_OUT * len(examples),
+        )
+    return Scene(
+        question=gettext("Who walks into a dead end?"),
+        picture=parts.mazes(*drawings),
+        invitation=sees,
+        answer=gettext(
+            "Of {n} held-out mazes, the Compass follower meets a dead end in {rival}, and Wide view in {agent}.",
+            n=HELD_OUT * len(examples),
+            rival=sum(each.rival_dead_ends for each in examples),
+            agent=sum(each.agent_dead_ends for each in examples),
+        ),
+        numbers=parts.at_the_end(parts.aside(chosen)),
+        film=Film(last, early, rate=3),
+        legend=(*parts.ENDS, ("added", N_("dead end"))),
+        slide=drawings,
+    )
+
+
+def _boards(example: Example) -> tuple[Drawing, Drawing]:
     wide, compass, dead_end = example.agent, example.rival, None
     if example.fork is not None:
         end = compass.route(0)[int(in_dead_end(compass)[0].argmax())]
@@ -22,52 +57,6 @@ def boards(example: Example) -> tuple[Drawing, Drawing]:
     row, col = wide.mazes[0].goal  # which it can always place, so the mist doesn't hide it
     in_mist = window(wide, 0, "wide", REACH), mark("goal", col, row), dead_end
     return (
-        parts.watch(wide, 0, "wide", "Wide view", in_mist),
-        parts.watch(compass, 0, "compass", "Compass follower", dead_end),
-    )
-
-
-def watch(examples: Sequence[Example], n: int, close: Content) -> Html:
-    """The first run's example. `n` is the number of mazes that Wide view trained on."""
-    frames = _commentary(examples[0])
-    return el(
-        "div",
-        *(parts.maze_panel(drawing) for drawing in boards(examples[0])),
-        parts.aside(frames=frames),
-        parts.player(len(frames) - 1, rate=2),
-        parts.row(close),
-        el("p", _how_chosen(examples, n), class_="aside result"),
-        class_="dead-end",
-    )
-
-
-def _commentary(example: Example) -> list[str]:
-    wide, compass, fork = example.agent, example.rival, example.fork
-    side, last = 2 * REACH + 1, int(max(wide.steps[0], compass.steps[0]))
-    frames = [f"Wide view sees the {side}×{side} tiles inside its window."] * last
-    if fork is not None:
-        turns, enters = (MOVE_NAMES[episodes.moves[0, fork]] for episodes in (wide, compass))
-        parting = (
-            f"At step {fork + 1} the marked dead end is inside the window. Wide view goes {turns}; "
-            f"the Compass follower goes {enters}, and has to turn back."
-        )
-        frames[fork:] = [parting] * (last - fork)
-    ending = f"Wide view {parts.outcome(wide)}. The Compass follower {parts.outcome(compass)}."
-    return [*frames, ending]
-
-
-def _how_chosen(examples: Sequence[Example], n: int) -> str:
-    effect = (
-        "Wide view takes a perfect route while the Compass follower turns off it into a dead end "
-        "that is in sight"
-    )
-    chosen = f"We chose this maze: it is the first in which {effect}."
-    if examples[0].fork is None:
-        chosen = f"We looked for a maze in which {effect}. This run has none, so here is its first."
-    return (
-        f"{chosen} That happens in {sum(each.forks for each in examples)} of the "
-        f"{HELD_OUT * len(examples)} held-out mazes of {parts.count(len(examples), 'run')}. "
-        f"In all, the Compass follower meets a dead end in "
-        f"{sum(each.rival_dead_ends for each in examples)} of those, and Wide view, trained on "
-        f"{n} mazes, in {sum(each.agent_dead_ends for each in examples)}."
+        parts.watch(wide, 0, "wide", gettext("Wide view"), in_mist),
+        parts.watch(compass, 0, "compass", gettext("Compass follower"), dead_end),
     )

@@ -5,6 +5,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
+from textwrap import shorten
 from typing import Any
 
 from bokeh import models
@@ -14,6 +15,7 @@ from sim.formats.table import Table
 from sim.measure.intervals import Estimate
 from sim.pictures.chart import BarChart, LineChart, Series, mean_of, with_interval
 from sim.pictures.palette import COLOURS
+from sim.words import gettext
 
 type Columns = dict[str, list[Any]]
 
@@ -61,15 +63,25 @@ class LinePlot:
         self._legend: list[models.LegendItem] = []
         self._axes(chart, sorted({x for _, each in [("", chart), *pins] for x in each.xs}), pins)
         for (caption, pinned), marker in zip(pins, _PIN_MARKERS, strict=False):
-            for line in (line for line in pinned.series if line.dots and line.values):
-                label = f"{line.label}: {caption}"
-                self._add(line, label, _source(_means(pinned, line, label)), None, marker)
+            lines = (line for line in pinned.series if line.dots and line.values)
+            drawn = [
+                renderer
+                for line in lines
+                for renderer in self._add(
+                    line, _source(_means(pinned, line, f"{line.label}: {caption}")), None, marker
+                )
+            ]
+            # One short entry for each pin, so that the legend fits a phone.
+            self._legend.append(
+                models.LegendItem(label=shorten(caption, 20, placeholder="…"), renderers=drawn)
+            )
         self._sources = [
             (_source(_means(chart, line, line.label)), _source(_runs(chart, line)))
             for line in chart.series
         ]
         for line, (means, runs) in zip(chart.series, self._sources, strict=True):
-            self._add(line, line.label, means, runs, "circle")
+            drawn = self._add(line, means, runs, "circle")
+            self._legend.append(models.LegendItem(label=line.label, renderers=drawn))
         _finish(plot, self._legend, self._hovered, dark)
 
     def update(self, chart: LineChart) -> None:
@@ -107,11 +119,10 @@ class LinePlot:
     def _add(
         self,
         line: Series,
-        label: str,
         means: models.ColumnDataSource,
         runs: models.ColumnDataSource | None,  # None for a pinned line, which is drawn faint
         marker: str,
-    ) -> None:
+    ) -> list[models.Renderer]:
         colour, strength = self._colour(line.colour), 1 if runs else 0.5
         stroke = models.Line(
             x="x",
@@ -134,7 +145,7 @@ class LinePlot:
             layers = [(means, band), (runs, each_run)]
         drawn = [self.plot.add_glyph(*layer) for layer in (*layers, (means, stroke), (means, dot))]
         self._hovered += [each for each in drawn if isinstance(each.glyph, models.Scatter)]
-        self._legend.append(models.LegendItem(label=label, renderers=drawn))
+        return drawn
 
     def _colour(self, name: str) -> str:
         return COLOURS[name][self._dark]
@@ -147,7 +158,7 @@ def _means(chart: LineChart, line: Series, label: str) -> Columns:
         "y": [float(mean_of(value)) for _, value in points],
         "low": [float(getattr(value, "low", value)) for _, value in points],
         "high": [float(getattr(value, "high", value)) for _, value in points],
-        "what": [f"{label}, {chart.x_label.lower()} {chart.x_text(x)}" for x, _ in points],
+        "what": [f"{label} ({chart.x_text(x)})" for x, _ in points],
         "text": [with_interval(value, chart.exact) for _, value in points],
     }
 
@@ -171,7 +182,7 @@ def _runs(chart: LineChart, line: Series) -> Columns:
         ],
         "y": [rate for _, _, rate in dots],
         "what": [
-            f"{line.label}, {chart.x_label.lower()} {chart.x_text(x)}, run {run + 1}"
+            gettext("{series} ({x}), run {run}", series=line.label, x=chart.x_text(x), run=run + 1)
             for run, x, _ in dots
         ],
         "text": [chart.exact(rate) for _, _, rate in dots],
@@ -234,7 +245,7 @@ def _finish(
     legend = models.Legend(items=items, click_policy="hide", location="top_left", ncols=2)
     legend.update(label_text_color=ink, label_text_font=_FONT, label_text_font_size="12px")
     legend.update(background_fill_alpha=0, border_line_color=None, inactive_fill_color=card)
-    legend.update(margin=0, padding=4, spacing=8, glyph_height=14, label_height=14)
+    legend.update(margin=0, padding=2, spacing=3, glyph_height=14, label_height=14)
     plot.add_layout(legend, "below")
     style = {
         "axis_line_color": rule,

@@ -5,14 +5,20 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from app.ui import parts, situation
-from sim.mazes.solver import MOVE_NAMES, move_offsets
-from sim.pictures.chart import Drawing
+from app.ui.scene import Film, Scene
+from sim.mazes.solver import move_offsets
 from sim.pictures.marks import mark
-from sim.pictures.markup import Content, Html, el
+from sim.pictures.markup import Html, el
+from sim.words import N_, gettext
 from sim.world.rollout import Rollouts
 from sim.world.senses import OPEN_MOVES, walls_around
 
-LEGEND = (("guess", "no votes here"), ("overruled", "the memory rule overruled the votes"))
+LEGEND = (
+    *parts.ENDS,
+    ("guess", N_("no votes here")),
+    ("overruled", N_("the memory rule overruled the votes")),
+)
+_GOES = (N_("It goes up."), N_("It goes right."), N_("It goes down."), N_("It goes left."))
 
 
 @dataclass(frozen=True)
@@ -29,34 +35,27 @@ class Decision:
         return self.move not in self._best(self.ways)
 
     def explain(self) -> str:
-        return " ".join(filter(None, (self._obstacle(), self._choice())))
+        return f"{gettext(_GOES[self.move])} {gettext(self._reason())}"
 
-    def _obstacle(self) -> str | None:
-        """Why it can't simply follow the most votes."""
-        favourites, open_favourites = self._best(range(4)), self._best(self.ways)
-        if not any(self.votes):
-            return "It has no votes here."
-        if self.overruled:
-            among = "The" if open_favourites[0] in favourites else "Walls aside, the"
-            return f"{among} votes favour {_names(open_favourites)}, where it has been before."
-        if self.move not in favourites:
-            return f"The votes favour {_names(favourites)}, but a wall is in the way."
-        return None
-
-    def _choice(self) -> str:
-        go, best = MOVE_NAMES[self.move], self._best(self.allowed)
+    def _reason(self) -> str:
+        best = self._best(self.allowed)
         if len(self.ways) == 1:
-            return f"The only open way is {go}."
+            return N_("That is the only open way.")
         if self._best(range(4)) == [self.move]:
-            return f"The most votes are for {go}, so it goes {go}."
+            return N_("That way has the most votes.")
         if self._best(self.ways) == [self.move]:
-            return f"Of the open ways, {go} has the most votes."
-        if len(self.allowed) == 1:
-            return f"The memory rule sends it {go}, the way it has visited least."
-        among = "open" if self.allowed == self.ways else "least-visited"
+            return N_("Of the ways with no wall, that has the most votes.")
+        if self.overruled:
+            return N_(
+                "The votes favour a way where it has been more often, so memory overrules them."
+            )
+        if len(best) == 1 and any(self.votes):
+            return N_("The votes tie, and it has been that way least.")
         if len(best) == 1:
-            return f"Of the {among} ways, {go} has the most votes."
-        return f"Of the {among} ways, {_names(best)} tie, so a coin picks {go}."
+            return N_("It has no votes here, and it has been that way least.")
+        if any(self.votes):
+            return N_("The votes tie, so a coin decides.")
+        return N_("It has no votes here, so a coin decides.")
 
     def _best(self, moves: Sequence[int]) -> list[int]:
         most = max(self.votes[move] for move in moves)
@@ -75,10 +74,8 @@ def decisions(episodes: Rollouts, memory: bool) -> Iterator[Decision]:
         yield Decision(votes, ways, allowed, int(episodes.moves[0, step]))
 
 
-def replay(
-    episodes: Rollouts, caption: str, by_position: bool, memory: bool, close: Content
-) -> tuple[Drawing, Html]:
-    """The board for the one episode in `episodes`, and all of its replay."""
+def scene(episodes: Rollouts, caption: str, by_position: bool, memory: bool) -> Scene:
+    """The replay of the one episode in `episodes`."""
     route, made = episodes.route(0), list(decisions(episodes, memory))
     marks = []
     for step, (tile, decision) in enumerate(zip(route, made, strict=False), start=1):
@@ -97,33 +94,24 @@ def replay(
         half_width=3.6,
         half_height=2.5,
     )
-    reasons = [f"Step {step}. {each.explain()}" for step, each in enumerate(made, start=1)]
-    ending = (
-        f"It {parts.outcome(episodes)}; the shortest route is {episodes.mazes.shortest[0]}. "
-        "Press Step to see the reason for each move."
+    senses = el(
+        "div", parts.heading(gettext("Its situation, and the votes")), close_up, class_="result"
     )
-    counts = parts.stats(
-        _running_count([not any(each.votes) for each in made], "with no votes"),
-        _running_count([each.overruled for each in made], "overruled by memory"),
-    )
-    return drawing, el(
-        "div",
-        parts.maze_panel(drawing),
-        el(
-            "div", parts.heading("Its situation, and the votes"), close_up, class_="close-up result"
+    shortest = gettext("The shortest route has {n}.", n=int(episodes.mazes.shortest[0]))
+    return Scene(
+        question="",
+        picture=el("div", parts.mazes(drawing), senses, class_="replay"),
+        answer=f"{parts.ending(episodes)} {shortest}",
+        numbers=parts.stats(
+            _running_count([not any(each.votes) for each in made], gettext("moves with no votes")),
+            _running_count([each.overruled for each in made], gettext("overruled by memory")),
         ),
-        parts.aside(frames=[*reasons, ending]),
-        parts.player(len(made), rate=2),
-        parts.row(counts, close),
-        class_="replay",
+        film=Film(len(made), list(enumerate(each.explain() for each in made)), rate=1.5),
+        legend=LEGEND,
+        slide=[drawing],
     )
 
 
 def _running_count(happened: Sequence[bool], meaning: str) -> Html:
     so_far = list(accumulate(happened, initial=0))
-    return parts.stat(so_far[-1], f"steps {meaning}", frames=so_far)
-
-
-def _names(moves: Sequence[int]) -> str:
-    *others, last = (MOVE_NAMES[move] for move in moves)
-    return f"{', '.join(others)} and {last}" if others else last
+    return parts.stat(so_far[-1], meaning, frames=so_far)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import MOVES
-from sim.pictures.marks import MARKS
+from sim.pictures.characters import character
 from sim.pictures.markup import Content, Html, el
 from sim.pictures.palette import colour
+from sim.words import gettext
 from sim.world.senses import AROUND, compass_readings, read_compass, walls_around
 
 
@@ -27,8 +28,8 @@ def sensed(maze: Mazes, tiles: Sequence[int], by_position: bool) -> Content:
         stroke_width=0.03,
     )
     if by_position:
-        rows = [f"row {tile // maze.cols}" for tile in tiles]
-        cols = [f"col {tile % maze.cols}" for tile in tiles]
+        rows = [gettext("row {n}", n=tile // maze.cols) for tile in tiles]
+        cols = [gettext("col {n}", n=tile % maze.cols) for tile in tiles]
         return floor, _text(rows, 0, -0.45, 0.7), _text(cols, 0, 0.45, 0.7)
     walls = [_walls(around) for around in walls_around(maze)[0, tiles].tolist()]
     turns = [_turn(reading) for reading in compass_readings(maze)[0, tiles].tolist()]
@@ -42,7 +43,7 @@ def sensed(maze: Mazes, tiles: Sequence[int], by_position: bool) -> Content:
         data_frames=_frames(transform=turns),
     )
     around = el("path", d=walls[-1], fill=colour("wall"), data_frames=_frames(d=walls))
-    return floor, around, needle, MARKS["generalist"]
+    return floor, around, needle, el("g", character("generalist"), transform="scale(.65)")
 
 
 def ballot(votes: Sequence[Sequence[int]], chosen: Sequence[int]) -> Content:
@@ -77,7 +78,7 @@ def arrows(votes: Sequence[int]) -> Content:
         )
         size = 0.62 if max(votes) < 100 else 0.45
         shapes += [arrow, _text([str(count)], right * (tip + 0.5), down * (tip + 0.38), size)]
-    return shapes, el("g", MARKS["generalist"], transform="scale(.8)")
+    return shapes, el("g", character("generalist"), transform="scale(.55)")
 
 
 def _walls(around: int) -> str:

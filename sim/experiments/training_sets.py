@@ -14,7 +14,6 @@ from sim.mazes.maze import Mazes
 from sim.settings import choice
 
 FAMILIES: dict[str, Family] = {"loopy": STANDARD, "binary-tree": BinaryTree()}
-IN_COMMON = {"both": "", "walls": " with the same goal", "goals": " with the same walls"}
 
 
 def vary_setting() -> Any:

@@ -1,29 +1,76 @@
-// Moves the reader's own piece through the fog that episodes/fog.py draws.
+// Moves the reader's own piece through the fog that episodes/fog.py draws. The run is a note in the figure's state.
+import { all, setText } from "../dom.js";
+import { isCurrent, note } from "../state.js";
+import { gettext } from "../words.js";
+
 const ARROW_KEYS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"]; // in the order of the moves
 const SWIPE_PX = 18;
 
-export function attach({ root }) {
-  const runs = new WeakMap();
+function runOf({ root, state }) {
+  const view = isCurrent(state) && root.querySelector("[data-fog]");
+  if (!view) return null;
+  const course = JSON.parse(view.dataset.fog);
+  const { route, isBlocked, hasGivenUp } = state.notes.fog?.maze === course.maze ? state.notes.fog : { route: [course.start] };
+  const [place, steps] = [route.at(-1), route.length - 1];
+  let ending = hasGivenUp && gettext("You gave up.");
+  if (place === course.goal) ending = course.arrivals[steps];
+  else if (steps === course.budget) ending = gettext("You used up your {n} steps.", { n: steps });
+  return { view, course, route, place, steps, isBlocked, ending };
+}
+
+export function sentence(figure) {
+  const run = runOf(figure);
+  if (!run || run.ending) return run?.ending;
+  const { says } = run.course.tiles[run.place];
+  return run.isBlocked ? `${gettext("That is a wall.")} ${says}` : run.steps ? says : undefined;
+}
+
+function draw(figure) {
+  const run = runOf(figure);
+  if (!run) return;
+  const { view, course, route, place, steps } = run;
+  const { to, angle } = course.tiles[place];
+  const [x, y] = place.split(",");
+  figure.root.classList.toggle("lifted", Boolean(run.ending));
+  view.firstChild.style.setProperty("--x", `${x}px`);
+  view.firstChild.style.setProperty("--y", `${y}px`);
+  view.querySelector("polyline").setAttribute("points", route.join(" "));
+  view.querySelector(".needle").setAttribute("transform", `rotate(${angle})`);
+  const mood = place === course.goal ? "cheer" : run.isBlocked || run.ending ? "wince" : "look";
+  for (const face of all(view, "[data-face]")) face.setAttribute("display", face.dataset.face === mood ? "inline" : "none");
+  setText(figure.root.querySelector(".in-fog .stat b"), String(course.budget - steps));
+  all(view, ".mist text").forEach((dots, move) => {
+    const visits = route.filter((tile) => tile === to[move]).length;
+    setText(dots, visits > 3 ? String(visits) : "•".repeat(visits));
+  });
+}
+
+export function attach(figure) {
+  const { root } = figure;
   let pressed = null;
 
-  // The run on show, if there is one and it has not ended.
-  const current = () => {
-    const box = root.querySelector("[data-fog]:not(.lifted)");
-    if (box && !runs.has(box)) runs.set(box, new FogRun(box));
-    return runs.get(box);
-  };
+  // With no move, the reader gives up. Says whether there was a run to go on with.
+  function go(move) {
+    const run = runOf(figure);
+    if (!run || run.ending) return false;
+    const place = run.course.tiles[run.place].to[move];
+    const hadFocus = root.matches(":focus-within");
+    const route = place ? [...run.route, place] : run.route;
+    figure.act(note, "fog", { maze: run.course.maze, route, isBlocked: !place, hasGivenUp: move === undefined });
+    if (hadFocus && runOf(figure).ending) run.view.focus({ preventScroll: true }); // the buttons have gone
+    return true;
+  }
 
+  figure.addEventListener("refresh", () => draw(figure));
   root.addEventListener("keydown", (event) => {
     const move = ARROW_KEYS.indexOf(event.key);
-    const isOurs = event.target.closest("[data-fog], [data-control=you], [data-control=draw]");
-    if (move < 0 || !isOurs || event.altKey || event.ctrlKey || event.metaKey || !current()) return;
-    event.preventDefault();
-    current().move(move);
+    const isOurs = event.target.closest("[data-fog], .controls");
+    if (move >= 0 && isOurs && !event.altKey && !event.ctrlKey && !event.metaKey && go(move)) event.preventDefault();
   });
   root.addEventListener("click", ({ target }) => {
-    const { move, giveUp } = target.closest("[data-fog] button")?.dataset ?? {};
-    if (move) current()?.move(Number(move));
-    if (giveUp !== undefined) current()?.end("You gave up.");
+    const { move, giveUp } = target.dataset;
+    if (move) go(Number(move));
+    if (giveUp !== undefined) go();
   });
   root.addEventListener("pointerdown", (event) => {
     const picture = event.target.closest(".foggy");
@@ -41,53 +88,7 @@ export function attach({ root }) {
     ];
     pressed = null;
     const [right, down] = offsets.find((offset) => Math.hypot(...offset) >= SWIPE_PX) ?? [0, 0];
-    if (Math.abs(right) > Math.abs(down)) current()?.move(right > 0 ? 1 : 3);
-    else if (down) current()?.move(down > 0 ? 2 : 0);
+    if (Math.abs(right) > Math.abs(down)) go(right > 0 ? 1 : 3);
+    else if (down) go(down > 0 ? 2 : 0);
   });
-}
-
-class FogRun {
-  constructor(box) {
-    this.box = box;
-    this.course = JSON.parse(box.dataset.fog);
-    this.route = [this.course.start];
-  }
-
-  move(move) {
-    const { tiles, goal, budget, arrivals } = this.course;
-    const from = tiles[this.route.at(-1)];
-    const place = from.to[move];
-    if (!place) return this.say(`That is a wall. ${from.says}`);
-    const steps = this.route.push(place) - 1;
-    this.draw(place, budget - steps);
-    if (place === goal) this.end(arrivals[steps]);
-    else if (steps === budget) this.end(`You used up your ${budget} steps.`);
-    else this.say(tiles[place].says);
-  }
-
-  draw(place, stepsLeft) {
-    const find = (selector) => this.box.querySelector(selector);
-    const { to, angle } = this.course.tiles[place];
-    const [x, y] = place.split(",");
-    find(".board").style.setProperty("--x", `${x}px`);
-    find(".board").style.setProperty("--y", `${y}px`);
-    find("polyline").setAttribute("points", this.route.join(" "));
-    find(".needle").setAttribute("transform", `rotate(${angle})`);
-    find(".stat b").textContent = stepsLeft;
-    this.box.querySelectorAll(".mist text").forEach((dots, move) => {
-      const visits = this.route.filter((tile) => tile === to[move]).length;
-      dots.textContent = visits > 3 ? visits : "•".repeat(visits);
-    });
-  }
-
-  end(words) {
-    // The buttons are about to go, and must not take the focus with them.
-    if (this.box.matches(":focus-within")) this.box.querySelector(".foggy").focus({ preventScroll: true });
-    this.box.classList.add("lifted");
-    this.say(`${words} ${this.course.others}`);
-  }
-
-  say(words) {
-    this.box.querySelector(".says").textContent = words;
-  }
 }
