@@ -29,6 +29,11 @@ from sim.world.senses import OPEN_MOVES, walls_around
 STOPS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
 BUDGETS = (1, 1.5, 2, 3, 4, 6, 8, 12)
 
+VARIED = {
+    "both": N_("Its training mazes differ in both their walls and their goals."),
+    "walls": N_("Now its training mazes all have the same goal. Only the walls differ."),
+    "goals": N_("Now its training mazes all have the same walls. Only the goal moves."),
+}
 LEGEND = (
     *parts.ENDS,
     ("generalist", N_("the Generalist’s trail")),
@@ -47,7 +52,14 @@ class DiversityDial(Figure[Settings, Result]):
 
     STEPS = (
         Step("dial", N_("More mazes"), asks="n", holds=("n", "pick")),
-        Step("vary", N_("Walls or goals"), "vary", {"n": 64}, holds=("vary",), control="vary"),
+        Step(
+            "vary",
+            N_("Walls or goals"),
+            "vary",
+            {"vary": "walls", "n": 64},
+            holds=("vary",),
+            control="vary",
+        ),
         Step(
             "pattern",
             N_("Patterned walls"),
@@ -82,38 +94,44 @@ class DiversityDial(Figure[Settings, Result]):
         )
 
     def draw_vary(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        invitation = gettext("Let its training mazes differ in only one of the two.")
-        if settings.n == 1:
-            invitation = gettext("With one maze nothing varies. Turn the dial up to compare.")
+        varied = VARIED[settings.vary] if settings.n > 1 else N_("With one maze nothing varies.")
         return replace(
-            _tested(settings, result, controls, controls.choice("vary")),
+            _trained_then_tested(settings, result, controls, "vary"),
             question=gettext("Which helps more: new walls or new goals?"),
-            invitation=invitation,
+            invitation=gettext(varied),
         )
 
     def draw_pattern(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        own = controls.answer(gettext("Test it"), "mazes"), parts.answered(controls.choice("mazes"))
-        tested = _tested(settings, result, controls, own)
-        examples = parts.grid(
-            board(maze, label=None, ends=()) for maze in result.first_mazes.first(min(4, result.n))
-        )
+        scene = _trained_then_tested(settings, result, controls, "mazes")
         rival = gettext(
             "The Compass follower solves {n}.", n=round(result.controls["compass"] * HELD_OUT)
         )
         return replace(
-            tested,
+            scene,
             question=gettext("Can it beat a compass where the walls follow a pattern?"),
-            picture=(parts.asking(examples), parts.answered(tested.picture)),
             invitation=gettext(
                 "In binary-tree mazes, going up or right always leads to the top right corner."
             ),
-            answer=tested.answer if settings.pick else f"{tested.answer} {rival}",
-            numbers=parts.answered(tested.numbers),
+            answer=scene.answer if settings.pick else f"{scene.answer} {rival}",
         )
 
 
+def _trained_then_tested(
+    settings: Settings, result: Result, controls: Controls, about: str
+) -> Scene:
+    """First some training mazes, large enough to see what the setting `about` does to them."""
+    scene = _tested(settings, result, controls, controls.choice(about))
+    examples = parts.grid(_with_large_goals(result.first_mazes.first(min(4, result.n)), 2))
+    return replace(
+        scene,
+        picture=(parts.asking(examples), parts.answered(scene.picture)),
+        numbers=parts.answered(scene.numbers),
+        controls=(controls.answer(gettext("Test it"), about), parts.answered(scene.controls)),
+    )
+
+
 def _tested(settings: Settings, result: Result, controls: Controls, own: Content) -> Scene:
-    """The wall of held-out mazes, or the replay of one. Each step adds its question and controls."""
+    """The wall of held-out mazes, or the replay of one."""
     familiar = gettext(
         "In {share} of its test steps, it had votes for its situation.",
         share=percent(result.unseen.recognized),
@@ -136,7 +154,7 @@ def _tested(settings: Settings, result: Result, controls: Controls, own: Content
             memory=settings.memory,
         )
         back = controls.button(gettext("Back to all 30"), None, sets={"pick": 0})
-        return replace(replayed, controls=(parts.asking(own), parts.row(back)), more=more)
+        return replace(replayed, controls=(own, parts.row(back)), more=more)
     picture = (
         _training_mazes(result),
         parts.heading(gettext("Tested in 30 others. Tap one to replay it."), "unseen"),
@@ -209,12 +227,16 @@ def _central_junction(maze: Mazes) -> int:
     return int(np.where(is_junction, off_centre, np.inf).argmin())
 
 
+def _with_large_goals(mazes: Mazes, scale: float) -> list[Html]:
+    """So that one can see whether they vary."""
+    return [
+        board(maze, mark("goal", *maze.goal[::-1], scale), label=None, ends=()) for maze in mazes
+    ]
+
+
 def _training_mazes(result: Result) -> Html:
     shown = result.n if result.n <= TRAINING_SHOWN else TRAINING_SHOWN - 1
-    cells = [  # with large goals, so that one can see whether they vary
-        board(maze, mark("goal", maze.goal[1], maze.goal[0], 4), label=None, ends=())
-        for maze in result.first_mazes.first(shown)
-    ]
+    cells = _with_large_goals(result.first_mazes.first(shown), 4)
     if result.n > shown:
         cells.append(el("b", f"+{number(result.n - shown)}"))
     mazes = el("div", cells, role="img", aria_label=ngettext("{n} maze", "{n} mazes", result.n))

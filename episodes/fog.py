@@ -136,7 +136,7 @@ def _picture(maze: Maze, rivals: Mapping[str, Rollouts], angle: int) -> Html:
         el("rect", x=-0.5, y=-0.5, width=side, height=side, fill=colour("floor")),
         tile_layer(tile_path(maze.walls), "wall", stroke_width=1.01),
         el("g", ends, trails, own_trail, class_="hidden-in-fog"),
-        el("g", el("g", character("reader"), transform="scale(.6)"), class_="piece"),
+        el("g", character("reader", scale=0.6), class_="piece"),
         class_="world",
     )
     needle = el(

@@ -154,7 +154,8 @@ class GapChart(Figure[Settings, Result]):
                 "Researchers trained deep neural networks in a video game, CoinRun."
             ),
             answer=gettext(
-                "Yes. With {few} levels the gap is {wide} points, and it takes {many} to bring it down to {narrow}.",
+                "Yes. With {few} levels the gap is {wide} points, "
+                "and it takes {many} to bring it down to {narrow}.",
                 few=few,
                 wide=gaps[few],
                 many=many,
@@ -232,7 +233,8 @@ def _verdict(settings: Settings, result: Result) -> str:
     _, unseen, _, compass = _scores(settings, result.points[-1])
     lead = gain(unseen.runs, compass.runs, HELD_OUT)
     words = N_(
-        "With {n} mazes its {unseen} unseen is not clearly different from the Compass follower’s {compass}."
+        "With {n} mazes its {unseen} unseen is not clearly different "
+        "from the Compass follower’s {compass}."
     )
     if lead.low > 0:
         words = N_("With {n} mazes its {unseen} unseen beats the Compass follower’s {compass}.")

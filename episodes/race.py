@@ -73,7 +73,7 @@ class Race(Figure[Settings, Result]):
         ),
         Step(
             "you",
-            N_("Race them yourself"),
+            N_("Your turn"),
             sets={"you": True, "draw": UNWATCHED, "maze": ""},
             holds=("you",),
             needs=("you",),
@@ -186,7 +186,7 @@ def _attempts(settings: Settings, result: Result) -> dict[str, Rollouts]:
 
 
 def _running(attempts: dict[str, Rollouts]) -> Content:
-    lanes = zip(attempts.items(), (-0.17, 0.17, 0), strict=False)
+    lanes = zip(attempts.items(), (-0.23, 0.23, 0.01), strict=False)
     return [pictures.runner(attempt, 0, who, shift=shift) for (who, attempt), shift in lanes]
 
 
@@ -248,7 +248,7 @@ def _one_race(
 
 def _hundred(settings: Settings, races: Races) -> Scene:
     pair, outcomes = settings.pair, race.outcomes(races, settings.pair)
-    first, second, ties, neither = race.scoreboard(races, pair)
+    first, second, *_ = race.scoreboard(races, pair)
     names = {"one": gettext(NAMES[pair[0]]), "other": gettext(NAMES[pair[1]])}
     answer = gettext(
         "Wins in races {first} to {last}: {one} {wins}, {other} {losses}.",
@@ -341,7 +341,10 @@ def _verdict(settings: Settings, result: Result) -> str:
     elif outcome < 2:
         winner = gettext(NAMES[pair[outcome]])
         words = ngettext(
-            "{agent} wins, in {n} step.", "{agent} wins, in {n} steps.", int(best), agent=winner
+            "Winner: {agent}, in {n} step.",
+            "Winner: {agent}, in {n} steps.",
+            int(best),
+            agent=winner,
         )
     else:
         words = ngettext("They tie, at {n} step.", "They tie, at {n} steps.", int(best))

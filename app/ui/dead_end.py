@@ -36,7 +36,8 @@ def scene(examples: Sequence[Example]) -> Scene:
         picture=parts.mazes(*drawings),
         invitation=sees,
         answer=gettext(
-            "Of {n} held-out mazes, the Compass follower meets a dead end in {rival}, and Wide view in {agent}.",
+            "Of {n} held-out mazes, the Compass follower meets a dead end in {rival}, "
+            "and Wide view in {agent}.",
             n=HELD_OUT * len(examples),
             rival=sum(each.rival_dead_ends for each in examples),
             agent=sum(each.agent_dead_ends for each in examples),

@@ -47,7 +47,7 @@ def grid(cells: Iterable[Content], aspect: float = 1, lines: int = 0, **attribut
     style = f"--aspect:{aspect:.3g};--lines:{lines}"
     for room, shape in _ROOMS.items():
         across = _columns(len(cells), shape / aspect)
-        style += f";--{room}:{across};--{room}-rows:{math.ceil(len(cells) / across)}"
+        style += f";--{room}-columns:{across};--{room}-rows:{math.ceil(len(cells) / across)}"
     kind = "grid gallery" if len(cells) > 4 else "grid"
     return el("div", el("div", cells, class_=kind, style=style, **attributes), class_="fit result")
 

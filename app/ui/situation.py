@@ -43,7 +43,7 @@ def sensed(maze: Mazes, tiles: Sequence[int], by_position: bool) -> Content:
         data_frames=_frames(transform=turns),
     )
     around = el("path", d=walls[-1], fill=colour("wall"), data_frames=_frames(d=walls))
-    return floor, around, needle, el("g", character("generalist"), transform="scale(.65)")
+    return floor, around, needle, character("generalist", scale=0.65)
 
 
 def ballot(votes: Sequence[Sequence[int]], chosen: Sequence[int]) -> Content:
@@ -78,7 +78,7 @@ def arrows(votes: Sequence[int]) -> Content:
         )
         size = 0.62 if max(votes) < 100 else 0.45
         shapes += [arrow, _text([str(count)], right * (tip + 0.5), down * (tip + 0.38), size)]
-    return shapes, el("g", character("generalist"), transform="scale(.55)")
+    return shapes, character("generalist", scale=0.55)
 
 
 def _walls(around: int) -> str:

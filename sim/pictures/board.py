@@ -82,7 +82,7 @@ def runner(episodes: Rollouts, episode: int, who: str, begin: int = 0, shift: fl
         "polyline", points=points, fill="none", stroke=colour(who), stroke_width=0.22, opacity=0.7
     )
     mood = "cheer" if ending == Ending.SOLVED else "wince"
-    body = el("g", character(who, mood), transform=f"translate({x} {y})")
+    body = el("g", character(who, mood, 0.82 if shift else 1), transform=f"translate({x} {y})")
     moving = el("g", line, body, data_route=points, data_begin=begin, data_ends=mood)
     return (
         el("g", moving, stop, transform=f"translate({shift:g} {shift:g})")

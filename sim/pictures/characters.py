@@ -7,7 +7,7 @@ from sim.pictures.markup import Html, el
 from sim.pictures.palette import COLOURS, colour
 
 # How much larger than its mark, and then how far down and how large its face is.
-_BUILD = {"third": (2.1, 0.2, 0.8), "compass": (2.1, 0, 0.8), "reader": (1.9, 0, 0.7)}
+_BUILD = {"third": (2.1, 0.2, 0.8), "compass": (2.1, 0, 0.8), "reader": (1.9, 0, 0.85)}
 _USUAL = (1.9, 0, 1.0)
 _EYES = "M-.19-.08h0M.19-.08h0"
 
@@ -34,7 +34,7 @@ _FACES = {
 
 
 @cache
-def character(who: str, mood: str = "look") -> Html:
+def character(who: str, mood: str = "look", scale: float = 1) -> Html:
     """About one tile across. It has every face, so that the page can change the one on show."""
     size, lower, face_size = _BUILD.get(who, _USUAL)
     faces = (
@@ -43,8 +43,8 @@ def character(who: str, mood: str = "look") -> Html:
     )
     return el(
         "g",
-        el("g", MARKS[who], transform=f"scale({size})"),
-        el("g", faces, transform=f"translate(0 {lower})scale({face_size})"),
+        el("g", MARKS[who], transform=f"scale({size * scale:.3g})"),
+        el("g", faces, transform=f"translate(0 {lower * scale:.2g})scale({face_size * scale:.2g})"),
         class_="character",
         stroke_linecap="round",
         stroke_linejoin="round",

@@ -38,7 +38,7 @@ MARKS = {
     "third": _solid("M0-.38.38.3h-.76z", "third"),
     "wide": _solid("M-.19-.33h.38L.38 0 .19.33h-.38L-.38 0z", "wide"),
     "compass": _solid("M0-.4.34 0 0 .4-.34 0z", "compass"),
-    "reader": _solid("M-.13-.38h.26v.25h.25v.26H.13v.25h-.26V.13h-.25v-.26h.25z", "reader"),
+    "reader": _solid("M-.2-.38h.4v.18h.18v.4H.2v.18h-.4V.2h-.18v-.4h.18z", "reader"),
     "arrow": _line("M-.1-.2.12 0-.1.2", "arrow", 0.09),
     "solved": _badge("M-.19.02-.05.16.2-.14", "generalist", "card"),
     "failed": _badge(_CROSS, "card", "ink"),

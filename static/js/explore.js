@@ -36,6 +36,11 @@ export function offerExploring(figure) {
     if (model && wanted !== told) model.explored = JSON.parse((told = wanted));
   }
 
+  // Bokeh shows values under a pointer that hovers, which a finger can't do.
+  place.addEventListener("click", (event) => {
+    const { clientX, clientY } = event;
+    event.composedPath()[0].dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, isPrimary: true, pointerType: "mouse" }));
+  });
   opener.addEventListener("click", () => {
     closeDrawers(root);
     figure.act(explore, true);
