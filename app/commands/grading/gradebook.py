@@ -13,6 +13,10 @@ from sim.errors import MazegapError, quoted
 _NUMBER = re.compile(r"\d[\d.,]*")
 _PARTICIPANT = re.compile(r"[^\d\s,;][^\d,;]*?(\d+)")  # "Participant 12", in the site's language
 _ASSIGNMENT = re.compile(r"(?s)(.*) \((\d+)\)")
+_NEEDS = {
+    "Canvas": "a heading such as 'Mazes (12)', and a number in the row 'Points Possible'",
+    "Moodle": "numbers or blanks under Grade, and the same maximum beside each",
+}
 _TITLE_ROWS = 10  # that a spreadsheet's user may have put above the headings
 
 
@@ -75,7 +79,7 @@ class Gradebook:
         return bool(re.search(r"\blate\b", self.students[number][self._titles.index("Status")]))
 
     def column(self, asked: str | None) -> Column:
-        columns = self._assignments() if self.platform == "Canvas" else self._grades(asked)
+        columns = self._assignments() if self.platform == "Canvas" else self._grades()
         found = columns
         if asked is not None:
             found = [one for one in columns if asked.strip().casefold() in _names(one.title)]
@@ -83,8 +87,8 @@ class Gradebook:
             return found[0]
         if not columns:
             raise MazegapError(
-                f"{self._name} has no column for marks with its most points; export it again, from "
-                "an assignment that is marked in points and is published."
+                f"{self._name} has no column for marks. That needs {_NEEDS[self.platform]}; "
+                "export it again, from an assignment that is marked in points."
             )
         problem = "several columns for marks" if found else f"no column {quoted(asked)} for marks"
         titles = ", ".join(quoted(one.title, 80) for one in found or columns)
@@ -154,7 +158,7 @@ class Gradebook:
             if _ASSIGNMENT.fullmatch(title) and (most := _number(cell))
         ]
 
-    def _grades(self, asked: str | None) -> list[Column]:
+    def _grades(self) -> list[Column]:
         """In any language, the grade stands just before the maximum, which is the same for all."""
         cells = [
             {row[at].strip() for row in self.students.values()} for at in range(len(self._titles))
@@ -165,8 +169,7 @@ class Gradebook:
             if len(found := {_number(cell) for cell in maxima}) == 1 and (most := found.pop())
             if all(_NUMBER.fullmatch(cell) for cell in grades - {""})
         ]
-        english = [one for one in columns if one.title == "Grade"]
-        return english if english and not asked else columns
+        return [one for one in columns if one.title == "Grade" or "Grade" not in self._titles]
 
 
 def _platform(titles: Sequence[str], following: Sequence[Sequence[str]]) -> str | None:

@@ -164,7 +164,7 @@ def test_one_column_is_filled_in_and_all_else_is_kept(tmp_path, separator, rows,
     [
         (CANVAS, None, r"several columns .* 'Essay \(4\)', 'Mazes \(5\)'\.$"),
         (CANVAS, "Current Score", "no column 'Current Score'"),
-        (CANVAS[:2] + CANVAS[3:], "5", "no column for marks with its most points"),
+        (CANVAS[:2] + CANVAS[3:], "5", "no column for marks.* 'Points Possible'"),
         (CANVAS + CANVAS[-1:], "5", "two rows for the student with ID 14"),
         ([*CANVAS, ["Long", "1.23E+15"]], "5", r"'1.23E\+15' is no student's ID"),
         ([*CANVAS, ["Doe", "Al", *CANVAS[3][1:]]], "5", "more cells than headings"),
