@@ -12,7 +12,7 @@ from typing import Any
 _CELL = re.compile(r"\s*%%(\w+)(.*)\n?")
 _LINE = re.compile(
     r"(?P<before>\s*(?:[\w, ]+=\s*(?=[%!]))?)"
-    r"(?P<command>[%!?].*|[\w.]+\?+\s*$|(?:pip3?|conda|cd|ls|cat|mkdir|run) .*)"
+    r"(?P<command>[%!?].*|[\w.]+\?+\s*$|(?:pip3?|conda|cd|ls|cat|mkdir|run) (?!=).*)"
 )
 _TIMED = re.compile(r"^%time\s+")
 _PROMPT = re.compile(r"^(?:>>>|\.\.\.|In \[\d+\]:| +\.{3,}:)(?: |$)", re.MULTILINE)

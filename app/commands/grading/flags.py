@@ -28,7 +28,7 @@ def in_code(code: Sequence[ast.stmt]) -> list[str]:
         flags.append(f"unchanged starter ({starter.name})")
     # A line that only shows some mazes, as a notebook's may, gives the agent nothing.
     shown = re.compile(r"((print|display)\()?[\w.]*generate_mazes\(")
-    text = "\n".join(line for line in map(ast.unparse, code) if not shown.match(line))
+    text = "\n".join(line for line in map(reading.as_text, code) if not shown.match(line))
     if peek := _PEEKS.search(text):
         flags.append(f"solver ({peek[0]})")
     if _MAKES_MAZES.search(text):

@@ -60,7 +60,7 @@ def of_student(graded: Graded, replay: str, task: Task, baselines: Baselines) ->
         content.append(el("p", _method(task)))
     if outcome.points and replay:
         image = as_image(replay, "Your agent's attempts in the test mazes")
-        content += [el("h2", "Replay"), _scrolling(image, "Replay")]
+        content += [el("h2", "Replay"), image]
     return _page(f"Feedback for {one.student}", content, kind="feedback")
 
 
@@ -109,9 +109,7 @@ def _overview(graded: Sequence[Graded], task: Task) -> Html:
 def _result(one: Submission, outcome: Outcome, baselines: Baselines) -> list[Html]:
     content = []
     if outcome.agent:
-        content.append(
-            el("p", "Scored: ", el("code", outcome.agent), " in ", el("code", one.label))
-        )
+        content.append(el("p", "Agent: ", el("code", outcome.agent), " in ", el("code", one.label)))
     if outcome.message:
         content.append(el("p", outcome.message, class_="failure"))
     content += [el("p", note, class_="note") for note in outcome.notes]

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ from sim.homework import magics, notebook
 from sim.homework.loading import SUFFIXES
 from sim.homework.workspace import text_of
 
+_LARGEST = 2e6  # bytes; a larger file is a table of numbers, and its tree would fill the memory
 _DEFINITIONS = (ast.ClassDef, ast.FunctionDef)
 
 
@@ -24,11 +26,17 @@ def statements(file: Path) -> list[ast.stmt]:
     unreadable = suppress(SyntaxError, OSError, ValueError, RecursionError, MemoryError)
     with warnings.catch_warnings(action="ignore"), unreadable:
         if file.suffix.lower() != ".ipynb":
-            return ast.parse(file.read_bytes()).body
+            return ast.parse(file.read_bytes()).body if file.stat().st_size < _LARGEST else []
         for source in notebook.sources(file).values():
             with unreadable:
                 found += magics.parsed(re.sub(r"^\s*%%writefile.*", "", source), "").body
     return found
+
+
+def as_text(statement: ast.stmt) -> str:
+    with suppress(RecursionError, ValueError):  # a sum of thousands of terms, or a vast number
+        return ast.unparse(statement)
+    return ""
 
 
 def imports(code: Sequence[ast.stmt]) -> Iterator[str]:
@@ -129,7 +137,7 @@ def starters() -> dict[int, Path]:
 
 
 def _shapes_agent(statement: ast.stmt) -> bool:
-    text = ast.unparse(statement) if isinstance(statement, ast.Assign | ast.Expr) else ""
+    text = as_text(statement) if isinstance(statement, ast.Assign | ast.Expr) else ""
     if isinstance(statement, ast.Assign):
         return not re.search(r"evaluate\(|report_card\(|://|^\w+ = [A-Z]\w*$", text)
     return isinstance(statement, _DEFINITIONS) or text.startswith("setattr(")
@@ -151,4 +159,4 @@ def _module_name(file: Path) -> str:
 
 @cache
 def _is_installed(name: str) -> bool:
-    return find_spec(name) is not None
+    return name in sys.modules or find_spec(name) is not None

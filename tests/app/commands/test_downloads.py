@@ -194,6 +194,7 @@ def disguised(source):
         (example("q_learning.py") + "r = sim.evaluate(A)", ["unchanged starter (q_learning.py)"]),
         (example("q_learning.py").replace("0.9", "0.5"), []),
         (AGENT + "mazegap.generate_mazes(4)", []),
+        pytest.param(AGENT + "X = 1" + " + 1" * 900, [], id="too deep to print"),
         (AGENT.replace("...", "sim.generate_mazes(9, split='test')"), ["makes its own mazes"]),
         (AGENT.replace("...", "env._goals"), ["solver (env._goals)"]),
     ],
