@@ -50,7 +50,7 @@ def _dial(n: int) -> Blank:
 
 def _race(who: str) -> Blank:
     asks = f"races of the first {race.BATCH} that the {who.title()} wins"
-    return Blank(asks, f"{who}_wins", race.BATCH, {"batch": 1})
+    return Blank(asks, f"{who}_wins", race.BATCH, {"batch": 1, "maze": ""})
 
 
 _SWAPPED = f"new mazes of the first {maze_swap.BATCH} that it solves"
@@ -60,13 +60,14 @@ QUESTIONS = {
         {
             "a": Blank("steps that the Specialist takes in Maze A", "steps"),
             "b": Blank("its training score, in percent", "seen", 100),
-        }
+        },
+        needs=("train", "run"),
     ),
     "maze-swap": Question(
-        {"a": Blank(_SWAPPED, "solved", maze_swap.BATCH, {"batch": 1})},
+        {"a": Blank(_SWAPPED, "solved", maze_swap.BATCH, {"batch": 1, "maze": ""})},
         "It stored a move for each position and never senses walls. Its training score was "
         "measured in the maze it had memorized.",
-        needs=("batch",),
+        needs=("start", "batch", "next"),
     ),
     "diversity-dial": Question(
         {"a": _dial(1), "b": _dial(4), "c": _dial(16), "d": _dial(64)}
@@ -84,13 +85,15 @@ QUESTIONS = {
         },
         "Choose by the unseen score. The seen score rewards memorizing, which is easiest with "
         "few mazes.",
+        needs=("answer",),
     ),
     "race": Question(
         {"a": _race("generalist"), "b": _race("specialist")},
         "Results vary with the mazes drawn, so one run can mislead. Repeat over seeds, and "
         "report a mean with an interval.",
-        needs=("batch",),
+        needs=("start", "batch", "next"),
     ),
+    "any": Question(look_for="A guess, the result in numbers, and a reason for any difference."),
     "shortcut": Question(
         look_for="With one maze it leans on the timer, which tells it how far along its one route "
         "it is. The training score can't show that; covering or changing one sense at a time does."

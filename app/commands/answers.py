@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
     asked = list(enumerate(questions(args.catalogue, lesson.figures), 1))
     blanks = {
         f"q{number}{letter}": (placed, blank)
-        for number, (placed, question) in asked
+        for number, (placed, _, question) in asked
         for letter, blank in question.blanks.items()
     }
 
@@ -61,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
     print(table, end="\n\n")
     for name, (_, blank) in blanks.items():
         print(f"{name:5}{blank.asks}")
-    if written := {f"q{number}": each.look_for for number, (_, each) in asked if each.look_for}:
+    if written := {f"q{number}": each.look_for for number, (*_, each) in asked if each.look_for}:
         print("\nIn the written answers, look for:")
     for name, answer in written.items():
         print(textwrap.fill(f"{name:5}{answer}", 80, subsequent_indent=" " * 5))

@@ -11,11 +11,23 @@ from app.host.lesson import Placed
 from sim.pictures.markup import Html
 
 
-def questions(catalogue: Catalogue, figures: Sequence[Placed]) -> list[tuple[Placed, Any]]:
-    """A question is left out where the lesson hides a control that it needs."""
+def questions(catalogue: Catalogue, figures: Sequence[Placed]) -> list[tuple[Placed, str, Any]]:
+    """Each figure that has a question, that question's name, and its answers.
+
+    Where the lesson has made a figure's own question unanswerable, it gets the one called `any`.
+    """
     known = import_module(f"{catalogue.package}.worksheet").QUESTIONS
-    asked = [(placed, known[placed.name]) for placed in figures if placed.name in known]
-    return [(placed, each) for placed, each in asked if not set(each.needs) & set(placed.hide)]
+    asked = []
+    for placed in (each for each in figures if each.name in known):
+        question = known[placed.name]
+        fits = not set(question.needs) & set(placed.hide)
+        if question.blanks and dict(placed.start).keys() - {"seed"}:
+            viewer = catalogue.viewer(placed.name)
+            opened = viewer(**{"stage": 0, **dict(placed.start)})
+            fits &= (opened.step, opened.stage) == (viewer.STEPS[0].name, 0)
+        name = placed.name if fits else "any"
+        asked.append((placed, name, known[name]))
+    return asked
 
 
 def sheet(edition: Edition) -> dict[str, Any]:
@@ -26,7 +38,7 @@ def sheet(edition: Edition) -> dict[str, Any]:
         "title": edition.own.title if edition.own else prose["title"],
         "intro": prose["intro"],
         "questions": [
-            (placed, Html(re.sub(r"\{([a-z])\}", rf"{number}\1", prose[placed.name])))
-            for number, (placed, _) in enumerate(asked, 1)
+            (placed, Html(re.sub(r"\{([a-z])\}", rf"{number}\1", prose[name])))
+            for number, (placed, name, _) in enumerate(asked, 1)
         ],
     }

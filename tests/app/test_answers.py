@@ -12,6 +12,7 @@ from app.commands.answers import MAX_SEEDS, read_seeds
 from app.ui.prose import read_prose
 from episodes import CATALOGUE
 from episodes.worksheet import QUESTIONS
+from sim.formats.code import encode
 
 
 @pytest.fixture
@@ -84,16 +85,23 @@ def test_the_key_has_an_answer_for_every_blank_on_the_sheet():
 def test_a_lesson_has_the_key_to_its_own_figures_settings_and_seed(answers, tmp_path):
     lesson = tmp_path / "lesson.md"
     lesson.write_text(
-        "---\nseed: 42\n---\n{{< diversity-dial vary=walls >}}\n::: notes\nAsk Row 3.\n:::\n"
+        "---\nseed: 42\n---\n{{< diversity-dial budget=3 >}}\n::: notes\nAsk Row 3.\n:::\n"
         "{{< diversity-dial hide=n >}}\n{{< doors >}}\n{{< home-field >}}\n"
+        "{{< gap-chart learner=wide >}}\n{{< maze-swap maze="
+        + encode(sim.read_maze("S.G"))
+        + " >}}"
     )
     (row,) = json.loads(answers("--lesson", str(lesson), "--format", "json"))["rows"]
-    assert list(row) == ["seed", "q1a", "q1b", "q1c", "q1d", "q1e", "q3a", "q3b"]
-    dial = sim.experiment("diversity-dial", seed=42, vary="walls", n=64).rows[-1]
+    assert list(row) == ["seed", "q1a", "q1b", "q1c", "q1d", "q1e", "q4a", "q4b", "q6a"]
+    dial = sim.experiment("diversity-dial", seed=42, budget=3, n=64).rows[-1]
     assert (row["seed"], row["q1d"]) == (42, round(dial["unseen"] * 30))
-    assert row["q3a"] == sim.generate_mazes(1, seed=42)[0].shortest
+    assert row["q4a"] == sim.generate_mazes(1, seed=42)[0].shortest
+    assert row["q6a"] == round(
+        100 * sim.experiment("maze-swap", seed=42, batch=1).rows[-1]["solved"]
+    )
     key = answers("--lesson", str(lesson))
-    assert "q2   A policy with no memory" in key and "line 5:\n     Ask Row 3." in key
+    assert all(f"\n{each}" in key for each in ("q2   A guess", "q3   A policy", "q5   A guess"))
+    assert "line 5:\n     Ask Row 3." in key
 
 
 def test_it_does_not_import_panel():
