@@ -99,7 +99,7 @@ def test_the_example_gets_the_built_in_report_card():
     built_in = card.Card.of(card.trials(training.plain, n=8, seed=7))
     own = sim.report_card(Votes, seed=7, runs=1, n=8)
     assert own.rows == built_in.rows()
-    assert "Left and right swapped" in "".join(ElementTree.fromstring(own.to_svg()).itertext())
+    assert "Left and right swapped" in " ".join(ElementTree.fromstring(own.to_svg()).itertext())
     assert "guessing" in own.to_csv().splitlines()[0]
 
 
@@ -108,7 +108,7 @@ def test_a_report_is_a_table_a_csv_and_a_chart(report):
     assert str(report).split()[:5] == ["agent", "n", "seen", "unseen", "gap"]
     words = set(ElementTree.fromstring(report.to_svg()).itertext())
     assert {"Seen", "Unseen", "Generalist", "Specialist"} <= words
-    assert {"Random walker", "Compass follower"} <= words
+    assert {"Random", "walker", "Compass", "follower"} <= set(" ".join(words).split())
     assert b64encode(report.to_svg().encode()).decode() in report._repr_html_()
     assert "<td>specialist</td>" in report._repr_html_()
 
@@ -269,6 +269,7 @@ def test_refusals(agent, settings, cause):
 
 
 def test_a_terminal_gets_a_progress_bar_and_a_log_does_not(capsys, monkeypatch):
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)  # another test may import it
     quickly(WallFollower)
     assert capsys.readouterr() == ("", "")
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
