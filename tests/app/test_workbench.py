@@ -92,6 +92,14 @@ def test_binary_tree_mazes_give_what_their_command_gives(tmp_path):
     assert printed == tree["csv"] != loopy["csv"]
 
 
+@pytest.mark.parametrize("name", ["random.py", "numpy.py", "mazegap.py", "sim.py"])
+def test_the_class_called_agent_is_run_whatever_the_file_is_called(name):
+    source = "import mazegap, numpy, random\nrandom.random()\n" + AGENT.replace("Mine", "Agent")
+    messages = ask(source + "class Other(Agent): ...\nmazegap.evaluate(Agent)", name=name)
+    assert "Agent solves" in messages[-1]["words"]
+    assert any("skipped" in note for note in of_type(messages, "notes")[0]["notes"])
+
+
 def test_a_slip_does_not_outlive_its_run():
     assert ask("import numpy as np\nnp.random.seed = 1\n" + AGENT)[-1]["type"] == "done"
     assert ask("import numpy as np\nnp.random.seed(1)\n" + AGENT)[-1]["type"] == "done"

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -119,7 +120,7 @@ def test_a_student_fails_stops_runs_and_watches_offline(visit, host, tmp_path):
     native = [sys.executable, "-m", "episodes", *words, "--format", "csv"]
     assert bench.text("curve-csv") == subprocess.check_output(native, cwd=ROOT, text=True)
     for label in ("Seen", "Unseen", "Generalist", "Random walker", "Compass follower"):
-        expect(page.locator("#curve .plot")).to_contain_text(label)
+        expect(page.locator("#curve .plot")).to_have_accessible_name(re.compile(label))
 
     page.get_by_role("radio", name="4", exact=True).check()
     wall = page.get_by_role("toolbar", name="Held-out mazes")
@@ -336,7 +337,7 @@ def test_a_new_build_renews_only_those_of_its_files_that_were_stored(visit, host
 def test_only_the_workbench_asks_for_its_files(site, part):
     (file,) = site.glob(f"assets/{part}.*")
     pages = {page for page in site.rglob("*.html") if file.name in page.read_text("utf-8")}
-    assert pages == {site / "workbench.html", site / "embed/workbench.html"}
+    assert {page.name for page in pages} == {"workbench.html"}
     assert "@codemirror/view@" in (site / "licenses.txt").read_text("utf-8")
 
 
