@@ -25,7 +25,7 @@ def tools(id: str, title: str, how: str, drawn: Mapping[str, str], teach: str | 
     )
     return el(
         "div",
-        drawer("more", gettext("More"), region("more"), el("p", always, class_="row")),
+        drawer("more", gettext("More"), el("p", always, class_="row"), region("more")),
         drawer("how", gettext("How this works"), explained, control="how"),
         drawer("share", gettext("Share"), _sharing(title, drawn, teach), control="share"),
         button(

@@ -134,6 +134,7 @@ class LinePlot:
         )
         paint = {"x": "x", "y": "y", "line_color": colour, "line_alpha": strength}
         dot = models.Scatter(marker=marker, size=8, fill_color=colour if runs else None, **paint)
+        dot.hit_dilation = 4  # as broad as a finger
         if not line.dots:  # unseen, but there to hover over
             dot.update(fill_alpha=0, line_alpha=0)
         layers: list[tuple[models.ColumnDataSource, models.Glyph]] = []
@@ -259,7 +260,7 @@ def _finish(
     }
     for axis in plot.axis:
         axis.update(**style)
-    hover = models.HoverTool(renderers=list(hovered), tooltips="@what: <b>@text</b>", limit=6)
+    hover = models.HoverTool(renderers=list(hovered), tooltips="@what<br><b>@text</b>", limit=6)
     zooms = models.ZoomInTool(), models.ZoomOutTool(), models.BoxZoomTool(), models.PanTool()
     plot.add_tools(hover, *zooms, models.ResetTool())
     # No drag tool is on until the reader picks one, so that a finger still scrolls the page.

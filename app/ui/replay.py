@@ -91,7 +91,7 @@ def scene(episodes: Rollouts, caption: str, by_position: bool, memory: bool) -> 
     close_up = situation.picture(
         situation.sensed(episodes.mazes, tiles, by_position),
         situation.ballot([each.votes for each in shown], [each.move for each in shown]),
-        half_width=3.6,
+        half_width=2.9,
         half_height=2.5,
     )
     senses = el(
