@@ -270,7 +270,7 @@ def _coinrun_chart() -> Drawing:
         [score / 100 for score in scores] for scores in zip(*COINRUN.values(), strict=True)
     )
     return LineChart(
-        gettext("Share of CoinRun’s levels solved"),
+        gettext("Share of CoinRun’s levels solved (transcribed)"),
         gettext("Training levels"),
         list(COINRUN),
         [

@@ -1,5 +1,6 @@
 """docs/adding-a-figure.md is enough by itself."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -30,12 +31,21 @@ def test_the_guide_makes_a_working_figure(tmp_path):
     for folder in ("sim", "app", "episodes", "static"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     guide = (ROOT / "docs/adding-a-figure.md").read_text("utf-8")
-    for path, content in re.findall(r"```\w+\n# (\S+)\n(.*?)```", guide, re.DOTALL):
+    for path, content in re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", guide, re.DOTALL):
         (tmp_path / path).write_text(content, "utf-8")
     listing = tmp_path / "sim/experiments/__init__.py"
     listing.write_text(listing.read_text().replace('"remedies"', '"remedies", "patience"'))
     page = subprocess.check_output([sys.executable, "-Xutf8", "-c", CHECK], cwd=tmp_path).decode()
-    assert all(words in page for words in ("Would more time", "At best it solves", "Explore"))
+    assert all(
+        words in page for words in (">Patience</h1>", "Would more time", "At best it solves")
+    )
+    for name in ("tests", "docs"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    files = [f"tests/episodes/test_{name}.py" for name in ("steps", "viewers")]
+    alone = {name: value for name, value in os.environ.items() if name != "MAZEGAP_SITE"}
+    command = [sys.executable, "-m", "pytest", "-q", *files, "-k", "patience"]
+    subprocess.run(command, cwd=tmp_path, env=alone, check=True)
 
 
 def test_prose_that_lacks_a_part_says_which(tmp_path):

@@ -1,6 +1,5 @@
 """Each sentence of a replay, against a second, naive account of the same step."""
 
-import re
 from collections import Counter, defaultdict
 from itertools import pairwise, product
 
@@ -45,41 +44,21 @@ def claims(votes, is_open, visits, memory, went):
 
     least = [way for way in is_open if visits[way] == min(visits[other] for other in is_open)]
     overruled = memory and went not in top(is_open)
-    return {
-        "It has no votes here": lambda: not any(votes.values()),
-        "The votes favour (.+), but a wall is in the way": lambda named: (
-            named == top(WAYS) and not set(named) & set(is_open)
+    allowed, has_votes = least if memory else is_open, any(votes.values())
+    is_tied = went in top(is_open) and len(top(is_open)) > 1
+    return {f"It goes {way}": way == went for way in WAYS} | {
+        "That is the only open way": is_open == [went],
+        "That way has the most votes": top(WAYS) == [went],
+        "Of the ways with no wall, that has the most votes": top(is_open) == [went] != top(WAYS),
+        "The votes favour a way where it has been more often, so memory overrules them": (
+            overruled and all(visits[way] > visits[went] for way in top(is_open))
         ),
-        "The votes favour (.+), where it has been before": lambda named: (
-            overruled
-            and set(named) <= set(top(WAYS))
-            and all(visits[w] > visits[went] for w in named)
-        ),
-        "Walls aside, the votes favour (.+), where it has been before": lambda named: (
-            overruled and named == top(is_open) and not set(top(WAYS)) & set(is_open)
-        ),
-        "The only open way is (.+)": lambda named: named == is_open == [went],
-        "The most votes are for (.+), so it goes (.+)": lambda named, goes: (
-            named == goes == top(WAYS) == [went]
-        ),
-        r"Of the open ways, (\w+) has the most votes": lambda named: (
-            named == top(is_open) == [went]
-        ),
-        "The memory rule sends it (.+), the way it has visited least": lambda named: (
-            memory and named == least == [went]
-        ),
-        r"Of the least-visited ways, (\w+) has the most votes": lambda named: (
-            memory and named == top(least) == [went]
-        ),
-        "Of the open ways, (.+) tie, so a coin picks (.+)": lambda tied, goes: (
-            tied == top(is_open)
-            and len(tied) > 1
-            and goes == [went]
-            and (not memory or least == is_open)
-        ),
-        "Of the least-visited ways, (.+) tie, so a coin picks (.+)": lambda tied, goes: (
-            memory and tied == top(least) and len(tied) > 1 and goes == [went]
-        ),
+        "The votes tie, and it has been that way least": is_tied
+        and memory
+        and top(least) == [went],
+        "It has no votes here, and it has been that way least": not has_votes and least == [went],
+        "The votes tie, so a coin decides": is_tied and went in top(allowed) != [went],
+        "It has no votes here, so a coin decides": not has_votes and went in allowed != [went],
     }
 
 
@@ -103,16 +82,14 @@ def test_every_explanation_is_true_and_every_kind_occurs():
                 assert decision.votes == [votes[way] for way in WAYS]
                 assert decision.overruled == any(votes[way] > votes[went] for way in is_open)
                 for sentence in decision.explain().removesuffix(".").split(". "):
-                    (found,) = filter(None, (re.fullmatch(claim, sentence) for claim in known))
-                    named = (re.split(", | and ", group) for group in found.groups())
-                    assert known[found.re.pattern](*named), (settings, index, sentence)
-                    said[found.re.pattern] += 1
+                    assert known[sentence], (settings, index, sentence)
+                    said[sentence] += 1
     assert said.keys() == known.keys()
 
 
 @pytest.mark.parametrize("memory", [True, False])
-def test_a_favourite_that_is_a_wall_is_named(memory):
+def test_a_move_is_not_called_the_favourite_when_that_is_a_wall(memory):
     unseen = measure(Settings(senses="position", memory=memory)).unseen
     second = list(decisions(unseen.take(slice(1)), memory))[1]
-    assert "but a wall is in the way" in second.explain()
-    assert "most votes" not in second.explain()
+    assert max(second.votes) > max(second.votes[way] for way in second.ways)
+    assert "That way has the most votes" not in second.explain()

@@ -16,7 +16,7 @@ def test_no_single_move_computes_anything_again(monkeypatch):
     usual.run()
     empty = runner.Cache(limit=0)
     empty.built = built.measurements
-    for move in usual.moves():
+    for move in usual.controls().moves:
         live = Race(**move)
         job = runner.Job(live.job.experiment, live.job.settings, empty)
         with monkeypatch.context() as patch:

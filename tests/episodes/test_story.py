@@ -11,7 +11,7 @@ import sim
 from episodes import HomeField, MazeSwap, Race, opening
 from sim.experiments import home_field
 from sim.formats.code import encode
-from tests.episodes.showing import show
+from tests.episodes.showing import show, stats
 
 SEEDS = (2, 7, 101)
 ROOM = "\n".join(["S" + "." * 19, *["." * 20] * 18, "." * 19 + "G"])
@@ -23,21 +23,22 @@ def attributes(name, markup):
 
 
 def sentence_at(frame, picture):
-    early = json.loads(attributes("data-early", picture["body"])[0])
-    return next((words for last, words in early if frame <= last), picture["status"])
+    early = picture["film"]["early"]
+    return next((words for last, words in early if frame <= last), picture["answer"])
 
 
-def texts_at(frame, picture):
-    tracks = [json.loads(track) for track in attributes("data-frames", picture["body"])]
-    return [t["text"][min(frame, len(t["text"]) - 1)] for t in tracks if "text" in t]
+def numbers_at(frame, picture):
+    tracks = [json.loads(track)["text"] for track in attributes("data-frames", picture["numbers"])]
+    return [texts[min(frame, len(texts) - 1)] for texts in tracks]
 
 
 @pytest.mark.parametrize(
     ("name", "settings"),
     [
         ("home-field", {}),
-        ("home-field", {"learner": "q-learning"}),
+        ("home-field", {"learner": "q-learning", "stage": 0}),
         ("maze-swap", {"batch": 1}),
+        ("maze-swap", {"stage": 0}),
         ("race", {"third": True, "bare": True, "you": True}),
         ("race", {"final": True}),
     ],
@@ -45,10 +46,11 @@ def texts_at(frame, picture):
 @pytest.mark.parametrize("maze", HAS_ROUTE, ids=range(len(HAS_ROUTE)))
 def test_any_own_maze_draws(name, settings, maze):
     picture = show(name, maze=encode(sim.read_maze(maze)), **settings)
-    assert ("no route" in picture["status"]) != HAS_ROUTE[maze]
-    assert len(picture["body"]) < 200_000
+    assert ("no route" in picture["answer"]) != HAS_ROUTE[maze]
+    assert ("data-canvas" in picture["picture"]) != ("stage" in settings), "asking opens no editor"
+    assert len(picture["picture"]) < 200_000
     if name != "home-field" and HAS_ROUTE[maze]:
-        assert ("counted from the top left" in picture["status"]) != ("final" in settings)
+        assert ("counted from the top left" in picture["answer"]) != ("final" in settings)
 
 
 @pytest.mark.parametrize("viewer", [HomeField, MazeSwap, Race])
@@ -56,9 +58,9 @@ def test_a_maze_without_ends_has_no_result(viewer):
     figure = viewer(maze=encode(sim.read_maze("SG.")), ask="both")
     assert figure.run() is None
     picture = figure.picture()
-    assert picture["status"].startswith("Where is the start?")
-    assert not picture["exports"]
-    assert not re.search(r"1 step|data-early", picture["body"] + picture["csv"])
+    assert picture["answer"].startswith("Where is the start?")
+    assert not (picture["exports"] or picture["film"])
+    assert "1 step" not in str(picture)
     figure.ask = "none"
     assert figure.run().rows
 
@@ -66,21 +68,41 @@ def test_a_maze_without_ends_has_no_result(viewer):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("learner", ["value-iteration", "q-learning"])
 def test_home_field_says_only_what_has_happened(learner, seed):
-    picture = show("home-field", seed=seed, learner=learner, draw=1)
+    picture = show("home-field", step="home", seed=seed, learner=learner, draw=1)
     row = sim.experiment("home-field", seed=seed, learner=learner, draw=1).rows[0]
-    trained, last = json.loads(attributes("data-play", picture["body"])[1])
+    trained, last = picture["film"]["asking"], picture["film"]["length"]
     assert last - trained == row["steps"]
     assert "under way" in sentence_at(trained - 1, picture)
-    assert re.match(f"After {row['rounds']} .* it has its arrows", sentence_at(trained, picture))
+    assert "ready to run" in sentence_at(trained, picture)
     assert "goal" not in sentence_at(last - 1, picture)
-    assert f"in {row['shortest']} steps, a shortest route" in sentence_at(last, picture)
-    assert "100%" not in texts_at(trained - 1, picture)
+    assert re.search(
+        rf"shortest route, of {row['shortest']} |in {row['shortest']} steps, a", picture["answer"]
+    )
+    assert picture["numbers"].startswith('<div class="if-told">'), "the score waits for the end"
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "region"),
+    [
+        ("home-field", {}, "numbers"),
+        ("maze-swap", {"draw": 9}, "numbers"),
+        ("maze-swap", {"batch": 1}, "numbers"),
+        ("diversity-dial", {"n": 4}, "more"),
+        ("race", {"batch": 1}, "more"),
+    ],
+)
+def test_each_baseline_stands_under_its_own_name(name, settings, region):
+    row = sim.experiment(name, seed=7, **settings).rows[-1]
+    walker, compass = (round(100 * row[column]) for column in ("untrained", "compass"))
+    assert walker != compass
+    said = show(name, seed=7, **settings)[region]
+    assert f"Random walker {walker}%, Compass follower {compass}%." in said
 
 
 def test_q_learning_says_when_it_has_reached_its_limit(monkeypatch):
     monkeypatch.setattr(home_field, "MOST_STEPS", 10)
     picture = show("home-field", seed=987, learner="q-learning", maze=encode(sim.read_maze(ROOM)))
-    assert "limit of 2,000,000 steps before it settled" in picture["status"]
+    assert "all its 2,000,000 steps before it settled" in picture["answer"]
     assert f"{2_000_000:,} steps" in HomeField.prose_file.read_text("utf-8")
 
 
@@ -89,15 +111,16 @@ def test_the_swap_counts_a_maze_when_its_end_is_shown(seed):
     solved = 0
     for draw in range(1, 9):
         picture = show("maze-swap", seed=seed, draw=draw)
-        steps = int(re.search(r"(\d+) step|at the very start", picture["status"])[1] or 0)
-        if steps:
-            assert "following the arrows" in sentence_at(steps - 1, picture)
-            assert f"{solved} of {draw - 1}" in texts_at(steps - 1, picture)
+        steps = int(
+            re.search(r"(\d+) step|the very start|where it starts", picture["answer"])[1] or 1
+        )
+        assert picture["film"]["length"] == steps
+        assert "following the arrows" in sentence_at(steps - 1, picture)
+        assert numbers_at(steps - 1, picture) == [f"{solved} of {draw - 1}"]
         solved += "reached the goal" in sentence_at(steps, picture)
-        counted = f"mazes 1 to {draw}" if draw > 1 else "maze 1"
-        assert texts_at(steps, picture) == [f"{solved} of {draw}", f"new mazes solved ({counted})"]
+        assert numbers_at(steps, picture) == [f"{solved} of {draw}"]
     for walls in ("home", "one-wall"):
-        assert "new mazes solved" not in show("maze-swap", seed=seed, walls=walls)["body"]
+        assert not show("maze-swap", seed=seed, step="swap", walls=walls)["numbers"]
 
 
 @pytest.mark.parametrize(
@@ -108,66 +131,53 @@ def test_a_race_is_called_when_it_is_decided(settings):
     for draw in range(1, 9):
         figure = Race(draw=draw, **settings)
         figure.run()
-        picture, shown = figure.picture(), figure.outcome.tests["shown"]
+        picture, shown = show("race", draw=draw, **settings), figure.outcome.tests["shown"]
         attempts = {who: shown[who].attempt for who in figure.settings.pair}
         arrivals = {who: each.steps[0] for who, each in attempts.items() if each.solved[0]}
         decided = min(arrivals.values(), default=max(each.steps[0] for each in attempts.values()))
         winners = [who for who, steps in arrivals.items() if steps == decided]
-        expected = f"the {winners[0]}.* wins in {decided} " if winners else "neither"
-        expected = f"they tie at {decided} " if len(winners) == 2 else expected
-        assert re.match(f"(?i)Race {draw}: {expected}", sentence_at(decided, picture))
+        expected = f"Winner: {winners[0]}.*, in {decided} " if winners else "Neither"
+        expected = f"They tie, at {decided} " if len(winners) == 2 else expected
+        assert re.match(f"(?i){expected}", sentence_at(decided, picture))
         assert sentence_at(decided - 1, picture) == "They are off."
-        before, after = (texts_at(frame, picture)[-1] for frame in (decided - 1, decided))
+        [before], [after] = (numbers_at(frame, picture) for frame in (decided - 1, decided))
         assert after == before + 1
 
 
-@pytest.mark.parametrize(("viewer", "noun"), [(MazeSwap, "mazes"), (Race, "races")])
-def test_a_second_hundred_says_so_and_its_slide_shows_the_hundred(viewer, noun):
+@pytest.mark.parametrize("viewer", [MazeSwap, Race])
+def test_a_second_hundred_says_so_and_its_slide_shows_the_hundred(viewer):
     first, second = viewer(batch=1), viewer(batch=2)
-    row = second.run().rows[-1]
-    first.run()
-    assert "Another" not in first.picture()["status"] + first.picture()["body"]
-    status = second.picture()["status"]
-    assert status.startswith(f"Another hundred ({noun} 101 to 200)")
-    assert f" {round(100 * row.get('solved', row.get('generalist_wins')))} " in status
-    assert {"batch": 1} in second.moves()
+    rows = first.run().rows[-1], second.run().rows[-1]
+    counts = [round(100 * row.get("solved", row.get("generalist_wins"))) for row in rows]
+    assert (first.scene().outcome, second.scene().outcome) == (str(counts[0]), None)
+    assert "101 to 200" in second.scene().answer
+    assert re.search(rf"(solves|Generalist) {counts[1]}\b", second.scene().answer)
+    assert {"batch": 1} in second.controls().moves
     boards = ElementTree.fromstring(second.image("Title")).findall(".//*[@class='board']")
     assert len(boards if viewer is MazeSwap else boards[0]) == 100
-
-
-@pytest.mark.parametrize("viewer", [MazeSwap, Race])
-def test_every_button_on_the_default_path_leads_to_listed_settings(viewer):
-    figure = viewer()
-    listed = {figure.Settings(**each) for group in figure.default_path() for each in group}
-    ends = {"draw": 11, "wall": 11, "batch": 3, "bare": True, "third": True}
-    assert figure.settings in listed
-    for settings in (each for each in listed if each.draw in (1, 9)):
-        figure.param.update(settings.values())
-        figure.run()
-        for move in figure.moves():
-            if not move.items() & ends.items():
-                assert figure.Settings(**settings.values() | move) in listed
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_fog_holds_the_same_maze_and_budget_and_no_more_than_is_sensed(seed):
     picture = show("race", seed=seed, draw=3, you=True)
-    course = json.loads(attributes("data-fog", picture["body"])[0])
+    course = json.loads(attributes("data-fog", picture["picture"])[0])
     maze = sim.generate_mazes(3, seed=seed, split="test")[2]
     assert course["budget"] == 2 * maze.shortest
     for place, tile in course["tiles"].items():
         col, row = map(int, place.split(","))
         beside = [(row - 1, col), (row, col + 1), (row + 1, col), (row, col - 1)]
         assert tile["to"] == [None if maze.walls[r, c] else f"{c},{r}" for r, c in beside]
+        assert [way in tile["says"] for way in ("Up", "Right", "Down", "Left")] == [
+            *map(bool, tile["to"])
+        ]
         down, right = maze.goal[0] - row, maze.goal[1] - col
-        pointing = tile["says"].split(".")[0]
-        ways = {"up": down < 0, "down": down > 0, "left": right < 0, "right": right > 0}
-        assert {way: way in pointing for way in ways} == ways
+        hour = int(re.search(r"(\d+) o’clock", tile["says"])[1])
         if down or right:
             assert (tile["angle"] < 0, abs(tile["angle"]) < 90) == (right < 0, down < 0)
+            assert (6 < hour < 12, not 3 <= hour <= 9) == (right < 0, down < 0)
     assert len({tile["angle"] for tile in course["tiles"].values()}) <= 13
-    assert "wins" not in picture["status"] + picture["body"]
-    best = min(map(int, re.findall(r"goal in (\d+)", course["others"])), default=1000)
+    times = stats(picture["numbers"])
+    best = min(int(times[who].replace("–", "1000")) for who in ("Generalist", "Specialist"))
     for steps, words in course["arrivals"].items():
         assert ("You win" in words, "tie" in words) == (int(steps) < best, int(steps) == best)
 

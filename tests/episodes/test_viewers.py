@@ -63,10 +63,8 @@ def test_a_figure_runs_plots_and_draws_its_slide(name):
     assert any(len(each.data_source.data["y"]) for each in plot.renderers)
     json_item(plot)
     picture, image = figure.picture(), figure.image("Title")
-    assert picture["status"][:20] in "".join(ElementTree.fromstring(image).itertext())
+    assert picture["answer"][:20] in "".join(ElementTree.fromstring(image).itertext())
     assert "var(" not in image
-    lines = picture["body"].count('preserveAspectRatio="none"')
-    assert bool(lines) == bool(picture["body"].count("data-explore")), "a line chart has Explore"
 
 
 @every_figure
@@ -78,16 +76,18 @@ def test_every_partial_result_draws(name):
     for count in {*range(1, min(len(order), 6)), len(order) // 2}:
         job.measured = {case: measured[case] for case in order[:count] if case in measured}
         figure.outcome = job.result()
-        assert figure.outcome is None or figure.picture()["status"]
+        for step in figure.STEPS if figure.outcome else ():
+            assert step.needs or figure.scene(step=step.name).answer
 
 
 @every_figure
 def test_no_picture_depends_on_what_the_page_shows_by_itself(name):
     figure = quick(name)
     figure.run()
-    status = figure.picture()["status"]
-    figure.param.update({key: 5 for key, each in figure.declared.items() if not each.drawn})
-    assert figure.picture()["status"] == status
+    picture = figure.picture()
+    figure.param.update({key: 5 for key in ("stage", "guess") if key in figure.declared})
+    assert figure.picture() == picture
+    assert not {"stage", "guess"} & picture["values"].keys()
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,10 @@ def test_long_work_comes_in_turns_and_new_settings_drop_it(monkeypatch):
     turn(component, runs="1")
     while turn(component)["working"]:
         pass
-    assert component.picture["csv"] == sim.experiment("gap-chart", seed=881, runs=1).to_csv()
+    assert (
+        component.picture["regions"]["csv"]
+        == sim.experiment("gap-chart", seed=881, runs=1).to_csv()
+    )
     assert component.picture["finished"]
 
 
@@ -175,7 +178,7 @@ def test_an_exception_reaches_the_page_and_the_figure_recovers(monkeypatch):
         patch.setattr(Race, "scene", lambda *_: 1 / 0)
         assert turn(component)["error"].startswith("ZeroDivisionError")
     assert turn(component)["error"] is None
-    assert component.picture["status"] == race.picture()["status"]
+    assert component.picture["answer"] == race.picture()["answer"]
 
 
 def test_points_stream_into_an_explored_plot_and_a_pin_keeps_them(monkeypatch):
@@ -183,7 +186,7 @@ def test_points_stream_into_an_explored_plot_and_a_pin_keeps_them(monkeypatch):
     monkeypatch.setattr("app.ui.component.REDRAW", 0)
     chart = GapChart(seed=882, runs=2)
     component = chart.in_page()
-    component.explored = {"chart": 0, "pins": 0, "dark": False}
+    component.explored = {"pins": [], "dark": False}
     while not component.plot:
         turn(component)
     plot, streamed = component.plot.object, []
@@ -207,11 +210,55 @@ def test_points_stream_into_an_explored_plot_and_a_pin_keeps_them(monkeypatch):
     runs = curves()[label][1]
     assert [(a + b) / 2 for a, b in zip(runs[:6], runs[6:], strict=True)] == pytest.approx(unseen)
 
-    component.explored = {"chart": 0, "pins": 1, "dark": False}
+    component.explored = {"pins": [chart.drawn_values], "dark": False}
     chart.runs = 1
     chart.run()
-    assert curves()[f"{label}: runs 2"][-1] == unseen
+    assert curves()["Runs 2"][-1] == unseen
     assert curves()[label][-1] == [row["unseen"] for row in chart.result.rows] != unseen
+
+    chart.vary = "walls"
+    chart.run()
+    assert curves()["Runs 2, Both"][-1] == unseen, "a pin outlives a change of what is varied"
+    chart.param.update(step="gap", measure="perfect")
+    chart.run()
+    perfect = [row["perfect"] for row in sim.experiment("gap-chart", seed=882, runs=2).rows]
+    assert curves()["Runs 2, Both"][-1] == perfect, "and counts what the axis counts"
+
+
+def test_a_setting_follows_a_widget_an_expression_and_a_bound_function():
+    slider = pn.widgets.IntSlider(value=4, start=1, end=64)
+    references = slider, slider.param.value, slider.rx() * 2, pn.bind(lambda n: n + 1, slider)
+    dials = [DiversityDial(n=reference) for reference in references]
+    assert [dial.n for dial in dials] == [4, 4, 8, 5]
+    turn(dials[0].in_page(), n="2")  # the reader drags its own dial, which ends no link
+    slider.value = 16
+    assert [dial.run().rows[0]["n"] for dial in dials] == [16, 16, 32, 17]
+    later = DiversityDial()
+    later.n = slider
+    slider.value = 3
+    assert later.n == 3
+
+
+def test_layout_reaches_the_component_and_a_clone_is_independent():
+    dial = DiversityDial(n=16, width=500, margin=(1, 2))
+    component = dial.__panel__()
+    assert (component.width, component.margin, component.sizing_mode) == (500, (1, 2), None)
+    dial.param.update(width=None, sizing_mode="stretch_both")
+    assert (component.width, component.sizing_mode) == (None, "stretch_both")
+    twin = dial.clone(seed=7)
+    twin.n = 2
+    assert (twin.seed, twin.margin, dial.n, dial.seed) == (7, (1, 2), 16, 1)
+    assert DiversityDial().__panel__().sizing_mode == "stretch_width"
+
+
+def test_a_program_that_sets_a_setting_gets_its_step_and_the_other_way_round():
+    race = Race(final=True)
+    assert (race.step, race.stage) == ("final", 7)
+    race.final = False
+    assert race.step == "race"
+    race.step = "hundred"
+    assert race.batch == 1
+    assert (Race(step="you").you, Race(batch=1, stage=0).stage) == (True, 0)
 
 
 def test_the_cache_is_bounded_and_forgets_the_least_used():

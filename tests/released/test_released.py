@@ -4,7 +4,6 @@ Later versions may add rows, columns and settings. Never record these files agai
 """
 
 import json
-import re
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -12,6 +11,7 @@ import pytest
 
 import sim
 from app import cli
+from app.ui.frame import hideable
 from episodes import CATALOGUE
 from sim import experiments
 
@@ -89,9 +89,7 @@ def test_a_setting_takes_every_value_that_it_took(record):
 
 @recorded("defaults", ["feeed66"])
 def test_a_link_can_hide_every_control_that_it_could(record):
-    figure = CATALOGUE.figure(record["figure"])
-    figure.run()
-    assert set(record["hide"]) <= set(re.findall(r'data-control="([\w-]+)"', str(figure.picture())))
+    assert set(record["hide"]) <= set(hideable(CATALOGUE.viewer(record["figure"])))
 
 
 @pytest.mark.parametrize(
