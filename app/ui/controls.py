@@ -25,7 +25,7 @@ class Controls:
     """Makes the controls of one scene, and notes the `moves` and the `chart` that they offer."""
 
     def __init__(self, settings: BaseSettings) -> None:
-        self._values = settings.values()
+        self._values = settings.values() | {"guess": NO_GUESS}  # the page shows a guess by itself
         self._declared = settings.declared()
         self.moves: list[Mapping[str, Value]] = []
         self.chart: LineChart | None = None

@@ -128,7 +128,8 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
 
         if (table := self.run()) is None:
             raise MazegapError("These settings have no result to plot.")
-        charts = (self.controls(step).chart for step in (self.step, *self.declared["step"].options))
+        steps = filter(self._can_draw, (self.current_step, *self.STEPS))
+        charts = (self.controls(step.name).chart for step in steps)
         blank = figure(tools="", x_axis_type=None, y_axis_type=None)
         with speaking(languages.catalogue(self.language)):
             return plot_of(next(filter(None, charts), None) or rates_as_bars(table), blank)
@@ -261,6 +262,9 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
             legend = [(mark, gettext(meaning)) for mark, meaning in scene.legend if has_maze]
             return slide(title, scene.answer, drawings, legend, self.credit())
 
+    def _can_draw(self, step: Step) -> bool:
+        return all(getattr(self, name) != self.declared[name].default for name in step.needs)
+
     def _table(self) -> Table | None:
         if self.outcome is None or not self.has_result(self.settings):
             return None
@@ -297,9 +301,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
     def _follow_settings(self, *events: Any) -> None:
         if not self._is_steered:
             self._find_step({event.name: event.new for event in events})
-        if any(
-            getattr(self, name) == self.declared[name].default for name in self.current_step.needs
-        ):
+        if not self._can_draw(self.current_step):
             self._steer({"step": self.STEPS[0].name})
         given = {name: getattr(self, name) for name in self.Settings.declared()}
         self.settings: S = self.Settings(**given)

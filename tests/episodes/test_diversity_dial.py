@@ -64,7 +64,7 @@ def test_a_replay_counts_as_it_plays_and_runs_nothing():
     figure.run()
     outcome, figure.pick = figure.outcome, 2
     scene = figure.scene()
-    assert "Held-out maze 2" in scene.picture
+    assert "Held-out maze 2" in str(scene.picture)
     assert figure.outcome is outcome
     reasons = [words for _, words in scene.film.early]
     assert len(reasons) == scene.film.length == outcome.unseen.steps[1]

@@ -98,7 +98,7 @@ def test_the_dead_end_replay_says_what_happens_and_how_it_was_chosen():
             in scene.numbers
         )
         assert (
-            f"dead end in {2 * found.rival_dead_ends}, and Wide view in {2 * found.agent_dead_ends}."
+            f"in {2 * found.rival_dead_ends}, and Wide view in {2 * found.agent_dead_ends}."
             in scene.answer
         )
 

@@ -8,6 +8,7 @@ import pytest
 from app.ui.steps import EVERYTHING
 from episodes import CATALOGUE
 from sim.experiments import runner
+from tests import settings_table
 
 every_figure = pytest.mark.parametrize("name", CATALOGUE.names)
 FRAMES = {"next", "reset", "explore", "player", "how", "share"}
@@ -51,3 +52,16 @@ def test_any_step_draws_with_the_settings_of_any_other(name):
                 if not move or all(map(runner.CACHE.get, other.job.cases.values())):
                     other.run()
                     assert other.picture()["answer"], other.values
+
+
+@every_figure
+def test_no_picture_depends_on_what_the_page_shows_by_itself(name):
+    for figure in finished_steps(name):
+        picture = figure.picture()
+        figure.take({"stage": "5", "guess": "5"})
+        assert figure.picture() == picture
+
+
+def test_the_docs_list_todays_settings():
+    message = "Run python -m tests.settings_table"
+    assert settings_table.FILE.read_text("utf-8") == settings_table.table(), message

@@ -80,16 +80,6 @@ def test_every_partial_result_draws(name):
             assert step.needs or figure.scene(step=step.name).answer
 
 
-@every_figure
-def test_no_picture_depends_on_what_the_page_shows_by_itself(name):
-    figure = quick(name)
-    figure.run()
-    picture = figure.picture()
-    figure.param.update({key: 5 for key in ("stage", "guess") if key in figure.declared})
-    assert figure.picture() == picture
-    assert not {"stage", "guess"} & picture["values"].keys()
-
-
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
