@@ -31,7 +31,7 @@ class Result:
     def rows(self) -> list[Row]:
         return [
             {"game": game, "difficulty": difficulty, "steps": steps}
-            | columns({name: curve[index] for name, curve in curves.items()})
+            | _in_hundredths(columns({name: curve[index] for name, curve in curves.items()}))
             for (game, difficulty), curves in self.games.items()
             for index, steps in enumerate(STEPS[difficulty])
         ]
@@ -53,6 +53,11 @@ def summarize(settings: Settings, measured: Mapping[str, None]) -> Result:
 def final_gap(curves: Curves) -> Estimate:
     runs = zip(curves["seen"][-1].runs, curves["unseen"][-1].runs, strict=True)
     return mean_return([seen - unseen for seen, unseen in runs])
+
+
+def _in_hundredths(returns: Mapping[str, float]) -> dict[str, float]:
+    """That is all the precision that we kept of the logs."""
+    return {name: round(value, 2) + 0.0 for name, value in returns.items()}
 
 
 @lru_cache(maxsize=1)
