@@ -118,10 +118,15 @@ class FullScale(Figure[Settings, Result]):
 
 def _all_games(settings: Settings, controls: Controls) -> Scene:
     games = {game: published()[game, settings.difficulty] for game in GAMES}
-    small = {game: Drawing(_small_chart(curves), GAMES[game]) for game, curves in games.items()}
+    small = {
+        game: Drawing(_small_chart(curves), gettext(GAMES[game])) for game, curves in games.items()
+    }
     cells = (  # the menu does the same, in one Tab stop
-        controls.button(
-            (parts.heading(each.caption), each.svg), None, sets={"game": game}, tabindex=-1
+        el(
+            "div",
+            parts.heading(each.caption),
+            each.svg,
+            controls.button("", "game", sets={"game": game}, tabindex=-1, aria_label=each.caption),
         )
         for game, each in small.items()
     )
@@ -134,12 +139,12 @@ def _all_games(settings: Settings, controls: Controls) -> Scene:
             _source(),
         ),
         answer=gettext(
-            "{some} of {n} games end with a clear gap, but some gaps are small. Pick a game to "
-            "look closer.",
+            "{some} of {n} games end with a clear gap, but some gaps are small.",
             some=sum(final_gap(curves).low > 0 for curves in games.values()),
             n=len(games),
         ),
-        slide=small.values(),
+        numbers=parts.aside(gettext("Pick a game to look closer.")),
+        slide=[*small.values(), *(Drawing(_sample(k), gettext(v[0])) for k, v in LINES.items())],
     )
 
 
@@ -154,7 +159,7 @@ def _one_game(settings: Settings, controls: Controls) -> Scene:
     return Scene(
         question=gettext(
             "Does {game} have a gap after training on {n} levels?",
-            game=GAMES[settings.game],
+            game=gettext(GAMES[settings.game]),
             n=LEVELS[settings.difficulty],
         ),
         picture=(controls.chart_panel(drawing), _source()),
@@ -168,11 +173,13 @@ def _chart(game: str, difficulty: str, names: tuple[str, ...], answer: str = "")
     series = []
     for name in names:
         label, tone, dash = LINES[name]
-        series.append(Series(gettext(label), curves[name], tone, dash, is_answer=name == answer))
+        # A t interval of three runs that disagree would cover the whole chart.
+        spans = [each._replace(low=min(each.runs), high=max(each.runs)) for each in curves[name]]
+        series.append(Series(gettext(label), spans, tone, dash, is_answer=name == answer))
     bottom, top = _range(curves)
     end = round(steps[-1], -7)
     return LineChart(
-        gettext("Return in {game}", game=GAMES[game]),
+        gettext("Return in {game}", game=gettext(GAMES[game])),
         gettext("Millions of training steps"),
         steps,
         series,

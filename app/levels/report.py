@@ -86,6 +86,7 @@ def _slide(points: Mapping[int, Mapping[str, Estimate]], settings: Mapping[str, 
         bottom=bottom,
         top=top,
         y_text=_short,
+        whiskers=True,
     )
     n, last = max(points.items())
     seen, unseen, fresh = (_short(last[name].value) for name in ("seen", "unseen", "new_seeds"))

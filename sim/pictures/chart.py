@@ -82,6 +82,7 @@ class LineChart:
     cursor: float | None = None  # an x to mark, such as a slider's value
     strip: tuple[float, float] | None = None  # a range of x to tint, such as what training met
     label_spacing: float = 6.5  # a row of text, in percent of the plot's height
+    whiskers: bool = False  # in place of bands, which muddy each other if they are wide
     frames: Sequence[int] | None = None  # the frame at which each x appears, if animated
 
     def draw(self) -> Drawing:
@@ -96,7 +97,8 @@ class LineChart:
             aria_hidden="true",
             overflow="visible",
         )
-        parts = (self._axes(), shapes, self._dots(), self._labels(), self._hover_strips())
+        marks = self._whiskers() if self.whiskers else None, self._dots()
+        parts = (self._axes(), shapes, marks, self._labels(), self._hover_strips())
         right = 1 + max(_width(row) for line in self.series for row in _rows(line.label))
         left = max(3, _LETTER * (1 + max(len(self.y_text(y)) for y in self._heights())))
         return Drawing(_plot(parts, described), self.title, (0.8, right, 3.2, left), self)
@@ -147,7 +149,7 @@ class LineChart:
             shapes.append(self._growing(upper, lower, fill=colour("muted"), opacity=0.1))
         for line in reversed(drawn):
             estimates = [value for value in line.values if isinstance(value, Estimate)]
-            if estimates and line.dots:
+            if estimates and line.dots and not self.whiskers:
                 lows, highs = [e.low for e in estimates], [e.high for e in estimates]
                 shapes.append(self._growing(lows, highs, fill=colour(line.colour), opacity=0.18))
             stroke = self._growing(
@@ -184,6 +186,20 @@ class LineChart:
 
     def _frame(self, index: int) -> int | None:
         return self.frames[index] if self.frames else None
+
+    def _whiskers(self) -> Html:
+        return join(
+            el(
+                "g",
+                _rule(self._x(x), self._y(each.low), self._x(x), self._y(each.high), line.colour),
+                transform=f"translate({4 * order - 4})",
+                stroke_width=2,
+                opacity=0.6,
+            )
+            for order, line in enumerate(self.series)
+            for x, each in zip(self.xs, line.values, strict=False)
+            if line.dots and isinstance(each, Estimate)
+        )
 
     def _dots(self) -> Html:
         return join(
