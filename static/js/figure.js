@@ -8,7 +8,7 @@ import { offerExploring } from "./explore.js";
 import { offerExports } from "./exports.js";
 import { answer, backward, begin, change, isAsking, isPlaying, keyOf, onward, phaseOf, settled, strip, tick } from "./state.js";
 import { showTips } from "./tips.js";
-import { answered, connected, disconnected, failed, pictured, takeTurn } from "./turns.js";
+import { answered, connected, disconnected, failed, pictured, takeTurn, withBest } from "./turns.js";
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -53,9 +53,7 @@ export class Figure extends EventTarget {
     const before = this.state;
     let state = event(before, ...details);
     // Python doesn't send again a picture that it has sent, though we may have shown another since.
-    const key = keyOf(state.setup, state.values);
-    const atHand = [this.built.get(key), this.model?.picture].find((each) => each?.values && keyOf(state.setup, each.values) === key);
-    if (atHand) state = pictured(state, atHand);
+    state = withBest(state, [this.built.get(keyOf(state.setup, state.values)), this.model?.picture]);
     state = this.state = takeTurn(settled(state), (this.visible && !document.hidden) || this.allowance > 0);
     if (state.turn && state.turn !== before.turn) {
       this.allowance -= 1;

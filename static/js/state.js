@@ -157,8 +157,9 @@ export function onward(state) {
 export function backward(state) {
   const unanswered = withStage(state, indexOf(state));
   if (!isAsking(state) && isAsking(unanswered)) return { ...unanswered, ...paused(END) };
-  const step = neighbour(state, -1);
-  return step ? reach(go(state, step.name), state.setup.steps.indexOf(step) + 1) : state;
+  const earlier = state.setup.steps.slice(0, indexOf(state)).filter((step) => isListed(state, step));
+  const step = earlier.findLast((each) => isReached(state, each)) ?? earlier[0];
+  return step ? go(state, step.name) : state;
 }
 
 export const skipTo = (state, stage) => ({ ...reach(state, stage), ...paused(END), told: Math.max(state.told, stage) });
@@ -176,8 +177,9 @@ export function reseed(state, seed) {
 }
 
 export function strip(state, act, value) {
+  if (!lastFrame(state)) return state;
   const next = { ...state, isCued: false, ...pressed({ ...state, frame: frameOf(state) }, lastFrame(state), act, value) };
-  if (!isAsking(state)) return next;
+  if (!isAsking(state) || act === "speed") return next;
   return { ...next, frame: Math.min(next.frame, lastFrame(state)), until: next.until && lastFrame(state) };
 }
 
@@ -203,5 +205,5 @@ export function settled(state) {
   const { guess = "-1" } = next.values;
   const guessed = next.guessed ?? (outcome && guess !== "-1" ? { guess, outcome, question: next.picture.question } : null);
   const isLast = !neighbour(next, 1) && stage > indexOf(next);
-  return { ...next, guessed, told: Math.max(next.told, isLast ? EVERYTHING : stage) };
+  return { ...next, guessed, told: Math.max(next.told, isLast ? EVERYTHING : Math.min(stage, indexOf(next) + 1)) };
 }

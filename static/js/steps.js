@@ -49,6 +49,7 @@ export function linkTo(setup, values, more = {}) {
   const plain = { ...differences(settings, setup.usual), ...more };
   const named = { step, ...differences(settings, { ...setup.usual, ...sets }), ...more };
   const isRight = (link) => {
+    if (Object.keys(link).join() === "seed") return false; // a page takes that for its own, and asks
     const found = opened(setup, link);
     return answered(found) === answered(values) && Object.keys(differences(found, values)).every((name) => name === "stage");
   };
