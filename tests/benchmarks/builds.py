@@ -57,6 +57,8 @@ class Version:
 
     def first_run(self, playwright):
         """Seconds from `./run` until episode 1 plays. Only Python 3.14 and npm are there before."""
+        browser = launch(playwright)
+        page = browser.new_page()
         port, empty = free_port(), self.folder / "empty"
         environment = os.environ | {
             "PORT": str(port),
@@ -72,8 +74,6 @@ class Version:
             while not is_up(address := f"http://127.0.0.1:{port}/"):
                 assert run.poll() is None, "./run ended"
                 time.sleep(0.2)
-            browser = launch(playwright)
-            page = browser.new_page()
             page.goto(address)
             page.locator("#home-field .figure button.primary:visible").first.click()
             page.wait_for_selector("#home-field .figure.playing", timeout=120_000)
