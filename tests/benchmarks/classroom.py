@@ -24,7 +24,7 @@ PLAY = """async ({ students, seconds, hog }) => {
     Object.assign(target, { id: `s${Math.random()}`, hidden: true });
     document.body.append(target);
     await Bokeh.embed.embed_items({}, [{ token, elementid: target.id }]);
-    while (Object.keys(models).length < 5) await new Promise((go) => setTimeout(go, 10));
+    while (!models["gap-chart"]) await new Promise((go) => setTimeout(go, 10));
     removeEventListener("mazegap:stage", take);
     return (figure) => {
       const model = models[figure];

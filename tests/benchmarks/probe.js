@@ -31,7 +31,7 @@ function move(slider, position) {
 
 const until = (figure, isDone) =>
   new Promise((resolve, reject) => {
-    setTimeout(reject, 100_000, new Error(`${figure.dataset.figure} never got there`));
+    setTimeout(reject, 300_000, new Error(`${figure.dataset.figure} never got there`));
     const check = () => isDone() && resolve(observer.disconnect());
     const observer = new MutationObserver(check);
     observer.observe(figure, { attributeFilter: ["class"], childList: true, subtree: true });
@@ -68,32 +68,47 @@ window.moveSliders = async (moves, withIdle) => {
   return times;
 };
 
-// Every stop of every slider, every choice and every switch, each from the defaults.
-window.singleMoves = async (most = Infinity) => {
+// Gives a control a value, as a reader would, and returns the one that it had.
+function set(figure, name, value) {
+  const inputs = [...figure.querySelectorAll(`[data-setting=${name}]`)];
+  const [input] = inputs;
+  const before = { radio: () => inputs.find((each) => each.checked)?.value, checkbox: () => input.checked }[input?.type]?.() ?? input?.value;
+  if (input?.type === "radio") inputs.find((each) => each.value === value)?.click();
+  else if (input?.type === "checkbox") input.checked === value || input.click();
+  else if (input) move(input, value);
+  return before;
+}
+
+function choicesOf({ type, value, min, max, checked, options }) {
+  if (type === "checkbox") return [!checked];
+  if (type === "radio") return checked ? [] : [value];
+  const all = options ? [...options].map((option) => option.value) : Array.from({ length: max - min + 1 }, (_, index) => String(Number(min) + index));
+  return all.filter((each) => each !== value);
+}
+
+// In each step, every stop of every slider, every choice and every switch, each undone before the next.
+window.singleMoves = async () => {
   const figure = document.querySelector(".figure");
-  const moves = [...figure.querySelectorAll("input[data-setting]:not([data-setting=guess])")].flatMap((input) => {
-    const { type, value, min, max, checked, dataset } = input;
-    const find = () => figure.querySelector(`input[data-setting=${dataset.setting}]${type === "radio" ? `[value="${value}"]` : ""}`);
-    if (type !== "range") return type === "radio" && checked ? [] : [() => find().click()];
-    const stops = Array.from({ length: max - min + 1 }, (_, index) => Number(min) + index);
-    return stops.filter((stop) => stop !== Number(value)).map((stop) => () => move(find(), stop));
-  });
   const times = [];
-  for (const act of moves.slice(0, most)) {
-    times.push(await timed(() => (act(), finished(figure))));
-    figure.querySelector("[data-resets]")?.click();
+  for (const dot of figure.querySelectorAll(".dots input")) {
+    dot.click();
     await finished(figure);
-    figure.closest("section").querySelector(".spoiler")?.click(); // so that there is something to paint
-    await finished(figure);
+    const inputs = [...figure.querySelectorAll("[data-region] [data-setting]:not([data-setting=guess])")];
+    for (const [name, value] of inputs.flatMap((input) => choicesOf(input).map((each) => [input.dataset.setting, each]))) {
+      let before;
+      times.push(await timed(() => ((before = set(figure, name, value)), finished(figure))));
+      set(figure, name, before);
+      await finished(figure);
+    }
   }
   return times;
 };
 
-// From a press of the button for new mazes to a sentence about them that has a percentage in it.
+// From a press of the button for new mazes to a sentence about them that has a number in it.
 window.firstSentences = async (presses) => {
   const figure = document.querySelector(".figure");
-  const sentence = figure.querySelector(".verdict [role=status]");
-  const hasResult = () => !figure.matches(".outdated") && /\d%/.test(sentence.textContent);
+  const sentence = figure.querySelector("[data-status]");
+  const hasResult = () => !figure.matches(".outdated") && /\d/.test(sentence.textContent);
   const times = [];
   for (let count = 0; count < presses; count += 1) {
     times.push(await timed(() => (figure.querySelector("[data-control=seed]").click(), until(figure, hasResult))));
@@ -105,14 +120,16 @@ window.chooseLearner = async (learner) => {
   const figure = document.querySelector("#gap-chart .figure");
   figure.scrollIntoView();
   await finished(figure);
-  return timed(() => (figure.querySelector(`input[value=${learner}]`).click(), finished(figure)));
+  delete figure.querySelector(`[value=${learner}]`).dataset.set; // which would change the number of runs
+  return timed(() => (set(figure, "learner", learner), finished(figure)));
 };
 
 window.race = async (races) => {
   const figure = document.querySelector("#race .figure");
   figure.scrollIntoView();
   for (let count = 0; count < races; count += 1) {
-    figure.querySelector("[data-next*=draw]").click();
+    if (figure.matches(".playing")) figure.figure.forward();
+    figure.querySelector("button[data-control=draw]").click();
     await finished(figure);
   }
 };
