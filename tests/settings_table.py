@@ -8,9 +8,9 @@ from sim.settings import as_text
 FILE = Path(__file__).parent.parent / "docs" / "settings.md"
 HEAD = """# Settings
 
-Made by `python -m tests.settings_table`. Each is a [link parameter](teaching.md#links) and a Viewer's
-parameter, and its default is in bold. `mazegap experiment NAME --help` explains those that change the
-numbers. A `guess` of -1 and a `batch` of 0 mean none, and a lab's `pick` of 0 lets it choose.
+Made by `python -m tests.settings_table`. Each is a [link parameter](teaching.md#links) and a
+Viewer's parameter. Defaults are bold. `mazegap experiment NAME --help` explains those that change
+the numbers. A `guess` of -1 and a `batch` of 0 mean none; a lab's `pick` of 0 lets it choose.
 
 | Figure | Steps | Settings | Controls to `hide` |
 |---|---|---|---|
