@@ -116,6 +116,7 @@ QUESTIONS = {
     ),
     "context": Question(
         look_for="It learns to use its context only if, in training, the context often held a "
-        "route through the same maze, and there were too many mazes to memorize."
+        "route through the same maze, and there were too many mazes to memorize. Even then it "
+        "only copies the route: from another start it is no better than the Compass follower."
     ),
 }

@@ -1,223 +1,283 @@
 """Lab: hand an agent one demonstration, and watch where its attention goes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls, guess_setting
-from app.ui.figure import Figure, Scene
+from app.ui.figure import Figure
+from app.ui.scene import Film, Scene
+from app.ui.steps import Step
 from episodes.labs import context_pictures as pictures
 from episodes.labs import shared
-from episodes.labs.comparing import runs_so_far, verdict
 from sim.agents.in_context import LENGTH
 from sim.agents.tree import solver_routes
 from sim.experiments import context
-from sim.experiments.context import BURSTINESS, OFFSETS, SIZES, WATCHED, Attempt, Result
-from sim.formats.rounding import percent
+from sim.experiments.context import BURSTINESS, OFFSETS, SIZES, TESTS, WATCHED, Attempt, Result
+from sim.formats.rounding import percent, signed_points
 from sim.mazes.generate import generate
+from sim.measure.intervals import Estimate
+from sim.pictures.board import board, describe
 from sim.pictures.chart import Drawing, LineChart, Series, control_lines
 from sim.pictures.markup import Content, Html, el
 from sim.settings import Value, choice, whole
-from sim.world.rollout import Rollouts
+from sim.words import N_, gettext
 
 STOPS = (4, 16, 64, 256)
 RUNS = (1, 2, 3)
-COPIES, WRONG, BURSTY, VARIED = 1, 2, 3, 4  # the stages
-DEMONSTRATIONS = {"own": "This maze's", "other": "Another maze's"}
-DIRECTIONS = ("up", "right", "down", "left")
-
-_USUAL: dict[str, Value] = {"n": 256, "burstiness": 1.0, "demonstration": "own"}
-STEPS = {  # what the button that opens each later stage says, and sets
-    WRONG: ("Next: hand it a wrong one", _USUAL | {"demonstration": "other"}),
-    BURSTY: ("Next: change its training", _USUAL | {"burstiness": 0.0}),
-    VARIED: ("Next: train it on only 4 mazes", _USUAL | {"n": 4}),
-}
+MANY, FEW = SIZES
+GUESSED: dict[str, Value] = {"n": MANY, "burstiness": 1, "demonstration": "own", "start": "same"}
 LEGEND = (
     *parts.ENDS,
-    ("generalist", "agent and its trail"),
-    ("value", "attention"),
+    ("generalist", N_("agent and its trail")),
+    ("arrow", N_("move in the demonstration")),
+    ("value", N_("attention; at the end, the most that each move got")),
     *shared.ENDINGS,
 )
+HANDED = {
+    "own": N_("With the right demonstration, it takes a shortest route in {share} of new mazes."),
+    "other": N_("With a wrong demonstration, it takes a shortest route in {share} of new mazes."),
+}
+ALIKE = {
+    "perfect": N_("It took a shortest route, as in {some} of {n} such mazes."),
+    "longer": N_("It got there by a longer route, as in {some} of {n} such mazes."),
+    "failed": N_("It ran out of steps, as in {some} of {n} such mazes."),
+}
+MOVES = (N_("It goes up."), N_("It goes right."), N_("It goes down."), N_("It goes left."))
 
 
 @dataclass(frozen=True)
 class Settings(context.Settings):
     demonstration: str = choice(
-        DEMONSTRATIONS, "Demonstration", "Which one it is handed in a test."
+        {"own": "This maze's", "other": "Another maze's"},
+        "Demonstration",
+        "Which one it is handed in a test.",
     )
     pick: int = whole(0, 0, WATCHED, "Watched maze", "Which new maze; 0 to have one chosen.")
     guess: int = guess_setting("The percent of new mazes in which you expect a shortest route.")
 
 
 class Context(Figure[Settings, Result]):
-    LAST_STAGE = PROSE_STAGE = VARIED
+    STEPS = (
+        Step("copies", N_("One demonstration"), "answer"),
+        Step("wrong", N_("A wrong one"), "answer", {"demonstration": "other"}, ("demonstration",)),
+        Step("bursty", N_("Other training"), "answer", {"burstiness": 0.0}, ("burstiness",)),
+        Step("varied", N_("Only 4 mazes"), "answer", {"n": FEW}, ("n",)),
+        Step(
+            "elsewhere",
+            N_("Another start"),
+            "answer",
+            {"start": "other"},
+            ("start",),
+            control="start",
+        ),
+    )
+    CONTROLS = ("guess", "answer", *GUESSED, "pick", "seed", "runs")
+    PROSE_STAGE = 4
 
-    def path_before(self) -> list[list[dict[str, Value]]]:
-        return [[sets for _, sets in STEPS.values()]]
+    def draw_copies(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        scene, is_guessed = _watching(settings, result, controls), shared.matches(settings, GUESSED)
+        guess = parts.guess_stat(percent=True) if is_guessed else None
+        return replace(
+            scene,
+            question=gettext("Can it learn from one demonstration?"),
+            invitation=gettext(
+                "The arrows show the solver’s route. "
+                "In how many new mazes will the agent take a shortest route?"
+            ),
+            numbers=(parts.answered(guess), scene.numbers),
+            controls=(controls.guess(percent=True) if is_guessed else None, scene.controls),
+            outcome=percent(_perfect(settings, result).value) if is_guessed else None,
+        )
 
-    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        maze = settings.pick - 1 if settings.pick else _worth_watching(result)
-        first_run = result.points[settings.n, settings.burstiness][0]
-        mazes, watched = _watch(settings, first_run[settings.demonstration].attempts[maze])
-        chart = _chart(settings, result)
-        question = "Your guess: in what % of new mazes will it be perfect, taking a shortest route?"
-        another = {"pick": (maze + 1) % WATCHED + 1}
-        dials = (
-            shared.question(controls, question, "Hand it the demonstration"),
-            parts.from_stage(COPIES, _scores(settings, result)),
-            parts.from_stage(WRONG, controls.choice("demonstration")),
-            parts.from_stage(BURSTY, controls.slider("burstiness", BURSTINESS, show=percent)),
-            parts.between_stages(
-                BURSTY,
-                VARIED,
-                parts.aside(
-                    "Burstiness is how often, in training, its demonstration was of the maze "
-                    "that it was in. Until this step, that was always."
-                ),
-            ),
-            parts.from_stage(VARIED, controls.slider("n", STOPS)),
-            (shared.onward(controls, stage, *step) for stage, step in STEPS.items()),
-            _baselines(result),
-            parts.from_stage(WRONG, _reliance(settings, result)),
-            parts.from_stage(
-                COPIES,
-                parts.row(
-                    controls.button("Watch another maze", "pick", sets=another),
-                    shared.new_mazes(controls),
-                    controls.start_over(),
-                ),
-            ),
+    def draw_wrong(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        return replace(
+            _watching(settings, result, controls, own="demonstration"),
+            question=gettext("What if the demonstration is from another maze?"),
+            invitation=gettext("Nobody tells the agent whether a demonstration fits its maze."),
         )
-        note = parts.aside(
-            "Burstiness is how often a demonstration in training was of the agent's own maze. "
-            "Each line is named for its number of training mazes, and for the demonstration in "
-            "the test: the new maze's own, or another's. Bands show 95% intervals."
+
+    def draw_bursty(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        chart, tools = _chart(settings, result), _tools(controls)
+        right = result.rate("perfect", settings.n, settings.burstiness, "own")
+        answer = gettext(
+            "At {burstiness} burstiness, the right demonstration gives it a shortest route "
+            "in {share} of new mazes.",
+            burstiness=percent(settings.burstiness),
+            share=percent(right.value),
         )
+        del tools["demonstration"]  # the chart has both
         return Scene(
-            status=_status(settings, result),
-            asks=["Its training is over, and its weights are frozen. Can it still learn?"],
-            body=[
-                el("div", parts.columns(watched, dials), class_="context"),
-                parts.from_stage(BURSTY, controls.chart_panel(chart, 15), note),
-            ],
-            slide=[*mazes, chart],
-            legend=LEGEND,
-            options=controls.slider("runs", RUNS),
+            question=gettext("What if the demonstrations in training were wrong?"),
+            picture=controls.chart_panel(chart),
+            invitation=gettext(
+                "Burstiness is the share of demonstrations in training that fit the agent’s maze."
+            ),
+            answer=_qualified(answer, settings, result, own="burstiness"),
+            numbers=parts.answered(_reliance(settings, result)),
+            controls=(controls.answer(gettext("Test it")), parts.answered(tools.pop("burstiness"))),
+            more=(list(tools.values()), _more(controls)),
+            slide=[chart],
+        )
+
+    def draw_varied(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        answer = gettext(
+            "Trained on {n} mazes, it takes a shortest route in {seen} of those, "
+            "and in {unseen} of new ones.",
+            n=settings.n,
+            seen=percent(_perfect(settings, result, "seen_perfect").value),
+            unseen=percent(_perfect(settings, result).value),
+        )
+        return replace(
+            _watching(settings, result, controls, own="n"),
+            question=gettext("What if it trained on only a few mazes?"),
+            invitation=_trained_on(settings),
+            answer=_qualified(answer, settings, result, own="n"),
+        )
+
+    def draw_elsewhere(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        same, other = (_perfect(settings, result.from_start(at)) for at in context.STARTS)
+        compass = result.from_start("other").baseline("compass_perfect")
+        answer = gettext(
+            "It takes a shortest route in {same} of new mazes from the same start, "
+            "and {other} from another.",
+            same=percent(same.value),
+            other=percent(other.value),
+        )
+        if other.high < same.low and other.low <= compass.high:
+            answer += " " + gettext("It learned just one route.")
+        return replace(
+            _watching(settings, result, controls, own="start"),
+            question=gettext("Has it learned the maze, or just one route?"),
+            invitation=gettext("To find out, start it somewhere off the demonstration’s route."),
+            answer=_qualified(answer, settings, result),
         )
 
 
-def _worth_watching(result: Result) -> int:
-    """The first maze in which just heading for the goal is not enough. No dial changes it."""
-    easy = result.baselines[0].compass_is_perfect
-    return easy.index(min(easy))
+def _perfect(settings: Settings, result: Result, name: str = "perfect") -> Estimate:
+    return result.rate(name, settings.n, settings.burstiness, settings.demonstration)
 
 
-def _watch(settings: Settings, attempt: Attempt) -> tuple[Sequence[Drawing], Html]:
-    played, attention = attempt.recording.replay(), attempt.attention
-    source = attempt.recording.maze + OFFSETS[settings.demonstration]
-    shown = generate(settings.seed, "test", 1, first=source)
+def _trained_on(settings: Settings) -> str:
+    share = percent(settings.burstiness)
+    return gettext("It trained on {n} mazes at {share} burstiness.", n=settings.n, share=share)
+
+
+def _qualified(sentence: str, settings: Settings, result: Result, own: str = "") -> str:
+    """It goes on to name an unusual training that the step's `own` control doesn't show."""
+    usual = {name: GUESSED[name] for name in ("n", "burstiness") if name != own}
+    if not shared.matches(settings, usual):
+        sentence += " " + _trained_on(settings)
+    return shared.after_runs(sentence, len(_perfect(settings, result).runs), settings.runs)
+
+
+def _tools(controls: Controls) -> dict[str, Html]:
+    return {
+        "demonstration": controls.choice("demonstration"),
+        "start": controls.choice("start"),
+        "burstiness": controls.slider("burstiness", BURSTINESS, percent),
+        "n": controls.slider("n", STOPS),
+    }
+
+
+def _more(controls: Controls) -> Content:
+    return controls.slider("runs", RUNS), parts.row(controls.new_seed())
+
+
+def _watching(settings: Settings, result: Result, controls: Controls, own: str = "pick") -> Scene:
+    """The first run's agent in a new maze. The step has its `own` control; the rest are rare."""
+    # The first maze in which just heading for the goal is not enough. No other setting changes it.
+    easy = result.from_start("same").baselines[0].compass_is_perfect
+    index = settings.pick - 1 if settings.pick else easy.index(min(easy))
+    tested = result.points[settings.n, settings.burstiness][0][settings.demonstration]
+    attempt, (ending, alike) = tested.attempts[index], tested.alike(index)
+    mazes, tape = _attempt(settings, attempt)
+    lines = [*_commentary(attempt), gettext(ALIKE[ending], some=alike, n=TESTS)]
+    another = parts.row(shared.watch_another(controls, settings.pick, index, WATCHED))
+    tools = {"pick": another} | _tools(controls)
+    rates = {name: result.baseline(f"{name}_perfect").value for name in ("untrained", "compass")}
+    share, steps = percent(_perfect(settings, result).value), len(attempt.attention)
+    reading = gettext("Gold shows its attention: which moves of the demonstration it is reading.")
+    return Scene(
+        question="",
+        picture=(parts.mazes(*mazes), tape, shared.long_commentary(lines)),
+        answer=_qualified(gettext(HANDED[settings.demonstration], share=share), settings, result),
+        numbers=parts.answered(parts.at_the_end(parts.baselines(rates))),
+        controls=(controls.answer(gettext("Run it")), parts.answered(tools.pop(own))),
+        more=(list(tools.values()), _more(controls)),
+        film=Film(steps, [(steps - 1, reading)], rate=4),
+        legend=LEGEND,
+        slide=mazes,
+    )
+
+
+def _attempt(settings: Settings, attempt: Attempt) -> tuple[list[Drawing], Html]:
+    """The agent's maze, after the demonstration's if that is another; and the row of its moves."""
+    played, index = attempt.recording.replay(), attempt.recording.maze
+    shown = generate(settings.seed, "test", 1, first=index + OFFSETS[settings.demonstration])
     route = solver_routes(shown)[0, :-1][:LENGTH]
     moves = shown.optimal[0, route].argmax(axis=-1)
-    caption = "Demonstration" if settings.demonstration == "own" else "Wrong demonstration"
-    mazes = (
-        Drawing(
-            pictures.demonstration(shown[0], route, moves, attention),
-            caption,
-        ),
-        parts.watch(played, 0, "generalist", f"Agent in new maze {attempt.recording.maze + 1}"),
-    )
-    lines = [
-        f"Step {step + 1}: {shares.max()}% of its attention is on the demonstration's step "
-        f"{shares.argmax() + 1}, “{DIRECTIONS[moves[shares.argmax()]]}”. "
-        f"It goes {DIRECTIONS[move]}."
-        for step, (shares, move) in enumerate(zip(attention, attempt.recording.moves, strict=True))
-    ]
-    lines.append(f"{_ending(played)} Gold shows the most attention that each step got.")
-    watched: Content = (
-        parts.columns(*map(parts.maze_panel, mazes), widths="pair"),
-        el("div", pictures.tape(moves, attention), class_="result"),
-        parts.player(len(attention), rate=4, waits=COPIES),
-        parts.from_stage(COPIES, parts.aside(frames=lines)),
-    )
-    return mazes, el("div", watched, class_="column", data_reveals="stage pick seed")
+    arrows = pictures.demonstration(shown[0], route, moves, attempt.attention)
+    caption = gettext("New maze {number}", number=index + 1)
+    if settings.demonstration == "own":
+        mazes = [parts.watch(played, 0, "generalist", caption, arrows)]
+    else:
+        wrong = board(shown[0], arrows, label=describe(shown[0]))
+        watched = parts.watch(played, 0, "generalist", caption)
+        mazes = [Drawing(wrong, gettext("The wrong demonstration")), watched]
+    return mazes, pictures.tape(moves, attempt.attention)
 
 
-def _ending(played: Rollouts) -> str:
-    if played.perfect[0]:
-        return f"It {parts.outcome(played)}, a shortest route."
-    return f"It {parts.outcome(played)}; the shortest route has {played.mazes.shortest[0]}."
-
-
-def _scores(settings: Settings, result: Result) -> Html:
-    perfect, seen = (
-        result.rate(name, settings.n, settings.burstiness, settings.demonstration)
-        for name in ("perfect", "seen_perfect")
-    )
-    return parts.stats(
-        shared.score(perfect, "perfect in new mazes", "unseen"),
-        parts.from_stage(VARIED, shared.score(seen, "perfect in its training mazes", "seen")),
-        parts.guess_stat("%") if shared.matches(settings, _USUAL) else None,
-    )
-
-
-def _baselines(result: Result) -> Html:
-    walker, compass = (
-        percent(result.baseline(f"{n}_perfect").value) for n in ("untrained", "compass")
-    )
-    words = (
-        f"Perfect means by a shortest route. With no demonstration, the Compass follower is "
-        f"perfect in {compass} of new mazes, and the Random walker in {walker}."
-    )
-    return el("p", words, class_="aside result")
+def _commentary(attempt: Attempt) -> list[str]:
+    lines = []
+    for shares, move in zip(attempt.attention, attempt.recording.moves, strict=True):
+        reading = gettext(
+            "Step {step}: {share} of its attention is on move {move} of the demonstration.",
+            step=len(lines) + 1,
+            share=percent(shares.max() / 100),
+            move=int(shares.argmax()) + 1,
+        )
+        lines.append(f"{reading} {gettext(MOVES[move])}")
+    return lines
 
 
 def _reliance(settings: Settings, result: Result) -> Html:
-    gain = verdict(result.reliance(settings.n, settings.burstiness))
-    return el(
-        "p", f"The right demonstration instead of a wrong one: {gain}.", class_="aside result"
+    gain = result.reliance(settings.n, settings.burstiness)
+    words = gettext(
+        "Points gained over a wrong one: {gain} (95% interval {low} to {high}).",
+        gain=signed_points(gain.value),
+        low=signed_points(gain.low),
+        high=signed_points(gain.high),
     )
-
-
-def _status(settings: Settings, result: Result) -> str:
-    perfect = result.rate("perfect", settings.n, settings.burstiness, settings.demonstration)
-    handed = "the right" if settings.demonstration == "own" else "a wrong"
-    training = f"{settings.n} mazes"
-    if settings.burstiness < 1:
-        training += f" at {percent(settings.burstiness)} burstiness"
-    return (
-        f"Trained on {training} and handed {handed} demonstration, it is perfect in "
-        f"{percent(perfect.value)} of new mazes.{runs_so_far(len(perfect.runs), settings.runs)}"
-    )
+    return el("p", words, class_="aside baselines result")
 
 
 def _chart(settings: Settings, result: Result) -> Drawing:
-    def curve(n: int, demonstration: str, tone: str, dash: str) -> Series:
+    def curve(label: str, n: int, demonstration: str, tone: str, dash: str) -> Series:
         rates = shared.so_far(
             result.rate("perfect", n, share, demonstration) if (n, share) in result.points else None
             for share in BURSTINESS
         )
-        return Series(f"{n}, {demonstration}", rates, tone, dash, stage=VARIED * (n == few))
+        return Series(label, rates, tone, dash, is_answer=True)
 
-    many, few = SIZES
+    series = [
+        curve(gettext("Right, {n} mazes", n=MANY), MANY, "own", "generalist", "solid"),
+        curve(gettext("Wrong, {n} mazes", n=MANY), MANY, "other", "unseen", "dashed"),
+    ]
+    if settings.n != MANY:
+        series.append(curve(gettext("Right, {n} mazes", n=FEW), FEW, "own", "third", "dotted"))
     walker, compass = (
         [result.baseline(f"{name}_perfect")] * len(BURSTINESS) for name in ("untrained", "compass")
     )
     return LineChart(
-        "Perfect in new mazes",
-        "Burstiness in training",
+        gettext("Shortest routes, by demonstration and training"),
+        gettext("Burstiness: how often they fit in training"),
         BURSTINESS,
-        [
-            curve(many, "own", "generalist", "solid"),
-            curve(many, "other", "specialist", "dashed"),
-            curve(few, "own", "third", "dash-dot"),
-            *control_lines(walker, compass),
-        ],
+        [*series, *control_lines(walker, compass)],
         log=False,
         x_text=percent,
         ticks=(0, 0.5, 1),
         cursor=settings.burstiness,
-        label_spacing=9,
     ).draw()
 
 

@@ -9,30 +9,26 @@ from math import sqrt
 
 import numpy as np
 
-from app.ui.steps import hidden_outside
 from sim.arrays import Ints
 from sim.mazes.maze import Maze
-from sim.pictures.board import arrow_layer, arrow_path, board, describe
-from sim.pictures.markup import Html, el
+from sim.pictures.board import arrow_layer, arrow_path
+from sim.pictures.markup import Content, Html, el
 from sim.pictures.palette import colour
 
 _FAINT = 2  # percent; less is not drawn
 _TALLEST = 1.5  # a bar for all of its attention
 
 
-def demonstration(maze: Maze, route: Ints, moves: Ints, attention: Ints) -> Html:
-    """A disc's area is the share of attention."""
+def demonstration(maze: Maze, route: Ints, moves: Ints, attention: Ints) -> Content:
+    """What is drawn on its maze: arrows, and discs whose area is the share of attention."""
 
     def disc(step: int, share: float) -> str:
-        (y, x), r = divmod(int(route[step]), maze.walls.shape[1]), 0.55 * sqrt(share)
+        (y, x), r = divmod(int(route[step]), maze.walls.shape[1]), 0.9 * sqrt(share)
         return f"M{x - r:.2f} {y}a{r:.2f} {r:.2f} 0 1 0 0-.01z"
 
     arrows = np.full(maze.walls.shape, -1)
     arrows.flat[route] = moves
-    label = f"{describe(maze)} Arrows show {len(route)} moves of the solver."
-    return board(
-        maze, _gold(attention, disc), arrow_layer(arrow_path(arrows, arrows >= 0)), label=label
-    )
+    return _gold(attention, disc, opacity=0.45), arrow_layer(arrow_path(arrows, arrows >= 0))
 
 
 def tape(moves: Ints, attention: Ints) -> Html:
@@ -46,16 +42,16 @@ def tape(moves: Ints, attention: Ints) -> Html:
         "svg",
         el("path", d=boxes, fill=colour("rule")),
         arrow_layer(arrow_path(moves[None], moves[None] >= 0)),
-        _gold(attention, bar),
+        _gold(attention, bar, stroke=colour("goal-edge"), stroke_width=0.04),
         viewBox=f"-.5 {-0.6 - _TALLEST:g} {len(moves)} {1.1 + _TALLEST:g}",
-        class_="tape",
+        class_="tape result",
         stroke_linecap="round",
         stroke_linejoin="round",
         aria_hidden="true",
     )
 
 
-def _gold(attention: Ints, shape: Callable[[int, float], str]) -> Html:
+def _gold(attention: Ints, shape: Callable[[int, float], str], **style: object) -> Html:
     frames = [
         "".join(shape(step, share / 100) for step, share in enumerate(shares) if share >= _FAINT)
         for shares in [*attention.tolist(), attention.max(axis=0).tolist()]
@@ -64,8 +60,7 @@ def _gold(attention: Ints, shape: Callable[[int, float], str]) -> Html:
         "path",
         d=frames[-1],
         fill=colour("value"),
-        stroke=colour("goal-edge"),
-        stroke_width=0.04,
         data_frames={"d": frames},
-        data_not_at=hidden_outside(1),
+        class_="attention",
+        **style,
     )

@@ -1,6 +1,6 @@
 """What the labs' figures have in common. Any result may be None, while it is being computed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 
 from app.ui import parts
@@ -11,7 +11,7 @@ from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
 from sim.pictures.board import board, describe
 from sim.pictures.chart import Drawing
-from sim.pictures.markup import Content, Html
+from sim.pictures.markup import Content, Html, el
 from sim.settings import BaseSettings, Value
 from sim.words import N_, gettext
 
@@ -42,6 +42,11 @@ def watch_another(controls: Controls, pick: int, shown: int, mazes: int = HELD_O
 
 def score(rate: Estimate | None, meaning: Content, tone: str = "") -> Html:
     return parts.stat(percent(rate.value) if rate else PENDING, meaning, tone)
+
+
+def long_commentary(frames: Sequence[str]) -> Html:
+    """With room for two lines, so that the picture keeps its size. It waits for the answer."""
+    return el("div", parts.commentary(frames), class_="long-commentary")
 
 
 def so_far[T](points: Iterable[T | None]) -> list[T]:

@@ -1,35 +1,34 @@
-"""Lab 2: a well-trained agent meets changes to its world, and gets a report card."""
+"""Lab: a well-trained agent meets changes to its world, and gets a report card."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls, guess_setting
-from app.ui.figure import Figure, Scene
-from episodes.labs import shared, shift_pictures, shift_replay, shift_words
+from app.ui.figure import Figure
+from app.ui.scene import Film, Scene
+from app.ui.steps import Step
+from episodes.labs import shared, shift_card, shift_replay, shift_words
 from episodes.labs.shift_replay import MARKS
-from episodes.labs.shift_words import CHANGES, NAMES
+from episodes.labs.shift_words import NAMES, WORDS, title
 from sim.experiments import shift_test
 from sim.experiments.shift_test import Result
 from sim.formats.rounding import percent
-from sim.measure.intervals import Estimate
+from sim.measure.card import Line
 from sim.measure.scoring import HELD_OUT
 from sim.measure.shifts import SHIFTS
 from sim.pictures.chart import Drawing, LineChart, Series, control_lines
 from sim.pictures.markup import Content, Html, el
 from sim.settings import Value, choice, number, switch, whole
+from sim.words import N_, gettext
 
 MAZES = (1, 4, 16, 64, 128, 256, 512)
 RUNS = (1, 2, 3, 5, 10, 20)
-NOISE, RANDOMIZED, OTHER_SHIFTS, CARD = 1, 2, 3, 4  # the stages, each named for what it adds
-STEPS: dict[int, dict[str, Value]] = {  # what the button that opens each stage sets
-    NOISE: {"shift": "sensor-noise", "level": 0.15, "randomized": False},
-    RANDOMIZED: {"randomized": True},
-    OTHER_SHIFTS: {"shift": "floor-colour", "level": 0.5, "randomized": False, "pick": 0},
-}
+GUESSED: dict[str, Value] = {"shift": "sensor-noise", "level": 0.15, "randomized": False}
+_TEST = ("shift", "level", "randomized")
 
 
 @dataclass(frozen=True)
@@ -64,8 +63,22 @@ class Settings(shift_test.Settings):
 
 
 class ShiftTest(Figure[Settings, Result]):
-    LAST_STAGE = CARD
-    PROSE_STAGE = OTHER_SHIFTS
+    STEPS = (
+        Step("noise", N_("Worn sensors"), "answer", holds=("level", "pick")),
+        Step("randomized", N_("Train with noise"), "answer", {"randomized": True}, _TEST[1:]),
+        Step(
+            "shifts",
+            N_("Other shifts"),
+            "answer",
+            {"shift": "floor-colour", "level": 0.5},
+            (*_TEST, "pick"),
+        ),
+        Step("card", N_("Report card"), holds=_TEST),
+        Step("severity", N_("Open field"), "answer", {"shift": "obstacles", "level": 0.4}, _TEST),
+    )
+    CONTROLS = ("guess", "answer", *_TEST, "pick", "seed", "n", "runs")
+    PROSE_STAGE = 3
+    AXES = ("shift",)
 
     def _follow_settings(self, *events: Any) -> None:
         """A level that is left over from another shift gives way to this one's usual level."""
@@ -73,197 +86,232 @@ class ShiftTest(Figure[Settings, Result]):
         if "shift" in changed and "level" not in changed:
             shift = SHIFTS[changed["shift"]]
             if self.settings.level not in shift.levels:
-                self.param.update(level=shift.usual)
-        super()._follow_settings()
+                self._steer({"level": shift.usual})
+        super()._follow_settings(*events)
 
-    def path_before(self) -> list[list[dict[str, Value]]]:
-        painted = STEPS[OTHER_SHIFTS]
-        return [[STEPS[RANDOMIZED], painted, painted | STEPS[RANDOMIZED]]]
+    def default_path(self) -> list[list[dict[str, Value]]]:
+        return [[{"step": "shifts", "randomized": True}]]
 
     def on_screen(self, settings: Settings) -> Sequence[Hashable]:
         scores = [(settings.shift, settings.level), settings.unshifted]
         curve = [(settings.shift, level) for level in SHIFTS[settings.shift].levels]
+        rest = list(settings.on_card.items()) if self.step == "card" else curve
         return [
             shift_test.case_of(settings, run, *test)
-            for tests in (scores + curve, settings.on_card.items())
             for run in range(settings.runs)
-            for test in tests
+            for test in scores + rest
         ]
 
-    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        shift, chart = SHIFTS[settings.shift], _chart(settings, result)
-        index, maze, playback = _attempt(settings, result)
-        watched = (
-            el("div", parts.maze_panel(maze), data_reveals="pick seed", class_="maze"),
-            playback,
-            parts.from_stage(
-                NOISE, parts.row(shared.watch_another(controls, "maze", settings.pick, index))
-            ),
+    def draw_noise(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        scene = _watching(settings, result, controls)
+        line, is_guessed = _line(settings, result), shared.matches(settings, GUESSED)
+        calm = result.line(*settings.unshifted, "plain")
+        invitation = gettext(
+            "With good sensors it solves {share} of new mazes. "
+            "How many if 15% of its wall readings are wrong?",
+            share=percent(calm.grade.success.value) if calm else shared.PENDING,
         )
-        severity = partial(shift_words.amount, shift.name)
-        in_view = el("div", data_reveals="stage")  # the answer is scrolled to when it comes
-        numbers = (
-            el("div", _scores(settings, result), parts.between_stages(NOISE, RANDOMIZED, in_view)),
-            parts.before_stage(
-                NOISE, parts.aside(f"{_trained_on(settings)} {CHANGES[shift.name]}")
+        guess = parts.guess_stat(percent=True) if is_guessed else None
+        return replace(
+            scene,
+            invitation=invitation if is_guessed else scene.invitation,
+            numbers=(parts.answered(guess), scene.numbers),
+            controls=(
+                controls.guess(percent=True) if is_guessed else None,
+                controls.answer(gettext("Test it")),
+                parts.answered(_severity(settings, controls)),
             ),
-            parts.from_stage(NOISE, controls.slider("level", shift.levels, show=severity)),
-            parts.from_stage(RANDOMIZED, controls.switch("randomized"), _regime(settings, result)),
-            shared.onward(
-                controls, RANDOMIZED, "Next: add noise to its training", STEPS[RANDOMIZED]
-            ),
-            shared.onward(
-                controls, OTHER_SHIFTS, "Next: repaint the floor instead", STEPS[OTHER_SHIFTS]
-            ),
-            parts.from_stage(NOISE, controls.chart_panel(chart, 14), _key(settings, result)),
+            outcome=percent(line.grade.success.value) if line and is_guessed else None,
         )
-        usual = {name: {"level": each.usual, "pick": 0} for name, each in SHIFTS.items()}
-        shifts = controls.choice("shift", usual), parts.aside(CHANGES[shift.name])
-        training = "randomized" if settings.randomized else "plain"
-        lines = [(*test, result.line(*test, training)) for test in settings.on_card.items()]
-        card = shift_pictures.report_card(lines, shift.name, settings.randomized)
-        question = (
-            "Your guess: with 15% of its wall readings wrong, what % of new mazes will it solve?"
-        )
-        onward = shared.onward(controls, CARD, "Next: see its report card")
-        asking = shared.question(controls, question, "Test it with noise", STEPS[NOISE])
+
+    def draw_randomized(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        chart = _chart(settings, result, asked="randomized")
+        tools = _severity(settings, controls), controls.switch("randomized")
+        meaning = gettext("Domain randomization varies the training world on purpose.")
         return Scene(
-            status=_status(settings, result),
-            asks=["Its sensors were never wrong in training. How much will the noise cost it?"],
-            body=[
-                asking,
-                parts.from_stage(
-                    OTHER_SHIFTS, el("div", shifts, class_="column", data_reveals="shift")
-                ),
-                el("div", parts.columns(watched, numbers), class_="shift-test"),
-                parts.from_stage(CARD, el("div", card, class_="column", data_reveals="stage")),
-                parts.from_stage(
-                    NOISE, parts.row(onward, shared.new_mazes(controls), controls.start_over())
-                ),
-            ],
-            slide=[maze, chart],
-            legend=(
-                *parts.ENDS,
-                (MARKS[settings.training], "agent and its trail"),
-                ("guess", "guessed here"),
-                *shift_pictures.LEGENDS.get(shift.name, ()),
-                *shared.ENDINGS,
+            question=gettext("Does it help to meet the shift in training?"),
+            picture=controls.chart_panel(chart),
+            invitation=f"{meaning} {_trained_on(settings)}",
+            answer=_answer(settings, result),
+            numbers=parts.answered(_regime(settings, result)),
+            controls=(controls.answer(gettext("Train it")), parts.answered(parts.row(tools))),
+            more=_more(controls),
+            slide=[chart],
+        )
+
+    def draw_shifts(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        return replace(
+            _watching(settings, result, controls),
+            controls=(
+                controls.answer(gettext("Test it")),
+                parts.answered(_tests(settings, controls)),
             ),
-            options=(controls.slider("n", MAZES), controls.slider("runs", RUNS)),
+        )
+
+    def draw_card(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        card, summary = shift_card.scores(result, settings.on_card, settings.shift, settings.runs)
+        line = _line(settings, result)
+        return Scene(
+            question=gettext("Which shifts does randomization mend?"),
+            picture=controls.chart_panel(card),
+            answer=f"{summary} {shift_card.main_failure(line)}".strip() if line else summary,
+            numbers=line and shift_card.grades(line.grade),
+            controls=_tools(_shifts(controls), controls.switch("randomized")),
+            more=(_severity(settings, controls), _more(controls)),
+            slide=[card],
+        )
+
+    def draw_severity(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        chart = _chart(settings, result, asked="plain")
+        return Scene(
+            question=gettext("Does a larger shift always mean a lower score?"),
+            picture=controls.chart_panel(chart),
+            invitation=f"{_trained_on(settings)} {gettext(WORDS[settings.shift].question)}",
+            answer=_answer(settings, result),
+            numbers=parts.answered(_regime(settings, result)),
+            controls=(
+                controls.answer(gettext("Test it")),
+                parts.answered(_tests(settings, controls)),
+            ),
+            more=_more(controls),
+            slide=[chart],
         )
 
 
-def _success(settings: Settings, result: Result, training: str) -> Estimate | None:
-    line = result.line(settings.shift, settings.level, training)
-    return line.grade.success if line else None
+def _shifts(controls: Controls) -> Html:
+    usual = {name: {"level": shift.usual, "pick": 0} for name, shift in SHIFTS.items()}
+    return controls.choice("shift", usual, menu=True)
 
 
-def _status(settings: Settings, result: Result) -> str:
-    plain, randomized = (_success(settings, result, name) for name in MARKS)
-    if not (plain and randomized):
-        return shared.WORKING
-    runs, unshifted = len(plain.runs), result.line(*settings.unshifted, "plain")
-    if settings.training == "randomized":
-        solves = f"{percent(randomized.value)} of new mazes with randomization"
-        solves += f", and {percent(plain.value)} without"
-    else:
-        solves = f"{percent(plain.value)} of new mazes"
-        if unshifted and settings.level > settings.unshifted[1]:
-            solves += f", against {percent(unshifted.grade.success.value)} with no shift"
-            runs = min(runs, len(unshifted.grade.success.runs))
-    why_not = settings.randomized and shift_words.why_not_randomized(settings.shift, settings.n)
-    so_far = f" That is after {runs} of {settings.runs} runs." if runs < settings.runs else ""
-    severity = shift_words.severity(settings.shift, settings.level)
-    why_not = f" {why_not}" if why_not else ""
-    return f"{NAMES[settings.shift]}, {severity}: it solves {solves}.{why_not}{so_far}"
+def _severity(settings: Settings, controls: Controls) -> Html:
+    levels = SHIFTS[settings.shift].levels
+    return controls.slider("level", levels, partial(shift_words.amount, settings.shift))
 
 
-def _scores(settings: Settings, result: Result) -> Html:
-    unshifted = result.line(*settings.unshifted, "plain")
-    plain, randomized = (_success(settings, result, name) for name in MARKS)
-    return parts.stats(
-        shared.score(
-            unshifted.grade.success if unshifted else None, "of new mazes solved, no shift", "seen"
-        ),
-        parts.from_stage(NOISE, shared.score(plain, "with the shift", "generalist")),
-        shared.score(randomized, "with randomized training", "third")
-        if settings.training == "randomized"
-        else None,
-        parts.from_stage(NOISE, parts.guess_stat("%"))
-        if shared.matches(settings, STEPS[NOISE])
-        else None,
-    )
+def _tests(settings: Settings, controls: Controls) -> Html:
+    return _tools(_shifts(controls), controls.switch("randomized"), _severity(settings, controls))
+
+
+def _tools(*tools: Html) -> Html:
+    return el("div", tools, class_="shift-tools")
+
+
+def _more(controls: Controls) -> Content:
+    sliders = controls.slider("n", MAZES), controls.slider("runs", RUNS)
+    return sliders, parts.row(controls.new_seed())
 
 
 def _trained_on(settings: Settings) -> str:
-    return f"It trained on {shift_words.training(settings.shift, settings.n, settings.randomized)}."
+    return shift_words.trained_on(settings.shift, settings.n, settings.training)
+
+
+def _line(settings: Settings, result: Result) -> Line | None:
+    return result.line(settings.shift, settings.level, settings.training)
+
+
+def _curve(settings: Settings, result: Result, training: str) -> list[Line]:
+    levels = SHIFTS[settings.shift].levels
+    return shared.so_far(result.line(settings.shift, level, training) for level in levels)
+
+
+def _answer(settings: Settings, result: Result) -> str:
+    line, plain = _line(settings, result), result.line(settings.shift, settings.level, "plain")
+    if not (line and plain):
+        return gettext(shared.WORKING)
+    said, other, remark = N_("{test}: it solves {share} of new mazes."), line, ""
+    if settings.training == "randomized":
+        said = N_("{test}: it solves {share} of new mazes with randomization, and {other} without.")
+        other = plain
+    elif settings.randomized:
+        remark = shift_words.why_not_randomized(settings.shift, settings.n)
+    elif why := _why_it_rises(settings, result):
+        remark = why
+    elif (calm := result.line(*settings.unshifted, "plain")) and line.level > calm.level:
+        said = N_("{test}: it solves {share} of new mazes, against {other} with no shift.")
+        other = calm
+    sentence = gettext(
+        said,
+        test=title(settings.shift, settings.level),
+        share=percent(line.grade.success.value),
+        other=percent(other.grade.success.value),
+    )
+    done = min(len(each.grade.success.runs) for each in (line, other))
+    return shared.after_runs(f"{sentence} {remark}".strip(), done, settings.runs)
+
+
+def _why_it_rises(settings: Settings, result: Result) -> str:
+    """The plain agent knows only corridors, and so does better in a more crowded field."""
+    grades = [line.grade for line in _curve(settings, result, "plain")]
+    is_rising = bool(grades) and grades[-1].success.value > grades[0].success.value
+    if settings.shift == "obstacles" and is_rising and grades[0].failures["guessing"] > 0.5:
+        return gettext("The plain agent has to guess, so obstacles help: they stop it straying.")
+    return ""
 
 
 def _regime(settings: Settings, result: Result) -> Html:
-    line = result.line(settings.shift, settings.level, settings.training)
-    words = f"Randomization adds variety to training. {_trained_on(settings)}"
-    if line:
-        where = "within" if line.regime == "interpolation" else "outside"
-        words += f" This test is {where} what training met, which is called {line.regime}."
-    return el("p", words, class_="aside regime")
-
-
-def _covered(settings: Settings, result: Result) -> tuple[float, float] | None:
-    """The lowest and highest severity that training met, if it met any."""
-    shift = SHIFTS[settings.shift]
-    lines = (result.line(shift.name, level, settings.training) for level in shift.levels)
-    levels = [line.level for line in lines if line and line.regime == "interpolation"]
-    return (levels[0], levels[-1]) if levels else None
-
-
-def _key(settings: Settings, result: Result) -> Html:
-    strip = "The blue strip marks the severities that training met. "
-    return parts.aside(
-        strip if _covered(settings, result) else None,
-        "The vertical line marks your severity. The grey lines are baselines: "
-        "agents that learn nothing.",
+    line, is_randomized = _line(settings, result), settings.training == "randomized"
+    sentences = (
+        _trained_on(settings),
+        gettext(shift_words.REGIMES[line.regime]) if line else "",
+        _why_it_rises(settings, result) if is_randomized else "",
     )
+    return el("p", " ".join(filter(None, sentences)), class_="aside baselines result")
 
 
-def _chart(settings: Settings, result: Result) -> Drawing:
-    shift = SHIFTS[settings.shift]
-    plain, randomized = (
-        shared.so_far(result.line(shift.name, level, name) for level in shift.levels)
-        for name in MARKS
+def _watching(settings: Settings, result: Result, controls: Controls) -> Scene:
+    """The agent in one of the first run's mazes. Each step adds its own controls."""
+    test, who = (settings.shift, settings.level), MARKS[settings.training]
+    scene = Scene(
+        question=gettext(WORDS[settings.shift].question),
+        picture=parts.grid([el("span", class_="vacant")]),
+        invitation=_trained_on(settings),
+        answer=_answer(settings, result),
+        more=_more(controls),
+        legend=shift_replay.legend(settings.shift, who),
     )
-    series = [Series("Agent", [line.grade.success for line in plain], "generalist")]
-    if settings.training == "randomized":
-        series = [
-            Series("Plain", series[0].values, "generalist"),
-            Series("Randomized", [line.grade.success for line in randomized], "third", "dashed"),
-        ]
-    controls = ([line.controls[name] for line in plain] for name in ("untrained", "compass"))
-    return LineChart(
-        "Share of new mazes solved",
-        shift_words.axis(shift.name),
-        shift.levels,
-        [*series, *control_lines(*controls)],
-        log=False,
-        x_text=partial(shift_words.amount, shift.name),
-        ticks=(shift.levels[0], shift.levels[3], shift.levels[-1]),
-        cursor=settings.level,
-        label_spacing=9,
-        strip=_covered(settings, result),
-    ).draw()
-
-
-def _attempt(settings: Settings, result: Result) -> tuple[int, Drawing, Content]:
-    """Which of the first run's mazes is watched, its picture, and its player."""
-    test = settings.shift, settings.level
     shifted, unshifted = map(result.runs.get, (test, settings.unshifted))
-    if not (shifted and unshifted):
-        return 0, Drawing(el("span", class_="vacant"), "New maze"), shared.playback(None, 0)
+    if not (shifted and unshifted and (line := _line(settings, result))):
+        return scene
     index, typical = shift_replay.chosen(settings.pick, settings.training, shifted[0], unshifted[0])
-    replayed = result.replay(*test, settings.training, index)
-    picture, (*lines, ending) = shift_replay.played(*replayed, settings.training)
-    player = parts.player(len(lines), waits=NOISE)
-    commentary = parts.aside(frames=[*lines, f"{ending} {typical}"])
-    return index, Drawing(picture, f"New maze {index + 1}"), (player, commentary)
+    played, world = result.replay(*test, settings.training, index)
+    picture, lines = shift_replay.attempt(played, world, who)
+    maze = Drawing(picture, gettext("New maze {number}", number=index + 1))
+    commentary = shared.long_commentary([*lines, f"{parts.ending(played)} {typical}"])
+    baselines = parts.baselines({name: rate.value for name, rate in line.controls.items()})
+    return replace(
+        scene,
+        picture=(parts.mazes(maze), commentary),
+        numbers=parts.answered(parts.at_the_end(baselines)),
+        more=(parts.row(shared.watch_another(controls, settings.pick, index)), scene.more),
+        film=Film(len(lines), [(len(lines) - 1, scene.invitation)]),
+        slide=[maze],
+    )
+
+
+def _chart(settings: Settings, result: Result, asked: str) -> Drawing:
+    """Scores by severity. The `asked` training's line, and any after it, wait for the reader."""
+    levels = SHIFTS[settings.shift].levels
+    plain, own = (_curve(settings, result, name) for name in ("plain", settings.training))
+    scores = [line.grade.success for line in plain]
+    series = [Series(gettext("Plain"), scores, "generalist", is_answer=asked == "plain")]
+    if settings.training == "randomized":
+        scores = [line.grade.success for line in own]
+        series.append(Series(gettext("Randomized"), scores, "third", "dashed", is_answer=True))
+    baselines = ([line.controls[name] for line in plain] for name in ("untrained", "compass"))
+    met = [line.level for line in own if line.regime == "interpolation"]
+    return LineChart(
+        gettext("New mazes solved; training met the shaded part")
+        if met
+        else gettext("New mazes solved"),
+        gettext(WORDS[settings.shift].axis),
+        levels,
+        [*series, *control_lines(*baselines)],
+        log=False,
+        x_text=partial(shift_words.amount, settings.shift),
+        ticks=(levels[0], levels[3], levels[-1]),
+        cursor=settings.level,
+        strip=(met[0], met[-1]) if met else None,
+    ).draw()
 
 
 serve_alone(__name__, __file__)

@@ -1,77 +1,101 @@
 """What the shift test calls each shift, its severities and its trainings."""
 
-from app.ui import parts
+from typing import NamedTuple
+
 from sim.agents.randomized import MOST_NOISE, TRAINED_COLOURS
 from sim.formats.rounding import percent
+from sim.words import N_, gettext, ngettext
 
-NAMES = {
-    "sensor-noise": "Sensor noise",
-    "floor-colour": "Floor colour",
-    "unseen-colour": "Unseen colour",
-    "obstacles": "Open field",
-    "density": "Crowding",
-    "slip": "Slip",
-    "shove": "Shove",
-    "swapped-controls": "Swapped controls",
+
+class Words(NamedTuple):
+    name: str
+    question: str
+    axis: str  # what its severity measures
+
+
+_PAINTED, _OBSTACLES = N_("Share of the floor repainted"), N_("Share of tiles that are obstacles")
+WORDS = {
+    "sensor-noise": Words(
+        N_("Sensor noise"),
+        N_("What if its wall sensors are sometimes wrong?"),
+        N_("Wall readings that are wrong"),
+    ),
+    "floor-colour": Words(N_("Floor colour"), N_("What if the floor is repainted?"), _PAINTED),
+    "unseen-colour": Words(
+        N_("Unseen colour"), N_("What if the floor gets a colour that no training had?"), _PAINTED
+    ),
+    "obstacles": Words(
+        N_("Open field"), N_("What if the corridors give way to an open field?"), _OBSTACLES
+    ),
+    "density": Words(
+        N_("Crowding"),
+        N_("What if an agent from nearly empty fields meets a crowded one?"),
+        _OBSTACLES,
+    ),
+    "slip": Words(
+        N_("Slip"), N_("What if it sometimes slips and moves at random?"), N_("Chance of a slip")
+    ),
+    "shove": Words(
+        N_("Shove"), N_("What if it is shoved away from the goal?"), N_("Length of the shove")
+    ),
+    "swapped-controls": Words(
+        N_("Swapped controls"),
+        N_("What if left means right on tiles that look like any other?"),
+        N_("Share of tiles that swap left and right"),
+    ),
 }
-CHANGES = {
-    "sensor-noise": "In this test, its sensors may take a wall for floor, or floor for a wall.",
-    "floor-colour": "Floor tiles get a second colour. The walls and the goal stay as they were.",
-    "unseen-colour": "Floor tiles get a colour that no training includes, randomized or not.",
-    "obstacles": "The corridors are gone: it must cross an open field of scattered obstacles.",
-    "density": "Another agent, trained on nearly empty fields, meets more crowded ones.",
-    "slip": "Now and then its move is replaced by a random one.",
-    "shove": "Once, early on, it is pushed away from the goal.",
-    "swapped-controls": "On tiles that look like any other, left means right and right means left.",
+NAMES = {shift: words.name for shift, words in WORDS.items()}
+FAILURES = {
+    "blocked": N_("{test}: the agent mainly fails by walking into walls."),
+    "guessing": N_("{test}: the agent mainly fails by having to guess."),
+    "circling": N_("{test}: the agent mainly fails by going round in circles."),
+    "detour": N_("{test}: the agent mainly fails by taking a long way round."),
 }
-_MEASURES = {  # what follows a severity in a sentence, and the chart's axis
-    "sensor-noise": ("of readings wrong", "Wall readings that are wrong"),
-    "floor-colour": ("of the floor", "Share of the floor repainted"),
-    "unseen-colour": ("of the floor", "Share of the floor repainted"),
-    "obstacles": ("obstacles", "Share of tiles that are obstacles"),
-    "density": ("obstacles", "Share of tiles that are obstacles"),
-    "slip": ("of moves", "Chance of a random move"),
-    "shove": ("back", "Pushed away from the goal"),
-    "swapped-controls": ("of the floor", "Share of tiles where they are swapped"),
+REGIMES = {
+    "interpolation": N_("This test is within what training met: interpolation."),
+    "extrapolation": N_("This test is outside what training met: extrapolation."),
+}
+_RANDOMIZED = {
+    "floor-colour": N_("It trained on {n} mazes in {colours} floor colours, this one among them."),
+    "unseen-colour": N_("It trained on {n} mazes in {colours} floor colours, but not this one."),
+    "obstacles": N_("It trained on mazes and fields with 25% obstacles in turn, {n} in all."),
+    "density": N_("It trained on fields with 5% and 35% obstacles in turn, {n} in all."),
+    "swapped-controls": N_("It trained on {n} mazes, with left and right swapped in {half}."),
 }
 
 
 def amount(shift: str, level: float) -> str:
-    return parts.count(int(level), "move") if shift == "shove" else percent(level)
+    return ngettext("{n} move", "{n} moves", int(level)) if shift == "shove" else percent(level)
 
 
-def severity(shift: str, level: float) -> str:
-    return f"{amount(shift, level)} {_MEASURES[shift][0]}"
+def title(shift: str, level: float) -> str:
+    # Translators: a shift and its severity, such as "Sensor noise, 15%".
+    return gettext("{shift}, {amount}", shift=gettext(NAMES[shift]), amount=amount(shift, level))
 
 
-def axis(shift: str) -> str:
-    return _MEASURES[shift][1]
-
-
-def why_not_randomized(shift: str, n: int) -> str | None:
+def why_not_randomized(shift: str, n: int) -> str:
     """Why randomized training is just the plain one here, if it is."""
     if shift in ("slip", "shove"):
-        return "Randomization has nothing to add: training already covers every tile."
+        return gettext("Randomization has nothing to add: training covers every tile.")
     if n == 1 and shift != "sensor-noise":
-        return "Randomization needs more than one training maze."
-    return None
+        return gettext("Randomization needs more than one training maze.")
+    return ""
 
 
-def training(shift: str, n: int, randomized: bool) -> str:
-    """What the agent trained on."""
-    if not randomized or why_not_randomized(shift, n):
-        if shift == "density":
-            return f"{parts.count(n, 'field')} with 5% obstacles"
-        return parts.count(n, "ordinary maze")
-    first, second = n - n // 2, n // 2  # the mazes take turns
-    noise = f"a noise level drawn between 0 and {percent(MOST_NOISE)}"
-    colours = f"{n} mazes in {min(n, TRAINED_COLOURS)} floor colours"
-    return {
-        "sensor-noise": f"1 maze with {noise}" if n == 1 else f"{n} mazes, each with {noise}",
-        "floor-colour": f"{colours}, this one among them",
-        "unseen-colour": f"{colours}, but not this one",
-        "obstacles": f"{parts.count(first, 'ordinary maze')} and "
-        f"{parts.count(second, 'field')} with 25% obstacles",
-        "density": f"{parts.count(first, 'field')} with 5% obstacles and {second} with 35%",
-        "swapped-controls": f"{n} mazes, {second} of them with left and right swapped",
-    }[shift]
+def trained_on(shift: str, n: int, training: str) -> str:
+    if training == "plain" and shift == "density":
+        return ngettext(
+            "It trained on {n} field with 5% obstacles.",
+            "It trained on {n} fields with 5% obstacles.",
+            n,
+        )
+    if training == "plain":
+        return ngettext("It trained on {n} ordinary maze.", "It trained on {n} ordinary mazes.", n)
+    if shift == "sensor-noise":
+        return ngettext(
+            "It trained on {n} maze, with up to {most} noise.",
+            "It trained on {n} mazes, with up to {most} noise.",
+            n,
+            most=percent(MOST_NOISE),
+        )
+    return gettext(_RANDOMIZED[shift], n=n, colours=min(n, TRAINED_COLOURS), half=n // 2)

@@ -1,15 +1,16 @@
-"""Lab 1: tamper with an agent's senses to find the one it leans on."""
+"""Lab: tamper with the agents' senses to find the one that they lean on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls, guess_setting
-from app.ui.figure import Figure, Scene
-from app.ui.wall import wall
+from app.ui.figure import Figure
+from app.ui.scene import Film, Scene
+from app.ui.steps import Step
 from episodes.labs import shared
 from sim.agents.tree import SENSES, solver_routes
 from sim.experiments import shortcut
@@ -20,131 +21,225 @@ from sim.pictures.board import shade_layer, tile_path
 from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
 from sim.pictures.markup import Content, Html, el
 from sim.settings import Value, whole
+from sim.words import N_, gettext, ngettext
 
 STOPS = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 RUNS = (1, 3, 6, 12, 24, 40)
-CLOCK, COVERS, CURE = 1, 2, 3  # the stages, each named for what it adds
-
-_UNTOUCHED: dict[str, Value] = {"n": 1, "clock": 0} | {f"cover_{sense}": False for sense in SENSES}
-STEPS = {  # what the button that opens each stage sets
-    CLOCK: _UNTOUCHED | {"clock": 3},
-    COVERS: _UNTOUCHED | {"cover_timer": True},
-    CURE: _UNTOUCHED | {"cover_timer": True, "n": 256},
-}
+COVERS = tuple(f"cover_{sense}" for sense in SENSES)
+GUESSED: dict[str, Value] = {"n": 1, "clock": 3} | dict.fromkeys(COVERS, False)
 LEGEND = (
     *parts.ENDS,
-    ("generalist", "agent and its trail"),
-    ("value", "the route it was taught"),
+    ("generalist", N_("agent and its trail")),
+    ("value", N_("the route it was taught")),
     *shared.ENDINGS,
 )
+COVERED = {
+    "walls": N_("With the walls covered, they solve {after} of attempts, against {before} before."),
+    "compass": N_(
+        "With the compass covered, they solve {after} of attempts, against {before} before."
+    ),
+    "timer": N_("With the timer covered, they solve {after} of attempts, against {before} before."),
+}
+BARS = {
+    "seen": N_("Nothing covered"),
+    "walls_masked": N_("Walls covered"),
+    "compass_masked": N_("Compass covered"),
+    "timer_masked": N_("Timer covered"),
+}
 
 
 @dataclass(frozen=True)
 class Settings(shortcut.Settings):
-    pick: int = whole(0, 0, RUNS[-1], "Watched agent", "Which run's agent; 0 to have one chosen.")
-    guess: int = guess_setting("The percent you expect it to solve with its clock 3 steps ahead.")
+    pick: int = whole(0, 0, RUNS[-1], "Watched agent", "Which run's agent; 0 for all of them.")
+    guess: int = guess_setting("The percent you expect them to solve with timers 3 steps ahead.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         shared.snap(self, "pick", range(self.runs + 1))
 
-    @property
-    def changes(self) -> str:
-        """What was done to the agent, in words; empty if nothing was."""
-        changes = []
-        if self.covered:
-            *others, last = self.covered
-            changes.append(f"the {', '.join(others)}{' and ' * bool(others)}{last} covered")
-        if self.clock and not self.cover_timer:
-            direction = "ahead" if self.clock > 0 else "behind"
-            changes.append(f"the clock {parts.steps(abs(self.clock))} {direction}")
-        return " and ".join(changes)
-
 
 class Shortcut(Figure[Settings, Result]):
-    LAST_STAGE = PROSE_STAGE = CURE
+    STEPS = (
+        Step("clock", N_("A wrong timer"), asks="answer", holds=("clock", "pick")),
+        Step("cover", N_("Cover a sense"), "answer", {"cover_timer": True}, holds=COVERS),
+        Step("cure", N_("More mazes"), "answer", {"cover_timer": True, "n": 256}, holds=("n",)),
+        Step("senses", N_("Which sense?"), "answer", {"n": 256}, holds=("n",)),
+        Step("curve", N_("New mazes"), "answer", holds=("n",)),
+    )
+    CONTROLS = ("guess", "answer", "clock", *COVERS, "n", "pick", "seed", "runs")
+    PROSE_STAGE = 3
 
-    def path_before(self) -> list[list[dict[str, Value]]]:
-        return [list(STEPS.values())]
+    def default_path(self) -> list[list[dict[str, Value]]]:
+        return [[{"clock": 3}]]
 
-    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        run = settings.pick - 1 if settings.pick else _worth_watching(result.agents)
-        maze, playback = _attempt(settings, result.agents, run)
-        bars, curves = _bars(result), _curves(result)
-        watched = el("div", parts.maze_panel(maze), data_reveals="pick", class_="maze"), playback
-        tampering = (
-            el("div", _scores(settings, result), data_reveals="stage"),
-            parts.before_stage(
-                CLOCK,
-                parts.aside(
-                    "It learned by copying a solver. It can sense the walls beside it, the compass "
-                    "that points to the goal, and a timer that counts its steps. We repeat the "
-                    "test with other agents, each trained on mazes of its own."
-                ),
-            ),
-            parts.from_stage(CLOCK, controls.slider("clock", show=_clock_error)),
-            parts.from_stage(COVERS, parts.row(controls.switch(f"cover_{s}") for s in SENSES)),
-            parts.from_stage(CURE, controls.slider("n", STOPS)),
-            shared.onward(controls, COVERS, "Next: cover its timer", STEPS[COVERS]),
-            shared.onward(controls, CURE, "Next: train it on 256 mazes", STEPS[CURE]),
-            parts.from_stage(
-                CLOCK,
-                _agents(settings, result, controls, run),
-                parts.row(shared.new_mazes(controls), controls.start_over()),
-            ),
+    def draw_clock(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        is_guessed = shared.matches(settings, GUESSED)
+        answer = controls.button(
+            gettext("Set the timers wrong"), "answer", sets=GUESSED, primary=True
         )
-        charts = parts.columns(
-            parts.from_stage(
-                COVERS,
-                parts.chart_panel(bars, 15),
-                parts.aside(
-                    "The shorter the bar, the more the agent relies on that sense. "
-                    "Thin lines show 95% intervals."
-                ),
-            ),
-            parts.from_stage(
-                CURE,
-                controls.chart_panel(curves, 15),
-                parts.aside(
-                    "Seen: in its training mazes. No timer: the same, with the timer covered. "
-                    "Unseen: in new mazes. The vertical line marks your Training mazes setting."
-                ),
-            ),
+        invitation = gettext(
+            "They solve {share} of attempts in their training mazes. "
+            "How many with their timers 3 steps ahead?",
+            share=percent(_untouched(result)),
         )
-        question = "Your guess: with its clock 3 steps ahead, what % of its attempts will succeed?"
-        asking = shared.question(controls, question, "Set the clock wrong", STEPS[CLOCK])
-        return Scene(
-            status=_status(settings, result),
-            asks=["Its score can't tell you which sense it uses. Set its clock wrong to find out."],
-            body=[
-                asking,
-                el("div", parts.columns(watched, tampering), charts, class_="shortcut"),
-            ],
-            slide=[maze, bars, curves],
-            legend=LEGEND,
-            options=controls.slider("runs", RUNS),
+        scene = _tampering(settings, result, controls, "clock")
+        return replace(
+            scene,
+            question=gettext("What if the agents’ timers are wrong?"),
+            invitation=invitation,
+            controls=(controls.guess(percent=True), parts.asking(answer), scene.controls),
+            outcome=percent(result.tampered.value) if is_guessed else None,
         )
 
+    def draw_cover(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        scene = _tampering(settings, result, controls, "covers")
+        return replace(
+            scene,
+            question=gettext("Can they manage without one of their senses?"),
+            invitation=gettext("A covered sense tells an agent nothing. We start with the timer."),
+            controls=(controls.answer(gettext("Run them")), scene.controls),
+        )
 
-def _clock_error(steps: float) -> str:
-    return (
-        f"{parts.steps(int(abs(steps)))} {'ahead' if steps > 0 else 'behind'}" if steps else "none"
+    def draw_cure(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        scene = _tampering(settings, result, controls, "n")
+        return replace(
+            scene,
+            question=gettext("Do they need the timer after training on more mazes?"),
+            invitation=_trained_on(settings.n),
+            controls=(controls.answer(gettext("Run them")), scene.controls),
+        )
+
+    def draw_senses(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        rates = [result.rate(name, result.n) for name in BARS if result.n in result.curve]
+        bars = BarChart(
+            gettext("Solved in training mazes, with 95% intervals"),
+            [gettext(words) for words in BARS.values()],
+            [Series(gettext("Solved"), rates, "seen", is_answer=True)],
+        )
+        answer = gettext(shared.WORKING)
+        if rates:
+            before, *covered = (rate.value for rate in rates)
+            after, sense = min(zip(covered, SENSES, strict=True))
+            answer = gettext(COVERED[sense], before=percent(before), after=percent(after))
+            answer += " " + gettext("No other sense matters more.")
+        question = gettext("Which sense do they rely on most?")
+        return _charted(settings, result, controls, question, bars.draw(), answer)
+
+    def draw_curve(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        answer = gettext(shared.WORKING)
+        if result.n in result.curve:
+            answer = ngettext(
+                "After training on {n} maze, they solve {seen} of attempts there, and {unseen} in new mazes.",
+                "After training on {n} mazes, they solve {seen} of attempts there, and {unseen} in new mazes.",
+                result.n,
+                **{name: percent(result.rate(name, result.n).value) for name in ("seen", "unseen")},
+            )
+        question = gettext("Can they solve mazes that they have never seen?")
+        return _charted(settings, result, controls, question, _curves(result), answer)
+
+
+def _tampering(settings: Settings, result: Result, controls: Controls, own: str) -> Scene:
+    """The agents in their training mazes. The step has its `own` control; the others are rare."""
+    tools: dict[str, Content] = {
+        "clock": controls.slider("clock", show=_timer_error),
+        "covers": [controls.switch(name) for name in COVERS],
+        "n": controls.slider("n", STOPS),
+    }
+    shown = result.agents[settings.pick - 1 : settings.pick] if settings.pick else result.agents
+    mazes = [_attempt(agent, number) for number, agent in enumerate(shown, settings.pick or 1)]
+    steps = max((int(agent.example.steps[0]) for agent in shown), default=0)
+    picture, back = _all_agents(settings, shown, mazes, controls), None
+    if settings.pick:
+        back = controls.button(gettext("Show all agents"), "pick", sets={"pick": 0})
+    if settings.pick and shown:
+        picture = parts.mazes(*mazes), shared.long_commentary(_commentary(settings, shown[0]))
+    hurt = sum(agent.loss >= HURT for agent in result.agents)
+    numbers = parts.stats(
+        parts.stat(
+            gettext("{some} of {n}", some=hurt, n=len(result.agents)),
+            gettext("agents lose 10 points or more"),
+            "unseen",
+        ),
+        parts.guess_stat(percent=True) if shared.matches(settings, GUESSED) else None,
+    )
+    trying = gettext("Each agent tries a maze that it was trained on.")
+    is_ready = bool(settings.pick) or len(shown) == settings.runs
+    return Scene(
+        question="",
+        picture=picture,
+        answer=shared.after_runs(_effect(settings, result), len(result.agents), settings.runs),
+        numbers=parts.answered(parts.at_the_end(numbers)),
+        controls=(parts.answered(parts.row(tools.pop(own))), back),
+        more=(map(parts.row, tools.values()), _more(controls)),
+        film=Film(steps, [(steps - 1, trying)], rate=14) if is_ready else None,
+        legend=LEGEND,
+        slide=mazes,
     )
 
 
-def _status(settings: Settings, result: Result) -> str:
-    runs = len(result.agents)
-    if settings.changes:
-        ending = f", and {percent(result.tampered.value)} with {settings.changes}"
-    elif result.n in result.curve:
-        ending = f", and {percent(result.rate('unseen', result.n).value)} in new mazes"
-        runs = len(result.curve[result.n])
-    else:
-        ending = ""
-    so_far = f" That is after {runs} of {settings.runs} runs." if runs < settings.runs else ""
-    return (
-        f"Trained on {shared.count(result.n, 'maze')}, it solves {percent(_untouched(result))} "
-        f"of its attempts there{ending}.{so_far}"
+def _attempt(agent: Attempts, number: int) -> Drawing:
+    taught = np.zeros(agent.example.mazes.walls[0].shape, bool)
+    taught.flat[solver_routes(agent.example.mazes)[0]] = True
+    caption = gettext("Agent {number}", number=number)
+    return parts.watch(agent.example, 0, "generalist", caption, shade_layer(tile_path(taught), 0.5))
+
+
+def _all_agents(
+    settings: Settings, agents: Sequence[Attempts], mazes: Sequence[Drawing], controls: Controls
+) -> Content:
+    """Each has a button laid over it, so that hiding `pick` leaves the picture."""
+    cells = [el("span", class_="vacant")] * settings.runs
+    for index, (agent, maze) in enumerate(zip(agents, mazes, strict=True)):
+        watch = controls.button(
+            None,
+            "pick",
+            sets={"pick": index + 1},
+            aria_label=gettext("Watch agent {number}", number=index + 1),
+            tabindex=-1 if index else 0,
+        )
+        kind = "if-told unseen" if agent.loss >= HURT else "if-told"
+        score = el("b", percent(agent.after / SEEN_EPISODES), class_=kind)
+        cells[index] = el("div", el("div", maze.svg, aria_hidden="true"), score, watch)
+    wall = parts.grid(
+        cells, lines=1, role="toolbar", aria_label=gettext("Agents"), data_wall="pick"
+    )
+    hint = el(
+        "p", gettext("Pick an agent to watch it closely."), class_="aside", data_control="pick"
+    )
+    return el("div", wall, class_="agents"), hint
+
+
+def _commentary(settings: Settings, agent: Attempts) -> list[str]:
+    said = N_("Step {step}: its timer reads {reading}.")
+    if settings.cover_timer:
+        said = N_("Step {step}: its timer is covered.")
+    steps = range(1, agent.example.steps[0] + 1)
+    typical = gettext("It solves {some} of its {n} attempts.", some=agent.after, n=SEEN_EPISODES)
+    return [
+        *(gettext(said, step=step, reading=step + settings.clock) for step in steps),
+        f"{parts.ending(agent.example)} {typical}",
+    ]
+
+
+def _effect(settings: Settings, result: Result) -> str:
+    scores = {"before": percent(_untouched(result)), "after": percent(result.tampered.value)}
+    clock = 0 if settings.cover_timer else settings.clock
+    if len(settings.covered) + bool(clock) > 1:
+        return gettext(
+            "With all these changes, they solve {after} of attempts, against {before} before.",
+            **scores,
+        )
+    if settings.covered:
+        return gettext(COVERED[settings.covered[0]], **scores)
+    if clock:
+        return ngettext(
+            "With the timer wrong by {n} step, they solve {after} of attempts, against {before} before.",
+            "With the timer wrong by {n} steps, they solve {after} of attempts, against {before} before.",
+            abs(clock),
+            **scores,
+        )
+    return gettext(
+        "With nothing changed, they solve {before} of attempts in their training mazes.", **scores
     )
 
 
@@ -152,81 +247,38 @@ def _untouched(result: Result) -> float:
     return float(np.mean([agent.before / SEEN_EPISODES for agent in result.agents]))
 
 
-def _scores(settings: Settings, result: Result) -> Html:
-    tampered = percent(result.tampered.value) if settings.changes else "–"
-    unseen = result.rate("unseen", result.n) if result.n in result.curve else None
-    return parts.stats(
-        parts.stat(percent(_untouched(result)), f"solved in {_its_mazes(result.n)}", "seen"),
-        parts.from_stage(CLOCK, parts.stat(tampered, "with your changes", "third")),
-        parts.from_stage(CLOCK, parts.guess_stat("%"))
-        if shared.matches(settings, STEPS[CLOCK])
-        else None,
-        parts.from_stage(CURE, shared.score(unseen, "in new mazes, no changes", "unseen")),
+def _timer_error(steps: int) -> str:
+    if steps > 0:
+        return ngettext("{n} step ahead", "{n} steps ahead", steps)
+    return ngettext("{n} step behind", "{n} steps behind", -steps) if steps else gettext("none")
+
+
+def _trained_on(n: int) -> str:
+    return ngettext(
+        "Each of these agents trained on {n} maze.", "Each of these agents trained on {n} mazes.", n
     )
 
 
-def _its_mazes(n: int) -> str:
-    return "its training maze" if n == 1 else "its training mazes"
+def _more(controls: Controls) -> tuple[Html, Html]:
+    return controls.slider("runs", RUNS), parts.row(controls.new_seed())
 
 
-def _worth_watching(agents: Sequence[Attempts]) -> int:
-    """The first agent that is hurt, and badly if any is; but not if they lose little on average."""
-    is_hurt = sum(agent.loss for agent in agents) >= HURT * len(agents)
-    fits = [((a.loss >= HURT) == is_hurt, is_hurt and a.loss >= SEEN_EPISODES / 2) for a in agents]
-    return fits.index(max(fits))
-
-
-def _attempt(settings: Settings, agents: Sequence[Attempts], run: int) -> tuple[Drawing, Content]:
-    """One attempt of one agent: its picture, then the player and a line that follows it."""
-    caption = f"Agent {run + 1} in {'its' if settings.n == 1 else 'a'} training maze"
-    if run >= len(agents):
-        return Drawing(el("span", class_="vacant"), caption), shared.playback(None, 0)
-    agent, attempt = agents[run], agents[run].example
-    taught = np.zeros(attempt.mazes.walls[0].shape, bool)
-    taught.flat[solver_routes(attempt.mazes)[0]] = True
-    picture = parts.watch(attempt, 0, "generalist", caption, shade_layer(tile_path(taught), 0.5))
-    lines = [f"Step {step + 1}: {_timer(settings, step + 1)}." for step in range(attempt.steps[0])]
-    lines.append(f"It {parts.outcome(attempt)}. {_how_typical(settings, agents, agent)}")
-    return picture, (parts.player(len(lines) - 1), parts.aside(frames=lines))
-
-
-def _how_typical(settings: Settings, agents: Sequence[Attempts], agent: Attempts) -> str:
-    words = f"This agent solves {agent.after} of its {SEEN_EPISODES} attempts."
-    if not settings.changes or len(agents) == 1:
-        return words
-    hurt = sum(each.loss >= HURT for each in agents)
-    return f"{words} Your changes hurt {hurt or 'none'} of the {len(agents)} agents."
-
-
-def _timer(settings: Settings, step: int) -> str:
-    reading = str(step + settings.clock).replace("-", "−")
-    return "its timer is covered" if settings.cover_timer else f"its timer reads {reading}"
-
-
-def _agents(settings: Settings, result: Result, controls: Controls, run: int) -> Content:
-    pictures = []
-    for number, agent in enumerate(result.agents, start=1):
-        attempt, rate = agent.example, agent.after / SEEN_EPISODES
-        picture = parts.thumbnail(attempt.mazes, 0, attempt.route(0), "generalist")
-        kind = "thumbnail scored" if rate >= 0.5 else "thumbnail scored failed"
-        score = percent(rate)
-        pictures.append(
-            (el("span", picture, el("b", score), class_=kind), f"Agent {number}: {score}")
-        )
-    vacant = [el("span", class_="vacant")] * (settings.runs - len(pictures))
-    heading = "The score is from this one agent."
-    if settings.runs > 1:
-        heading = f"The score is the average of {settings.runs} agents. Pick one to watch."
-    return parts.heading(heading), wall(
-        controls, "pick", run + 1, pictures, "Agents", vacant, "pick"
+def _charted(
+    settings: Settings, result: Result, controls: Controls, question: str, chart: Drawing, said: str
+) -> Scene:
+    done = len(result.curve.get(result.n, ())) or settings.runs
+    return Scene(
+        question=question,
+        picture=controls.chart_panel(chart),
+        invitation=_trained_on(settings.n),
+        answer=shared.after_runs(said, done, settings.runs),
+        controls=(
+            controls.answer(gettext("Test them")),
+            parts.answered(controls.slider("n", STOPS)),
+        ),
+        more=_more(controls),
+        slide=[chart],
     )
-
-
-def _bars(result: Result) -> Drawing:
-    columns = {"Nothing": "seen"} | {sense.title(): f"{sense}_masked" for sense in SENSES}
-    rates = [result.rate(name, result.n) for name in columns.values() if result.n in result.curve]
-    title = f"Solved in {_its_mazes(result.n)}, by what is covered"
-    return BarChart(title, list(columns), [Series("Solved", rates, "seen")]).draw()
 
 
 def _curves(result: Result) -> Drawing:
@@ -237,18 +289,17 @@ def _curves(result: Result) -> Drawing:
         for name in ("seen", "timer_masked", "unseen", "untrained", "compass")
     )
     return LineChart(
-        "Share solved, as training mazes are added",
-        "Training mazes",
+        gettext("Solved in seen and unseen mazes"),
+        gettext("Training mazes"),
         sizes,
         [
-            Series("Seen", seen, "seen"),
-            Series("No timer", no_timer, "third"),
-            Series("Unseen", unseen, "unseen", "dashed"),
+            Series(gettext("Seen"), seen, "seen"),
+            Series(gettext("Seen, no timer"), no_timer, "third", "dotted"),
+            Series(gettext("Unseen"), unseen, "unseen", "dashed", is_answer=True),
             *control_lines(untrained, compass),
         ],
         ticks=shortcut.SIZES,
         cursor=result.n,
-        label_spacing=9,
     ).draw()
 
 

@@ -32,7 +32,7 @@ class Settings(BaseSettings):
     cover_walls: bool = switch(False, "Cover the walls", "Hide the four wall sensors from it.")
     cover_compass: bool = switch(False, "Cover the compass", "Hide the compass from it.")
     cover_timer: bool = switch(False, "Cover the timer", "Hide the step timer from it.")
-    clock: int = whole(0, -10, 10, "Clock error", "Steps by which its timer runs ahead.")
+    clock: int = whole(0, -10, 10, "Timer error", "Steps by which its timer runs ahead.")
     runs: int = whole(12, 1, 40, "Runs", "How many times to repeat it all with other mazes.")
 
     @property

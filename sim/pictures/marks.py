@@ -49,6 +49,7 @@ MARKS = {
     "wall": el("path", d="M-.4-.4h.8v.8h-.8z", fill=colour("wall")),
     "added": el("path", d="M-.42-.42h.84v.84h-.84z", fill=colour("unseen")),
     "value": el("path", d="M-.4-.4h.8v.8h-.8z", fill=colour("value")),
+    "rose": el("path", d="M-.4-.4h.8v.8h-.8z", fill=colour("rose")),
 }
 
 

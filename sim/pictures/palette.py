@@ -15,6 +15,7 @@ COLOURS = {  # name: (light, dark)
     "goal": ("#f2b134", "#f2b134"),
     "goal-edge": ("#6b4a00", "#fff0cc"),
     "value": ("#f2b134", "#8f6410"),
+    "rose": ("#ef86b8", "#a8467c"),
     "arrow": ("#4a546b", "#dfe3ec"),
     "seen": ("#0b6bb3", "#6db8f5"),
     "unseen": ("#b84a00", "#ffa05e"),

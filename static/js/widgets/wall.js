@@ -1,5 +1,6 @@
 // A grid of buttons that is one Tab stop, with arrow keys, Home and End. app/ui/wall.py makes it.
 const buttonsBeside = (node) => [...(node.closest("[data-wall]")?.querySelectorAll("button") ?? [])];
+const topOf = (node) => node.getBoundingClientRect().top;
 
 export function attach({ root }) {
   root.addEventListener("focusin", ({ target }) => makeTabStop(target));
@@ -8,7 +9,7 @@ export function attach({ root }) {
     if (!buttons.length || event.altKey || event.ctrlKey || event.metaKey) return;
     makeTabStop(event.target); // a new drawing may have moved the stop
     const here = buttons.indexOf(event.target);
-    const across = buttons.filter((button) => button.offsetTop === buttons[0].offsetTop).length;
+    const across = buttons.filter((button) => topOf(button) === topOf(buttons[0])).length;
     const next = {
       ArrowLeft: here - 1,
       ArrowRight: here + 1,
