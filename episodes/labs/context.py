@@ -19,7 +19,7 @@ from sim.mazes.generate import generate
 from sim.measure.intervals import Estimate
 from sim.pictures.board import board, describe
 from sim.pictures.chart import Drawing, LineChart, Series, control_lines
-from sim.pictures.markup import Content, Html, el
+from sim.pictures.markup import Html, el
 from sim.settings import Value, choice, whole
 from sim.words import N_, gettext
 
@@ -34,6 +34,7 @@ LEGEND = (
     ("value", N_("attention; at the end, the most that each move got")),
     *shared.ENDINGS,
 )
+KINDS = {"own": "This maze's", "other": "Another maze's"}
 HANDED = {
     "own": N_("With the right demonstration, it takes a shortest route in {share} of new mazes."),
     "other": N_("With a wrong demonstration, it takes a shortest route in {share} of new mazes."),
@@ -43,16 +44,11 @@ ALIKE = {
     "longer": N_("It got there by a longer route, as in {some} of {n} such mazes."),
     "failed": N_("It ran out of steps, as in {some} of {n} such mazes."),
 }
-MOVES = (N_("It goes up."), N_("It goes right."), N_("It goes down."), N_("It goes left."))
 
 
 @dataclass(frozen=True)
 class Settings(context.Settings):
-    demonstration: str = choice(
-        {"own": "This maze's", "other": "Another maze's"},
-        "Demonstration",
-        "Which one it is handed in a test.",
-    )
+    demonstration: str = choice(KINDS, "Demonstration", "Which one it is handed in a test.")
     pick: int = whole(0, 0, WATCHED, "Watched maze", "Which new maze; 0 to have one chosen.")
     guess: int = guess_setting("The percent of new mazes in which you expect a shortest route.")
 
@@ -63,14 +59,7 @@ class Context(Figure[Settings, Result]):
         Step("wrong", N_("A wrong one"), "answer", {"demonstration": "other"}, ("demonstration",)),
         Step("bursty", N_("Other training"), "answer", {"burstiness": 0.0}, ("burstiness",)),
         Step("varied", N_("Only 4 mazes"), "answer", {"n": FEW}, ("n",)),
-        Step(
-            "elsewhere",
-            N_("Another start"),
-            "answer",
-            {"start": "other"},
-            ("start",),
-            control="start",
-        ),
+        Step("elsewhere", N_("Another start"), "answer", {"start": "other"}, ("start",)),
     )
     CONTROLS = ("guess", "answer", *GUESSED, "pick", "seed", "runs")
     PROSE_STAGE = 4
@@ -116,7 +105,7 @@ class Context(Figure[Settings, Result]):
             answer=_qualified(answer, settings, result, own="burstiness"),
             numbers=parts.answered(_reliance(settings, result)),
             controls=(controls.answer(gettext("Test it")), parts.answered(tools.pop("burstiness"))),
-            more=(list(tools.values()), _more(controls)),
+            more=(list(tools.values()), shared.repeats(controls, RUNS)),
             slide=[chart],
         )
 
@@ -180,10 +169,6 @@ def _tools(controls: Controls) -> dict[str, Html]:
     }
 
 
-def _more(controls: Controls) -> Content:
-    return controls.slider("runs", RUNS), parts.row(controls.new_seed())
-
-
 def _watching(settings: Settings, result: Result, controls: Controls, own: str = "pick") -> Scene:
     """The first run's agent in a new maze. The step has its `own` control; the rest are rare."""
     # The first maze in which just heading for the goal is not enough. No other setting changes it.
@@ -204,7 +189,7 @@ def _watching(settings: Settings, result: Result, controls: Controls, own: str =
         answer=_qualified(gettext(HANDED[settings.demonstration], share=share), settings, result),
         numbers=parts.answered(parts.at_the_end(parts.baselines(rates))),
         controls=(controls.answer(gettext("Run it")), parts.answered(tools.pop(own))),
-        more=(list(tools.values()), _more(controls)),
+        more=(list(tools.values()), shared.repeats(controls, RUNS)),
         film=Film(steps, [(steps - 1, reading)], rate=4),
         legend=LEGEND,
         slide=mazes,
@@ -229,16 +214,11 @@ def _attempt(settings: Settings, attempt: Attempt) -> tuple[list[Drawing], Html]
 
 
 def _commentary(attempt: Attempt) -> list[str]:
-    lines = []
-    for shares, move in zip(attempt.attention, attempt.recording.moves, strict=True):
-        reading = gettext(
-            "Step {step}: {share} of its attention is on move {move} of the demonstration.",
-            step=len(lines) + 1,
-            share=percent(shares.max() / 100),
-            move=int(shares.argmax()) + 1,
-        )
-        lines.append(f"{reading} {gettext(MOVES[move])}")
-    return lines
+    said = N_("Step {n}: {share} of its attention is on move {move} of the demonstration.")
+    return [
+        gettext(said, n=step, share=percent(shares.max() / 100), move=int(shares.argmax()) + 1)
+        for step, shares in enumerate(attempt.attention, start=1)
+    ]
 
 
 def _reliance(settings: Settings, result: Result) -> Html:

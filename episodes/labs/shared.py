@@ -40,6 +40,11 @@ def watch_another(controls: Controls, pick: int, shown: int, mazes: int = HELD_O
     return controls.button(label, "pick", next_="pick")
 
 
+def repeats(controls: Controls, runs: Sequence[int]) -> Content:
+    """What every step has under More."""
+    return controls.slider("runs", runs), parts.row(controls.new_seed())
+
+
 def score(rate: Estimate | None, meaning: Content, tone: str = "") -> Html:
     return parts.stat(percent(rate.value) if rate else PENDING, meaning, tone)
 

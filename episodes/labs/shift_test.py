@@ -28,6 +28,7 @@ from sim.words import N_, gettext
 MAZES = (1, 4, 16, 64, 128, 256, 512)
 RUNS = (1, 2, 3, 5, 10, 20)
 GUESSED: dict[str, Value] = {"shift": "sensor-noise", "level": 0.15, "randomized": False}
+_PAINT: dict[str, Value] = {"shift": "floor-colour", "level": 0.5}
 _TEST = ("shift", "level", "randomized")
 
 
@@ -66,13 +67,7 @@ class ShiftTest(Figure[Settings, Result]):
     STEPS = (
         Step("noise", N_("Worn sensors"), "answer", holds=("level", "pick")),
         Step("randomized", N_("Train with noise"), "answer", {"randomized": True}, _TEST[1:]),
-        Step(
-            "shifts",
-            N_("Other shifts"),
-            "answer",
-            {"shift": "floor-colour", "level": 0.5},
-            (*_TEST, "pick"),
-        ),
+        Step("shifts", N_("Other shifts"), "answer", _PAINT, (*_TEST, "pick")),
         Step("card", N_("Report card"), holds=_TEST),
         Step("severity", N_("Open field"), "answer", {"shift": "obstacles", "level": 0.4}, _TEST),
     )
@@ -140,13 +135,8 @@ class ShiftTest(Figure[Settings, Result]):
         )
 
     def draw_shifts(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        return replace(
-            _watching(settings, result, controls),
-            controls=(
-                controls.answer(gettext("Test it")),
-                parts.answered(_tests(settings, controls)),
-            ),
-        )
+        scene = _watching(settings, result, controls)
+        return replace(scene, controls=_any_test(settings, controls))
 
     def draw_card(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         card, summary = shift_card.scores(result, settings.on_card, settings.shift, settings.runs)
@@ -156,7 +146,7 @@ class ShiftTest(Figure[Settings, Result]):
             picture=controls.chart_panel(card),
             answer=f"{summary} {shift_card.main_failure(line)}".strip() if line else summary,
             numbers=line and shift_card.grades(line.grade),
-            controls=_tools(_shifts(controls), controls.switch("randomized")),
+            controls=el("div", _shifts(controls), controls.switch("randomized"), class_="shifts"),
             more=(_severity(settings, controls), _more(controls)),
             slide=[card],
         )
@@ -169,10 +159,7 @@ class ShiftTest(Figure[Settings, Result]):
             invitation=f"{_trained_on(settings)} {gettext(WORDS[settings.shift].question)}",
             answer=_answer(settings, result),
             numbers=parts.answered(_regime(settings, result)),
-            controls=(
-                controls.answer(gettext("Test it")),
-                parts.answered(_tests(settings, controls)),
-            ),
+            controls=_any_test(settings, controls),
             more=_more(controls),
             slide=[chart],
         )
@@ -188,17 +175,13 @@ def _severity(settings: Settings, controls: Controls) -> Html:
     return controls.slider("level", levels, partial(shift_words.amount, settings.shift))
 
 
-def _tests(settings: Settings, controls: Controls) -> Html:
-    return _tools(_shifts(controls), controls.switch("randomized"), _severity(settings, controls))
-
-
-def _tools(*tools: Html) -> Html:
-    return el("div", tools, class_="shift-tools")
+def _any_test(settings: Settings, controls: Controls) -> Content:
+    tools = _shifts(controls), controls.switch("randomized"), _severity(settings, controls)
+    return controls.answer(gettext("Test it")), parts.answered(el("div", tools, class_="shifts"))
 
 
 def _more(controls: Controls) -> Content:
-    sliders = controls.slider("n", MAZES), controls.slider("runs", RUNS)
-    return sliders, parts.row(controls.new_seed())
+    return controls.slider("n", MAZES), shared.repeats(controls, RUNS)
 
 
 def _trained_on(settings: Settings) -> str:
@@ -299,10 +282,9 @@ def _chart(settings: Settings, result: Result, asked: str) -> Drawing:
         series.append(Series(gettext("Randomized"), scores, "third", "dashed", is_answer=True))
     baselines = ([line.controls[name] for line in plain] for name in ("untrained", "compass"))
     met = [line.level for line in own if line.regime == "interpolation"]
+    caption = N_("New mazes solved (shaded: met in training)") if met else N_("New mazes solved")
     return LineChart(
-        gettext("New mazes solved; training met the shaded part")
-        if met
-        else gettext("New mazes solved"),
+        gettext(caption),
         gettext(WORDS[settings.shift].axis),
         levels,
         [*series, *control_lines(*baselines)],

@@ -19,7 +19,7 @@ from sim.formats.rounding import percent
 from sim.measure.scoring import SEEN_EPISODES
 from sim.pictures.board import shade_layer, tile_path
 from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
-from sim.pictures.markup import Content, Html, el
+from sim.pictures.markup import Content, el
 from sim.settings import Value, whole
 from sim.words import N_, gettext, ngettext
 
@@ -33,12 +33,11 @@ LEGEND = (
     ("value", N_("the route it was taught")),
     *shared.ENDINGS,
 )
-COVERED = {
-    "walls": N_("With the walls covered, they solve {after} of attempts, against {before} before."),
-    "compass": N_(
-        "With the compass covered, they solve {after} of attempts, against {before} before."
-    ),
-    "timer": N_("With the timer covered, they solve {after} of attempts, against {before} before."),
+CHANGED = {
+    "several": N_("With these changes, they solve {after} of attempts instead of {before}."),
+    "walls": N_("With the walls covered, they solve {after} of attempts instead of {before}."),
+    "compass": N_("With the compass covered, they solve {after} of attempts instead of {before}."),
+    "timer": N_("With the timer covered, they solve {after} of attempts instead of {before}."),
 }
 BARS = {
     "seen": N_("Nothing covered"),
@@ -73,41 +72,29 @@ class Shortcut(Figure[Settings, Result]):
         return [[{"clock": 3}]]
 
     def draw_clock(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        is_guessed = shared.matches(settings, GUESSED)
-        answer = controls.button(
-            gettext("Set the timers wrong"), "answer", sets=GUESSED, primary=True
-        )
-        invitation = gettext(
-            "They solve {share} of attempts in their training mazes. "
-            "How many with their timers 3 steps ahead?",
-            share=percent(_untouched(result)),
-        )
-        scene = _tampering(settings, result, controls, "clock")
+        ask = controls.button(gettext("Set the timers wrong"), "answer", sets=GUESSED, primary=True)
+        asking = controls.guess(percent=True), parts.asking(ask)
         return replace(
-            scene,
+            _tampering(settings, result, controls, "clock", asking),
             question=gettext("What if the agents’ timers are wrong?"),
-            invitation=invitation,
-            controls=(controls.guess(percent=True), parts.asking(answer), scene.controls),
-            outcome=percent(result.tampered.value) if is_guessed else None,
+            invitation=gettext(
+                "They solve {share} of attempts in their training mazes. "
+                "How many with their timers 3 steps ahead?",
+                share=percent(_untouched(result)),
+            ),
+            outcome=percent(result.tampered.value) if shared.matches(settings, GUESSED) else None,
         )
 
     def draw_cover(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        scene = _tampering(settings, result, controls, "covers")
         return replace(
-            scene,
+            _tampering(settings, result, controls, "covers"),
             question=gettext("Can they manage without one of their senses?"),
-            invitation=gettext("A covered sense tells an agent nothing. We start with the timer."),
-            controls=(controls.answer(gettext("Run them")), scene.controls),
+            invitation=gettext("A covered sense tells an agent nothing. Try the timer first."),
         )
 
     def draw_cure(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        scene = _tampering(settings, result, controls, "n")
-        return replace(
-            scene,
-            question=gettext("Do they need the timer after training on more mazes?"),
-            invitation=_trained_on(settings.n),
-            controls=(controls.answer(gettext("Run them")), scene.controls),
-        )
+        question = gettext("Do they need the timer after training on more mazes?")
+        return replace(_tampering(settings, result, controls, "n"), question=question)
 
     def draw_senses(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         rates = [result.rate(name, result.n) for name in BARS if result.n in result.curve]
@@ -120,7 +107,7 @@ class Shortcut(Figure[Settings, Result]):
         if rates:
             before, *covered = (rate.value for rate in rates)
             after, sense = min(zip(covered, SENSES, strict=True))
-            answer = gettext(COVERED[sense], before=percent(before), after=percent(after))
+            answer = gettext(CHANGED[sense], before=percent(before), after=percent(after))
             answer += " " + gettext("No other sense matters more.")
         question = gettext("Which sense do they rely on most?")
         return _charted(settings, result, controls, question, bars.draw(), answer)
@@ -129,8 +116,8 @@ class Shortcut(Figure[Settings, Result]):
         answer = gettext(shared.WORKING)
         if result.n in result.curve:
             answer = ngettext(
-                "After training on {n} maze, they solve {seen} of attempts there, and {unseen} in new mazes.",
-                "After training on {n} mazes, they solve {seen} of attempts there, and {unseen} in new mazes.",
+                "Trained on {n} maze, they solve {seen} of attempts there, {unseen} in new ones.",
+                "Trained on {n} mazes, they solve {seen} of attempts there, {unseen} in new ones.",
                 result.n,
                 **{name: percent(result.rate(name, result.n).value) for name in ("seen", "unseen")},
             )
@@ -138,7 +125,9 @@ class Shortcut(Figure[Settings, Result]):
         return _charted(settings, result, controls, question, _curves(result), answer)
 
 
-def _tampering(settings: Settings, result: Result, controls: Controls, own: str) -> Scene:
+def _tampering(
+    settings: Settings, result: Result, controls: Controls, own: str, asking: Content = None
+) -> Scene:
     """The agents in their training mazes. The step has its `own` control; the others are rare."""
     tools: dict[str, Content] = {
         "clock": controls.slider("clock", show=_timer_error),
@@ -154,23 +143,22 @@ def _tampering(settings: Settings, result: Result, controls: Controls, own: str)
     if settings.pick and shown:
         picture = parts.mazes(*mazes), shared.long_commentary(_commentary(settings, shown[0]))
     hurt = sum(agent.loss >= HURT for agent in result.agents)
+    tally = gettext("{some} of {n}", some=hurt, n=len(result.agents))
     numbers = parts.stats(
-        parts.stat(
-            gettext("{some} of {n}", some=hurt, n=len(result.agents)),
-            gettext("agents lose 10 points or more"),
-            "unseen",
-        ),
+        parts.stat(tally, gettext("agents lose 10 points or more"), "unseen"),
         parts.guess_stat(percent=True) if shared.matches(settings, GUESSED) else None,
     )
+    asking = asking or controls.answer(gettext("Run them"))
     trying = gettext("Each agent tries a maze that it was trained on.")
     is_ready = bool(settings.pick) or len(shown) == settings.runs
     return Scene(
         question="",
         picture=picture,
+        invitation=_trained_on(settings.n),
         answer=shared.after_runs(_effect(settings, result), len(result.agents), settings.runs),
         numbers=parts.answered(parts.at_the_end(numbers)),
-        controls=(parts.answered(parts.row(tools.pop(own))), back),
-        more=(map(parts.row, tools.values()), _more(controls)),
+        controls=(asking, parts.answered(parts.row(tools.pop(own))), back),
+        more=(map(parts.row, tools.values()), shared.repeats(controls, RUNS)),
         film=Film(steps, [(steps - 1, trying)], rate=14) if is_ready else None,
         legend=LEGEND,
         slide=mazes,
@@ -190,23 +178,14 @@ def _all_agents(
     """Each has a button laid over it, so that hiding `pick` leaves the picture."""
     cells = [el("span", class_="vacant")] * settings.runs
     for index, (agent, maze) in enumerate(zip(agents, mazes, strict=True)):
-        watch = controls.button(
-            None,
-            "pick",
-            sets={"pick": index + 1},
-            aria_label=gettext("Watch agent {number}", number=index + 1),
-            tabindex=-1 if index else 0,
-        )
+        name, tab = gettext("Watch agent {number}", number=index + 1), -1 if index else 0
+        watch = controls.button("", "pick", sets={"pick": index + 1}, aria_label=name, tabindex=tab)
         kind = "if-told unseen" if agent.loss >= HURT else "if-told"
         score = el("b", percent(agent.after / SEEN_EPISODES), class_=kind)
         cells[index] = el("div", el("div", maze.svg, aria_hidden="true"), score, watch)
-    wall = parts.grid(
-        cells, lines=1, role="toolbar", aria_label=gettext("Agents"), data_wall="pick"
-    )
-    hint = el(
-        "p", gettext("Pick an agent to watch it closely."), class_="aside", data_control="pick"
-    )
-    return el("div", wall, class_="agents"), hint
+    label, hint = gettext("Agents"), gettext("Pick an agent to watch it closely.")
+    wall = parts.grid(cells, lines=1, role="toolbar", aria_label=label, data_wall="pick")
+    return el("div", wall, class_="agents"), el("p", hint, class_="aside", data_control="pick")
 
 
 def _commentary(settings: Settings, agent: Attempts) -> list[str]:
@@ -225,22 +204,17 @@ def _effect(settings: Settings, result: Result) -> str:
     scores = {"before": percent(_untouched(result)), "after": percent(result.tampered.value)}
     clock = 0 if settings.cover_timer else settings.clock
     if len(settings.covered) + bool(clock) > 1:
-        return gettext(
-            "With all these changes, they solve {after} of attempts, against {before} before.",
-            **scores,
-        )
+        return gettext(CHANGED["several"], **scores)
     if settings.covered:
-        return gettext(COVERED[settings.covered[0]], **scores)
+        return gettext(CHANGED[settings.covered[0]], **scores)
     if clock:
         return ngettext(
-            "With the timer wrong by {n} step, they solve {after} of attempts, against {before} before.",
-            "With the timer wrong by {n} steps, they solve {after} of attempts, against {before} before.",
+            "With the timer {n} step off, they solve {after} of attempts instead of {before}.",
+            "With the timer {n} steps off, they solve {after} of attempts instead of {before}.",
             abs(clock),
             **scores,
         )
-    return gettext(
-        "With nothing changed, they solve {before} of attempts in their training mazes.", **scores
-    )
+    return gettext("With nothing changed, they solve {before} of attempts.", **scores)
 
 
 def _untouched(result: Result) -> float:
@@ -254,29 +228,21 @@ def _timer_error(steps: int) -> str:
 
 
 def _trained_on(n: int) -> str:
-    return ngettext(
-        "Each of these agents trained on {n} maze.", "Each of these agents trained on {n} mazes.", n
-    )
-
-
-def _more(controls: Controls) -> tuple[Html, Html]:
-    return controls.slider("runs", RUNS), parts.row(controls.new_seed())
+    return ngettext("Each agent trained on {n} maze.", "Each agent trained on {n} mazes.", n)
 
 
 def _charted(
     settings: Settings, result: Result, controls: Controls, question: str, chart: Drawing, said: str
 ) -> Scene:
+    dial = controls.slider("n", STOPS)
     done = len(result.curve.get(result.n, ())) or settings.runs
     return Scene(
         question=question,
         picture=controls.chart_panel(chart),
         invitation=_trained_on(settings.n),
         answer=shared.after_runs(said, done, settings.runs),
-        controls=(
-            controls.answer(gettext("Test them")),
-            parts.answered(controls.slider("n", STOPS)),
-        ),
-        more=_more(controls),
+        controls=(controls.answer(gettext("Test them")), parts.answered(dial)),
+        more=shared.repeats(controls, RUNS),
         slide=[chart],
     )
 
