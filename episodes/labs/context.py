@@ -31,7 +31,7 @@ LEGEND = (
     *parts.ENDS,
     ("generalist", N_("agent and its trail")),
     ("arrow", N_("move in the demonstration")),
-    ("value", N_("attention; at the end, the most that each move got")),
+    ("value", N_("attention")),
     *shared.ENDINGS,
 )
 KINDS = {"own": "This maze's", "other": "Another maze's"}
@@ -40,9 +40,9 @@ HANDED = {
     "other": N_("With a wrong demonstration, it takes a shortest route in {share} of new mazes."),
 }
 ALIKE = {
-    "perfect": N_("It took a shortest route, as in {some} of {n} such mazes."),
-    "longer": N_("It got there by a longer route, as in {some} of {n} such mazes."),
-    "failed": N_("It ran out of steps, as in {some} of {n} such mazes."),
+    "perfect": N_("It took a shortest route, as in {some} of its {n} new mazes."),
+    "longer": N_("It got there by a longer route, as in {some} of its {n} new mazes."),
+    "failed": N_("It ran out of steps, as in {some} of its {n} new mazes."),
 }
 
 

@@ -23,7 +23,7 @@ def scores(
     )
     plain, randomized = ([line.grade.success for line in shared.so_far(each)] for each in lines)
     chart = BarChart(
-        gettext("Solved: plain (pale), randomized (solid)"),
+        gettext("Solved: plain (top bar) and randomized"),
         [title(*test) for test in tests.items()],
         [
             Series(gettext("Plain"), plain, "generalist", "dashed"),

@@ -31,14 +31,14 @@ _LEGENDS = {
     "swapped-controls": [("value", N_("swapped here"))],
 }
 _CHANGED = {  # by training, and whether it is now solved
-    ("plain", False): N_("The shift costs it this maze, and {some} of {n} in all."),
-    ("plain", True): N_("The shift wins it this maze, and {some} of {n} in all."),
-    ("randomized", False): N_("Randomization costs it this maze, and {some} of {n} in all."),
-    ("randomized", True): N_("Randomization wins it this maze, and {some} of {n} in all."),
+    ("plain", False): N_("The shift costs it {some} of {n} mazes, this one included."),
+    ("plain", True): N_("The shift wins it {some} of {n} mazes, this one included."),
+    ("randomized", False): N_("Randomization costs it {some} of {n} mazes, this one included."),
+    ("randomized", True): N_("Randomization wins it {some} of {n} mazes, this one included."),
 }
 _UNCHANGED = (
-    N_("It fails {some} of {n} such mazes."),
-    N_("It solves {some} of {n} such mazes."),
+    N_("It fails {some} of its {n} new mazes."),
+    N_("It solves {some} of its {n} new mazes."),
 )
 
 

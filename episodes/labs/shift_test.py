@@ -129,7 +129,7 @@ class ShiftTest(Figure[Settings, Result]):
             invitation=f"{meaning} {_trained_on(settings)}",
             answer=_answer(settings, result),
             numbers=parts.answered(_regime(settings, result)),
-            controls=(controls.answer(gettext("Train it")), parts.answered(parts.row(tools))),
+            controls=(controls.answer(gettext("Test it")), parts.answered(parts.row(tools))),
             more=_more(controls),
             slide=[chart],
         )

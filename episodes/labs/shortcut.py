@@ -26,7 +26,8 @@ from sim.words import N_, gettext, ngettext
 STOPS = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 RUNS = (1, 3, 6, 12, 24, 40)
 COVERS = tuple(f"cover_{sense}" for sense in SENSES)
-GUESSED: dict[str, Value] = {"n": 1, "clock": 3} | dict.fromkeys(COVERS, False)
+AHEAD: dict[str, Value] = {"clock": 3}
+GUESSED = AHEAD | {"n": 1} | dict.fromkeys(COVERS, False)
 LEGEND = (
     *parts.ENDS,
     ("generalist", N_("agent and its trail")),
@@ -69,11 +70,12 @@ class Shortcut(Figure[Settings, Result]):
     PROSE_STAGE = 3
 
     def default_path(self) -> list[list[dict[str, Value]]]:
-        return [[{"clock": 3}]]
+        return [[AHEAD]]
 
     def draw_clock(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        ask = controls.button(gettext("Set the timers wrong"), "answer", sets=GUESSED, primary=True)
-        asking = controls.guess(percent=True), parts.asking(ask)
+        ask = controls.button(gettext("Set the timers wrong"), "answer", sets=AHEAD, primary=True)
+        is_usual = shared.matches(settings, GUESSED | {"clock": settings.clock})
+        asking = controls.guess(percent=True) if is_usual else None, parts.asking(ask)
         return replace(
             _tampering(settings, result, controls, "clock", asking),
             question=gettext("What if the agents’ timers are wrong?"),
