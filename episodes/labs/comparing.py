@@ -2,13 +2,37 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from sim.formats.rounding import percent, points, signed_points
+from app.ui import parts
+from app.ui.controls import Controls
+from app.ui.scene import Film, Scene
+from episodes.labs.shared import ENDINGS, TYPICAL, watch_another
+from sim.formats.rounding import points, signed_points
 from sim.measure.intervals import Estimate
+from sim.pictures.chart import Drawing
+from sim.pictures.markup import Content, Html
+from sim.words import gettext, ngettext
 
 type Outcome = tuple[bool, bool]  # whether the baseline solved a maze, and its challenger
 
 LARGE = 0.1  # a difference that a reader will see, whatever its interval
+
+
+class Attempt(NamedTuple):
+    """A test that can be watched."""
+
+    number: int  # from 0
+    drawings: Sequence[Drawing]
+    picture: Content
+    film: Film | None = None
+
+    def shown_in(self, scene: Scene) -> Scene:
+        legend = (*parts.ENDS, *ENDINGS)
+        return replace(
+            scene, picture=self.picture, film=self.film, legend=legend, slide=self.drawings
+        )
 
 
 def direction(gain: Estimate) -> int:
@@ -19,44 +43,70 @@ def direction(gain: Estimate) -> int:
 def verdict(gain: Estimate) -> str:
     """
     >>> verdict(Estimate(0.12, 0.05, 0.19))
-    'a gain of 12 points (95% interval +5 to +19)'
+    'The gain is 12 points (95% interval +5 to +19).'
     >>> verdict(Estimate(0.02, 0.004, 0.04))
-    'no clear change (95% interval 0 to +4 points)'
+    'There is no clear difference (95% interval 0 to +4).'
     >>> verdict(Estimate(0.6, -0.08, 1))
-    '+60 points, but too uncertain to trust (95% interval −8 to +100)'
+    'The difference is too uncertain to trust (95% interval −8 to +100).'
     """
-    interval = f"95% interval {signed_points(gain.low)} to {signed_points(gain.high)}"
-    if not direction(gain) and abs(gain.value) >= LARGE:
-        return f"{signed_points(gain.value)} points, but too uncertain to trust ({interval})"
-    if not direction(gain):
-        return f"no clear change ({interval} points)"
-    size = abs(points(gain.value))
-    return (
-        f"a {'gain' if gain.value > 0 else 'loss'} of {size} point{'s' * (size != 1)} ({interval})"
+    ends = {"low": signed_points(gain.low), "high": signed_points(gain.high)}
+    if direction(gain) > 0:
+        return ngettext(
+            "The gain is {n} point (95% interval {low} to {high}).",
+            "The gain is {n} points (95% interval {low} to {high}).",
+            points(gain.value),
+            **ends,
+        )
+    if direction(gain) < 0:
+        return ngettext(
+            "The loss is {n} point (95% interval {low} to {high}).",
+            "The loss is {n} points (95% interval {low} to {high}).",
+            -points(gain.value),
+            **ends,
+        )
+    if abs(gain.value) < LARGE:
+        return gettext("There is no clear difference (95% interval {low} to {high}).", **ends)
+    return gettext(
+        "The difference is too uncertain to trust (95% interval {low} to {high}).", **ends
     )
 
 
-def telling(outcomes: Sequence[Outcome], gain: Estimate) -> int:
-    """The first maze that shows a clear or large difference, or else the commonest outcome."""
+def watched(pick: int, outcomes: Sequence[Outcome], gain: Estimate) -> int:
+    """The maze picked; or the first to show a clear or large difference, or the usual outcome."""
     showing = gain.value < 0, gain.value > 0
+    if pick != TYPICAL:
+        return pick - 1
     if (direction(gain) or abs(gain.value) >= LARGE) and showing in outcomes:
         return outcomes.index(showing)
     return outcomes.index(Counter(outcomes).most_common(1)[0][0])
 
 
-def how_typical(outcome: Outcome, outcomes: Sequence[Outcome], names: tuple[str, str]) -> str:
+def how_typical(outcome: Outcome, outcomes: Sequence[Outcome], only: Sequence[str]) -> str:
+    """`only` has a sentence for each agent's solving the maze alone.
+
+    >>> how_typical((False, True), [(False, True), (True, True)], ("Only A.", "Only B."))
+    'Only B. 1 of 2 tests end so.'
     """
-    >>> how_typical((False, True), [(False, True), (True, True)], ("the baseline", "the remedy"))
-    'Only the remedy solves it, as in 1 of 2 tests (50%).'
-    """
-    who = {(True, True): "Both solve", (False, False): "Neither solves"}.get(outcome)
-    return f"{who or f'Only {names[outcome[1]]} solves'} it, {as_in(outcome, outcomes)}."
+    both = gettext("Neither solves it."), gettext("Both solve it.")
+    return f"{(only if outcome[0] != outcome[1] else both)[outcome[1]]} {as_in(outcome, outcomes)}"
 
 
-def as_in(outcome: Outcome, outcomes: Sequence[Outcome]) -> str:
-    alike = outcomes.count(outcome)
-    return f"as in {alike} of {len(outcomes)} tests ({percent(alike / len(outcomes))})"
+def as_in[T](outcome: T, outcomes: Sequence[T]) -> str:
+    return gettext("{alike} of {n} tests end so.", alike=outcomes.count(outcome), n=len(outcomes))
 
 
-def runs_so_far(done: int, runs: int) -> str:
-    return f" That is after {done} of {runs} runs." if done < runs else ""
+def film(steps: int, ending: str) -> tuple[Film, Html]:
+    """An attempt's film, and the line under it."""
+    lines = [*map(parts.step_number, range(steps)), ending]
+    early = [(steps - 1, gettext("The test is under way."))]
+    return Film(steps, early, rate=max(7, steps / 8)), parts.commentary(lines)
+
+
+def watch_button(controls: Controls, shown: int) -> Html:
+    """Puts the maze that is worth watching in the place of a step's own picture."""
+    return controls.button(gettext("Watch a test"), "pick", sets={"pick": shown + 1})
+
+
+def watching(controls: Controls, pick: int) -> Html:
+    back = controls.button(gettext("Back"), "pick", sets={"pick": TYPICAL})
+    return parts.row(watch_another(controls, pick, pick - 1), back)

@@ -1,32 +1,33 @@
-"""Lab: find the door yourself, see the rules that fit, and watch four policies act on them."""
+"""Lab: find the door yourself, then watch four policies act on the rules that fit."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls
-from app.ui.figure import Figure, Scene
+from app.ui.figure import Figure
+from app.ui.scene import Film, Scene
+from app.ui.steps import Step
 from episodes.labs import doors_pictures as pictures
 from episodes.labs import shared
 from episodes.labs.comparing import direction
-from episodes.labs.doors_pictures import LETTERS
+from episodes.labs.doors_pictures import FRAMES_A_TRY, LETTERS
 from sim.experiments import doors
-from sim.experiments.doors import FEW, NEW_ROOMS, SIZES, Case, FirstRun, Result, Shown
+from sim.experiments.doors import FEW, NEW_ROOMS, SIZES, Case, FirstRun, Point, Result, Shown
 from sim.formats.rounding import rounded
 from sim.pictures.chart import Drawing, LineChart, Series
 from sim.pictures.markup import Content, Html, el
 from sim.settings import Value, whole
+from sim.words import N_, gettext, ngettext, number
 from sim.world.doors import DISCOUNT, RULES
 
-FIT, TRY, CHART = 1, 2, 3  # the stages: the rules that fit, the policies' attempts, the averages
 RUNS = (10, 50, 200, 500)
 MOST_TRIES = 8  # that are shown
-POLICIES = {  # its name, what it does, its colour and its line
-    "greedy": ("Greedy", "always the likeliest", "specialist", "solid"),
-    "sample": ("Sample", "follows a random vote", "third", "dashed"),
-    "eliminate": ("Eliminate", "likeliest not yet tried", "generalist", "dash-dot"),
-    "random": ("Random", "any door (baseline)", "muted", "dotted"),
+POLICIES = {  # its name, what it does, its character and its line
+    "greedy": (N_("Greedy"), N_("always the favourite"), "specialist", "solid"),
+    "sample": (N_("Sample"), N_("follows a random vote"), "third", "dashed"),
+    "eliminate": (N_("Eliminate"), N_("favourite not yet tried"), "generalist", "dash-dot"),
+    "random": (N_("Random"), N_("any door (baseline)"), "muted", "dotted"),
 }
 
 
@@ -37,52 +38,127 @@ class Settings(doors.Settings):
 
 
 class Doors(Figure[Settings, Result]):
-    LAST_STAGE = PROSE_STAGE = CHART
+    STEPS = (
+        Step("room", N_("Your turn"), asks="answer"),
+        Step("policies", N_("Four agents"), asks="answer"),
+        Step("averages", N_("Many rooms"), asks="answer", holds=("runs",)),
+        Step("rules", N_("Less doubt")),
+    )
+    CONTROLS = ("answer", "n", "room", "seed", "runs")
+    PROSE_STAGE = 3
 
     def on_screen(self, settings: Settings) -> list[FirstRun | Case]:
         return [FirstRun(settings.seed), Case(settings.seed, settings.n, settings.runs)]
 
-    def path_before(self) -> list[list[dict[str, Value]]]:
-        return [[{"room": room} for room in range(2, 7)], [{"n": n} for n in SIZES if n != FEW]]
+    def default_path(self) -> list[list[dict[str, Value]]]:
+        steps = [step.name for step in self.STEPS]
+        return [
+            [{"room": 2}],
+            [{"step": step, "room": room} for step in steps for room in range(2, 7)],
+            [{"step": step, "n": n} for step in steps for n in SIZES if n != FEW],
+        ]
 
-    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def draw_room(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         shown = Shown(result.beliefs, settings.n, settings.room)
-        rules = Drawing(pictures.rules(shown.lasted, shown.n, shown.opens), _rules_left(shown))
-        chart = _chart(settings, result)
-        onward = (
-            shared.onward(controls, FIT, "Show the rules that fit"),
-            shared.onward(controls, TRY, "Next: let four policies try"),
-            shared.onward(controls, CHART, "Next: average over many rooms"),
-            parts.from_stage(
-                FIT,
-                controls.button("Run with new rooms", "seed", next_="seed"),
-                controls.start_over(),
+        seen = zip(shown.training.signs[: shown.n], shown.training.doors, strict=False)
+        training = [pictures.room(sign, shown.lit, int(door)) for sign, door in seen]
+        title = gettext("New room {number}", number=shown.number)
+        sides = (
+            (gettext("Training rooms, and what opened"), parts.grid(training, aspect=4 / 5.6)),
+            (title, parts.grid([_playable(shown)], aspect=4 / 5.6, lines=2)),
+        )
+        halves = (el("div", parts.heading(words), side) for words, side in sides)
+        says = el("p", class_="commentary says", aria_live="polite", data_keep="says")
+        return Scene(
+            question=gettext("Nothing is hidden from you. Which door opens?"),
+            picture=(el("div", halves, class_="rooms"), says),
+            invitation=gettext(
+                "Try a door. One cell of the sign always decides: each symbol there stands for "
+                "its own door."
+            ),
+            answer=f"{_rules_left(shown)} {_agreement(shown)}",
+            numbers=parts.answered(_examples(shown)),
+            controls=parts.row(
+                controls.answer(gettext("Could I have known?")), _another_room(controls)
+            ),
+            more=(controls.slider("n"), _new_rule(controls)),
+            slide=[
+                *(Drawing(each, gettext("Training room")) for each in training),
+                Drawing(pictures.room(shown.sign, shown.lit, None), title),
+            ],
+        )
+
+    def draw_policies(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        shown = Shown(result.beliefs, settings.n, settings.room)
+        tries = {policy: shown.tries(policy, MOST_TRIES) for policy in POLICIES}
+        length = FRAMES_A_TRY * max(map(len, tries.values()))
+        lanes = (_lane(shown, policy, tried) for policy, tried in tries.items())
+        if tries["greedy"][-1] == shown.door:
+            here = gettext("Here the favourite door opens, so Greedy gets out at once.")
+        else:
+            here = gettext("Greedy tries the same locked door for ever.")
+        stuck = gettext("It is stuck in {some} of {n} new rooms.", some=shown.fooled, n=NEW_ROOMS)
+        return Scene(
+            question=gettext("Four agents know the votes. Which will get out?"),
+            picture=parts.grid(lanes, aspect=4 / 2.9, lines=3),
+            invitation=gettext(
+                "Each has its own policy, or way to choose. The favourite is the first door with "
+                "the most votes."
+            ),
+            answer=f"{here} {stuck}",
+            controls=parts.row(
+                controls.answer(gettext("Let them try")), parts.answered(_another_room(controls))
+            ),
+            more=(controls.slider("n"), _new_rule(controls)),
+            film=Film(length, [(length - 1, gettext("They are trying the doors."))], rate=4),
+            slide=(
+                Drawing(pictures.attempt(shown, tries[policy], who), gettext(name))
+                for policy, (name, _, who, _) in POLICIES.items()
             ),
         )
-        play = (
-            _area("training", None, "seed", _training(shown, controls)),
-            parts.from_stage(FIT, _area("rules", FIT, None, _rules(rules))),
-            _area("room", None, None, _new_room(shown, controls)),
-            parts.between_stages(FIT, TRY, _area("side", None, None, _examples(shown))),
-            parts.from_stage(TRY, _area("side", TRY, None, _attempts(shown))),
-            _area("onward", None, None, parts.row(onward)),
+
+    def draw_averages(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        point, chart = result.points.get(settings.n), _chart(settings, result)
+        scores = (
+            parts.stat(as_return(point.unseen[policy].value), gettext(POLICIES[policy][0]))
+            for policy in ("greedy", "random", "eliminate")
+            if point
         )
-        note = parts.aside(
-            f"Each point is the mean of {parts.count(settings.runs, 'run')}, each with a rule of "
-            f"its own and {NEW_ROOMS} new rooms. Bands show 95% intervals. In their training "
-            "rooms, all but Random earn 1.00."
+        note = gettext(
+            "Bands are 95% intervals. In their training rooms, all but Random get a return of 1."
         )
-        averages = _area("averages", CHART, "runs", controls.chart_panel(chart, 15), note)
         return Scene(
-            status=_status(settings, result),
-            asks=[
-                "Nothing in the new room is hidden from you. Which door opens?",
-                _agreement(shown),
-                _how_typical(shown),
-            ],
-            body=[el("div", play, class_="doors"), parts.from_stage(CHART, averages)],
-            slide=_slide(shown, rules, chart),
-            options=controls.slider("runs", RUNS),
+            question=gettext("Does the best guess beat trying doors at random?"),
+            picture=controls.chart_panel(chart),
+            invitation=gettext(
+                "The return is 1 for getting out, less a fifth for each locked door. Here is "
+                "Random's average."
+            ),
+            answer=_against_random(point) if point else gettext(shared.WORKING),
+            numbers=parts.answered(parts.stats(scores)),
+            controls=(
+                controls.answer(gettext("Test the others")),
+                parts.answered(controls.slider("n")),
+            ),
+            more=(controls.slider("runs", RUNS), _new_rule(controls), parts.aside(note)),
+            slide=[chart],
+        )
+
+    def draw_rules(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        shown = Shown(result.beliefs, settings.n, settings.room)
+        dots = pictures.rules(shown)
+        key = gettext(
+            "Each box is a cell of the sign, and each dot a rule that reads it. A letter is that "
+            "rule's vote in the new room."
+        )
+        return Scene(
+            question=gettext("How many training rooms does it take to be sure?"),
+            picture=parts.grid([dots], aspect=27.6 / 19.6),
+            answer=f"{_rules_left(shown)} {_doubt(shown)}",
+            numbers=parts.aside(key),
+            controls=controls.slider("n", large=True),
+            more=_new_rule(controls),
+            slide=[Drawing(dots)],
         )
 
 
@@ -91,194 +167,109 @@ def as_return(value: float) -> str:
     >>> as_return(0.8 * 0.8), as_return(0.625 + 1e-15) == as_return(0.625)
     ('0.64', True)
     """
-    return f"{rounded(round(value, 9), 2) / 100:.2f}"
+    return number(rounded(round(value, 9), 2) / 100, places=2)
 
 
-def _area(name: str, stage: int | None, setting: str | None, *content: Content) -> Html:
-    """A part of the layout, which comes into view when its `stage` begins or `setting` changes."""
-    anchor = el("span", class_="anchor", data_reveals="stage")
-    arrival = parts.between_stages(stage, stage + 1, anchor) if stage else None
-    return el("div", content, arrival, class_=f"area at-{name}", data_reveals=setting)
+def _another_room(controls: Controls) -> Html:
+    return controls.button(gettext("Another room"), "room", next_="room")
 
 
-def _training(shown: Shown, controls: Controls) -> Content:
-    cards = [
-        el(
-            "div",
-            pictures.room(shown.training.signs[room], shown.lit, int(shown.training.doors[room])),
-            parts.from_stage(
-                FIT, el("small", parts.count(int((shown.lasted > room).sum()), "rule"))
-            ),
-        )
-        for room in range(shown.n)
-    ]
-    add = controls.button(
-        "+", "n", sets={"n": min(shown.n + 1, SIZES[-1])}, aria_label="Add a training room"
-    )
-    vacant = [add, *[el("span")] * len(SIZES)][: len(SIZES) - shown.n]
-    return (
-        parts.heading("Training rooms, and what opened"),
-        el("div", el("div", cards), parts.from_stage(FIT, vacant), class_="rooms result"),
-        parts.before_stage(
-            FIT,
-            parts.aside(
-                "The same cell of the sign decides in every room, and each symbol there stands "
-                "for a door of its own. You aren't told which cell, or which door."
-            ),
-        ),
-        parts.from_stage(FIT, controls.slider("n")),
-    )
+def _new_rule(controls: Controls) -> Html:
+    return parts.row(controls.new_seed(gettext("Play with a new rule")))
 
 
-def _rules_left(shown: Shown) -> str:
-    left = int(shown.fits.sum())
-    return f"{left} of the {RULES} rules still {'fits' if left == 1 else 'fit'}"
-
-
-def _rules(drawing: Drawing) -> Content:
-    return (
-        el("div", parts.heading(drawing.caption), drawing.svg, class_="result"),
-        parts.aside(
-            "A box for each cell of the sign, and a dot for each rule that reads it. "
-            "Its letter is the door that it picks in the new room."
-        ),
-    )
-
-
-def _new_room(shown: Shown, controls: Controls) -> Content:
+def _playable(shown: Shown) -> Html:
     """static/js/widgets/doors.js opens the doors."""
     buttons = (
-        el("button", letter, type="button", data_door=door, aria_label=f"Door {letter}")
-        for door, letter in enumerate(LETTERS)
+        el("button", letter, type="button", aria_label=gettext("Door {door}", door=letter))
+        for letter in LETTERS
     )
-    votes = (el("small", el("b", n), " vote" if n == 1 else " votes") for n in shown.votes)
+    votes = (el("small", ngettext("{n} vote", "{n} votes", n)) for n in shown.votes)
     game = {"seed": shown.seed, "room": shown.number, "door": shown.door, "discount": DISCOUNT}
-    picture = el(
-        "div",
-        parts.heading(f"New room {shown.number}"),
-        pictures.sign(shown.sign, shown.lit),
-        el("div", buttons, parts.from_stage(FIT, votes), class_="doorway"),
-        class_="result",
-        data_doors=game,
-    )
-    invitation = "Try a door. Your score, or return, starts at 1. A locked door costs 20% of it."
-    says = el(
-        "p",
-        invitation,
-        class_="aside says",
-        aria_live="polite",
-        data_keep="says",
-        data_invitation=invitation,
-    )
-    return picture, el("div", says, controls.button("Another room", "room", next_="room"))
+    doorway = el("div", buttons, parts.answered(votes), class_="doorway")
+    return el("div", pictures.sign(shown.sign, shown.lit), doorway, data_doors=game)
 
 
 def _examples(shown: Shown) -> Content:
     """One rule for each door that has a vote."""
-    cards = [
+    cards = (
         el(
             "li",
             pictures.rule_card(int((shown.fits & (shown.opens == door)).argmax())),
-            el("span", "votes for ", el("b", letter)),
+            gettext("This rule votes for {door}.", door=letter),
         )
         for door, letter in enumerate(LETTERS)
         if shown.votes[door]
-    ]
-    heading = {1: "The one rule that fits"}.get(sum(shown.votes)) or (
-        "One of the rules that fit" if len(cards) == 1 else "Rules that fit, and disagree"
     )
-    return (
-        el("div", parts.heading(heading), el("ul", cards, class_="examples"), class_="result"),
-        parts.aside(
-            "A rule reads one cell, and gives each symbol a door. Check one against the training "
-            "rooms. A cell is faded when no rule that reads it is left."
-        ),
+    return el("ul", cards, class_="rule-cards result")
+
+
+def _rules_left(shown: Shown) -> str:
+    return ngettext(
+        "Of {all} possible rules, {n} fits the training rooms.",
+        "Of {all} possible rules, {n} fit the training rooms.",
+        sum(shown.votes),
+        all=RULES,
     )
 
 
 def _agreement(shown: Shown) -> str:
     doors_left = sum(map(bool, shown.votes))
-    if sum(shown.votes) == 1:
-        return f"{_rules_left(shown)}, so there is no doubt left about any room."
     if doors_left == 1:
-        return f"{_rules_left(shown)}. They happen to agree about this room."
-    advice = " Add training rooms, and see them fall." * (shown.n < SIZES[-1])
-    return f"{_rules_left(shown)}, and they vote for {doors_left} different doors.{advice}"
+        return gettext("Only one door gets a vote, so you could have known.")
+    return gettext("They vote for {n} different doors, so nobody could know.", n=doors_left)
 
 
-def _ending(policy: str, tried: Sequence[int], door: int) -> str:
-    if tried[-1] == door:
-        return f"Out on try {len(tried)}: {as_return(DISCOUNT ** (len(tried) - 1))}"
-    return "Stuck for ever: 0.00" if policy == "greedy" else f"Not out by try {len(tried)}"
+def _doubt(shown: Shown) -> str:
+    if sum(shown.votes) == 1:
+        return gettext("No doubt is left about any room.")
+    if shown.n < SIZES[-1]:
+        return gettext("Add a room, and the rules that get it wrong fall away.")
+    return gettext("Even now, some doubt is left.")
 
 
-def _attempts(shown: Shown) -> Content:
-    lanes, longest = [], 0
-    for policy, (name, habit, tone, _) in POLICIES.items():
-        tried = shown.tries(policy, MOST_TRIES)
-        ending, longest = _ending(policy, tried, shown.door), max(longest, len(tried))
-        lines = [f"Try {n}: door {LETTERS[door]}" for n, door in enumerate(tried, 1) for _ in "to"]
-        label = f"{name} tries {', '.join(LETTERS[door] for door in tried)}. {ending}."
-        lanes.append(
-            el(
-                "div",
-                el("p", el("b", name, style=f"color:var(--{tone})"), el("small", habit)),
-                pictures.attempt(tried, shown.door, tone, label),
-                el("p", ending, data_frames={"text": [*lines, ending]}),
-            )
-        )
+def _lane(shown: Shown, policy: str, tried: list[int]) -> Html:
+    name, habit, who, _ = POLICIES[policy]
+    ending = gettext("Not out by try {n}", n=len(tried))
+    if tried[-1] == shown.door:
+        earned = as_return(DISCOUNT ** (len(tried) - 1))
+        ending = gettext("Out! Return: {earned}", earned=earned)
+    elif policy == "greedy":
+        ending = gettext("Stuck. Return: 0")
+    lines = [gettext("Try {n}", n=n + 1) for n in range(len(tried)) for _ in range(FRAMES_A_TRY)]
+    return el(
+        "div",
+        el("p", el("b", gettext(name), style=f"color:var(--{who})"), el("small", gettext(habit))),
+        pictures.attempt(shown, tried, who),
+        parts.commentary(["", *lines[1:], ending]),
+        class_="lane",
+    )
+
+
+def _against_random(point: Point) -> str:
     return (
-        parts.heading("Four policies, or ways to choose"),
-        el("div", lanes, class_="lanes result"),
-        parts.player(2 * longest, rate=3, waits=TRY),
-        parts.from_stage(CHART, el("p", _how_typical(shown), class_="aside result")),
-    )
-
-
-def _how_typical(shown: Shown) -> str:
-    if not shown.fooled:
-        return f"After these training rooms, Greedy is right in all {NEW_ROOMS} new rooms."
-    return (
-        f"Greedy is perfect in training, but stuck in {shown.fooled} of the {NEW_ROOMS} new rooms."
-    )
-
-
-def _status(settings: Settings, result: Result) -> str:
-    if not (point := result.points.get(settings.n)):
-        return shared.WORKING
-    greedy, random, eliminate = (
-        as_return(point.unseen[policy].value) for policy in ("greedy", "random", "eliminate")
-    )
-    than = ("less than", "not clearly different from", "more than")[
-        direction(point.greedy_gain) + 1
-    ]
-    return (
-        f"After {parts.count(settings.n, 'training room')}, Greedy's mean return in new rooms is "
-        f"{greedy}, {than} Random's {random}. Eliminate earns {eliminate}."
-    )
+        gettext("With this many training rooms, Greedy and Random don't clearly differ."),
+        gettext("With this many training rooms it does: Greedy knows enough to beat Random."),
+        gettext("No. With so few training rooms, Greedy does worse in new rooms than Random."),
+    )[direction(point.greedy_gain)]
 
 
 def _chart(settings: Settings, result: Result) -> Drawing:
     drawn = shared.so_far(result.points.get(n) for n in SIZES)
     series = [
-        Series(name, [point.unseen[policy] for point in drawn], tone, dash, policy != "random")
-        for policy, (name, _, tone, dash) in POLICIES.items()
+        Series(gettext(name), [each.unseen[policy] for each in drawn], who, dash, learns, learns)
+        for policy, (name, _, who, dash) in POLICIES.items()
+        for learns in [policy != "random"]
     ]
     return LineChart(
-        "Mean return in new rooms",
-        "Training rooms",
+        gettext("Average return in new rooms"),
+        gettext("Training rooms"),
         SIZES,
         series,
         log=False,
         y_text=as_return,
         cursor=settings.n,
-        label_spacing=9,
     ).draw()
-
-
-def _slide(shown: Shown, rules: Drawing, chart: Drawing) -> Iterator[Drawing]:
-    yield Drawing(pictures.room(shown.sign, shown.lit, None), "A new room", (0, 3, 0, 3))
-    yield from (rules, chart)
 
 
 serve_alone(__name__, __file__)

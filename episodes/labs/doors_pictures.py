@@ -4,14 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.ui.steps import hidden_outside
 from sim.arrays import Bools, Ints
+from sim.experiments.doors import Shown
+from sim.pictures.characters import character
 from sim.pictures.markup import Content, Html, el, join
 from sim.pictures.palette import COLOURS, colour
+from sim.words import N_, gettext
 from sim.world.doors import CELLS, MATCHINGS, RULES
 
 LETTERS = "ABCD"
-SYMBOLS = ("circle", "triangle", "square", "cross")
+FRAMES_A_TRY = 3  # to the door, a knock, and back
+_SYMBOLS = (N_("circle"), N_("triangle"), N_("square"), N_("cross"))
 _TONES = ("seen", "unseen", "generalist", "reader")
 _SHAPES = (  # from a cell's centre
     "m-.24 0a.24.24 0 1 0 .48 0a.24.24 0 1 0-.48 0",
@@ -23,20 +26,18 @@ _CELL = "m-.37-.37h.74v.74h-.74z"
 _CENTRED = {"text_anchor": "middle", "font_weight": 700}
 
 
-def cell_name(cell: int) -> str:
-    return f"row {cell // 4 + 1}, column {cell % 4 + 1}"
-
-
 def sign(symbols: Ints, lit: Bools) -> Html:
-    """From stage 1, the cells that are not `lit` fade."""
-    return _svg("-.5 -.5 4 4", _in_words(symbols), _sign(symbols, lit), kind="sign")
+    """Once the step is answered, the cells that are not `lit` fade."""
+    return _svg("-.5 -.5 4 4", _in_words(symbols), _sign(symbols, lit))
 
 
 def room(symbols: Ints, lit: Bools, opened: int | None) -> Html:
     """A sign above four doors."""
     doors = (_door(door, 3.75, door == opened) for door in range(4))
-    outcome = "" if opened is None else f" Door {LETTERS[opened]} opened."
-    return _svg("-.5 -.5 4 5.6", _in_words(symbols) + outcome, _sign(symbols, lit), doors)
+    label = _in_words(symbols)
+    if opened is not None:
+        label += " " + gettext("Door {door} opened.", door=LETTERS[opened])
+    return _svg("-.5 -.5 4 5.6", label, _sign(symbols, lit), doors)
 
 
 def rule_card(rule: int) -> Html:
@@ -53,15 +54,15 @@ def rule_card(rule: int) -> Html:
         for symbol, door in enumerate(MATCHINGS[matching])
     )
     small = el("g", grid, transform="translate(0 -.6)scale(.4)")
-    return _svg("-.2 -.8 11.8 1.6", _rule_in_words(rule).replace("\n", " "), small, pairs)
+    return _svg("-.2 -.8 11.8 1.6", _rule_in_words(rule), small, pairs)
 
 
-def rules(lasted: Ints, n: int, opens: Ints) -> Html:
+def rules(shown: Shown) -> Html:
     """A dot for every rule, in a box for the cell that it reads.
 
-    `lasted` is how many training rooms in a row each rule fits, and `opens` its door in the new
-    room. Those that the same room refutes are one group, which doors.css lets fall together.
+    Those that the same room refutes are one group, which doors.css lets fall together.
     """
+    lasted, n, opens = shown.lasted, shown.n, shown.opens
     cell, matching = np.divmod(np.arange(RULES), len(MATCHINGS))
     x, y = cell % 4 * 7 + matching % 6, cell // 4 * 5 + matching // 6
     fits = np.flatnonzero(lasted >= n)
@@ -88,7 +89,7 @@ def rules(lasted: Ints, n: int, opens: Ints) -> Html:
             np.flatnonzero(lasted == rooms),
             "ink",
             0.98,
-            class_="dots fallen" if rooms < n else "dots",
+            class_="rules fallen" if rooms < n else "rules",
             opacity=0 if rooms < n else 1,
             style=f"--rooms:{min(rooms, 3)}",
         )
@@ -100,7 +101,7 @@ def rules(lasted: Ints, n: int, opens: Ints) -> Html:
     )
     return _svg(
         "-.8 -.8 27.6 19.6",
-        f"{len(fits)} of the {RULES} possible rules fit the training rooms.",
+        gettext("Rules that still fit: {some} of {n}.", some=len(fits), n=RULES),
         boxes,
         dots(np.arange(RULES), "edge", 0.22, opacity=0.5),
         groups,
@@ -108,40 +109,39 @@ def rules(lasted: Ints, n: int, opens: Ints) -> Html:
     )
 
 
-def attempt(tried: Sequence[int], door: int, tone: str, label: str) -> Html:
-    """An agent walks to each door that it tries, and back if it is locked: two frames a try."""
-    home = "1.5,2.2"
-    route = [home, *(place for each in tried for place in (f"{each},1.5", home))]
-    is_out = tried[-1] == door
+def attempt(shown: Shown, tried: Sequence[int], who: str) -> Html:
+    """Four doors under their votes. An agent walks to each that it tries, and back if locked."""
+    home, is_out = "1.5,2.15", tried[-1] == shown.door
+    route = [home, *(place for each in tried for place in (f"{each},1.6", f"{each},1.6", home))]
+    opening = None
     if is_out:
-        route[-1] = f"{door},.98"
+        route[-2:] = f"{shown.door},1.3", f"{shown.door},1"
+        opening = el("g", _door(shown.door, 0, True), data_in=len(route) - FRAMES_A_TRY)
     knocks = []
-    for each in set(tried) - {door}:
-        counts = [tried[: (frame + 1) // 2].count(each) for frame in range(len(route))]
+    for each in sorted(set(tried) - {shown.door}):
+        counts = [tried[: (at + 2) // FRAMES_A_TRY].count(each) for at in range(len(route))]
         texts = [f"×{count}" if count else "" for count in counts]
         knocks.append(el("text", texts[-1], x=each, y=1.08, data_frames={"text": texts}))
-    trail = el(
-        "polyline", points=" ".join(route), fill="none", stroke=colour(tone), stroke_width=0.04
-    )
-    body = el(
-        "g",
-        el("circle", r=0.26, fill=colour(tone), stroke=colour("card"), stroke_width=0.05),
-        el("path", d="M-.08-.07v.05M.08-.07v.05", stroke=colour("card"), stroke_width=0.07),
-        transform=f"translate({route[-1]})",
-    )
+    votes = (el("text", n, x=door, y=-0.1) for door, n in enumerate(shown.votes))
+    mood, points = "cheer" if is_out else "wince", " ".join(route)
+    trail = el("polyline", points=points, fill="none", stroke=colour(who), stroke_width=0.03)
+    body = el("g", character(who, mood), transform="scale(.6)")
+    walker = trail, el("g", body, transform=f"translate({route[-1]})")
     return _svg(
-        "-.5 -.05 4 2.6",
-        label,
+        "-.5 -.4 4 2.9",
+        gettext("The votes for each door: {votes}.", votes=", ".join(map(str, shown.votes))),
         (_door(each, 0, False) for each in range(4)),
-        el("g", _door(door, 0, True, ticked=False), data_in=len(route) - 2) if is_out else None,
-        el("g", knocks, fill=colour("ink"), font_size=0.36, **_CENTRED),
-        el("g", trail, body, data_route=" ".join(route), data_begin=0),
+        opening,
+        el("g", knocks, votes, font_size=0.3, **_CENTRED),
+        el("g", walker, data_route=points, data_begin=0, data_ends=mood),
     )
 
 
-def _svg(box: str, label: str, *content: Content, kind: str | None = None) -> Html:
+def _svg(box: str, label: str, *content: Content) -> Html:
     style = {"stroke_linecap": "round", "stroke_linejoin": "round", "fill": colour("ink")}
-    return el("svg", content, viewBox=box, class_=kind, role="img", aria_label=label, **style)
+    return el(
+        "svg", content, viewBox=box, class_="room-picture", role="img", aria_label=label, **style
+    )
 
 
 def _path(where: Bools, shape: str) -> str:
@@ -159,11 +159,11 @@ def _symbol(symbol: int, where: Bools) -> Html:
 
 
 def _sign(symbols: Ints, lit: Bools) -> Html:
-    veil = _cells(~lit, "card", 0.24, opacity=0.75, data_not_at=hidden_outside(1))
+    veil = _cells(~lit, "card", 0.24, opacity=0.75, class_="veil")
     return join((_symbol(symbol, symbols == symbol) for symbol in range(4)), veil)
 
 
-def _door(door: int, top: float, is_open: bool, ticked: bool = True) -> Html:
+def _door(door: int, top: float, is_open: bool) -> Html:
     arch = el(
         "path",
         d=f"M{door - 0.42:g} {top + 1.3:g}v-.88a.42.42 0 0 1 .84 0v.88z",
@@ -175,17 +175,18 @@ def _door(door: int, top: float, is_open: bool, ticked: bool = True) -> Html:
     letter = el("text", LETTERS[door], x=door, y=top + 0.62, font_size=0.52, fill=ink, **_CENTRED)
     path = f"M{door - 0.18:g} {top + 0.97:g}l.13.14.24-.28"
     tick = el("path", d=path, fill="none", stroke=ink, stroke_width=0.1)
-    return join(arch, letter, tick if is_open and ticked else None)
+    return join(arch, letter, tick if is_open else None)
 
 
 def _in_words(symbols: Ints) -> str:
-    rows = (", ".join(SYMBOLS[symbol] for symbol in row) for row in symbols.reshape(4, 4))
-    return f"A sign, row by row: {'; '.join(rows)}."
+    rows = (", ".join(gettext(_SYMBOLS[each]) for each in row) for row in symbols.reshape(4, 4))
+    return gettext("A sign, row by row: {symbols}.", symbols="; ".join(rows))
 
 
 def _rule_in_words(rule: int) -> str:
     cell, matching = divmod(rule, len(MATCHINGS))
-    pairs = (
-        f"{name} {LETTERS[door]}" for name, door in zip(SYMBOLS, MATCHINGS[matching], strict=True)
+    a, b, c, d = (LETTERS[door] for door in MATCHINGS[matching])
+    return gettext(
+        "Read row {row}, column {column}: circle {a}, triangle {b}, square {c}, cross {d}.",
+        **{"row": cell // 4 + 1, "column": cell % 4 + 1, "a": a, "b": b, "c": c, "d": d},
     )
-    return f"Read {cell_name(cell)}:\n{', '.join(pairs)}."

@@ -1,57 +1,33 @@
-"""Lab 3: learning from a log of someone else's play, beside learning by trial and error."""
+"""Lab: learning from a log of someone else's play, beside learning by trial and error."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 
 from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls, guess_setting
-from app.ui.figure import Figure, Scene
+from app.ui.figure import Figure
+from app.ui.scene import Scene
+from app.ui.steps import Step
 from episodes.labs import comparing, shared
-from episodes.labs import offline_charts as charts
-from episodes.labs.offline_charts import PLACES
+from episodes.labs import offline_pictures as pictures
+from episodes.labs import offline_words as words
 from sim.experiments import offline
-from sim.experiments.offline import CHECKPOINTS, LEARNERS, Point, Result
+from sim.experiments.offline import CHECKPOINTS, Point, Result
 from sim.formats.rounding import percent
-from sim.mazes.generate import cached
 from sim.measure.scoring import HELD_OUT
-from sim.pictures.board import runner
-from sim.pictures.chart import Drawing
-from sim.pictures.markup import Content, Html, el
+from sim.pictures.markup import Content, el
 from sim.settings import Value, choice, whole
+from sim.words import N_, gettext
 
-METHODS = {
-    "bc": "Cloning copies the log, and ignores the reward: the point paid at the goal. "
-    "Choose another learner to see what it does.",
-    "q": "Q-learning works out from the log which moves lead to the reward at the goal.",
-    "bcq": "BCQ (batch-constrained Q-learning) considers only moves that the log made often.",
-    "cql": "CQL (conservative Q-learning) marks down moves that the log seldom made.",
-    "iql": "IQL (implicit Q-learning) copies the log, favouring moves that did better than usual.",
-    "rcbc": "By return copies only those moves in the log that were soon followed by reward.",
-    "reinforce": "Online (REINFORCE) ignores the log, and learns from as many moves of its own.",
-    "bct": "BCT (behavioural cloning transformer) is a small neural network that copies the log, "
-    "looking back over its last ten steps.",
-    "dt": "DT (Decision Transformer) is BCT, but also told whether each attempt in the log "
-    "succeeded. In tests we ask it to succeed.",
-}
-MIXED = "A mixed player is expert in half of its attempts, and mostly random in the rest."
 MAZES = (1, 4, 16, 40, 64, 256)
 TRANSITIONS = (1000, 2000, 4000, 10_000, 20_000, 40_000)
 RUNS = (1, 2, 3, 5, 10)
-ANSWER, VARIETY, RIVALS, PRACTICE = 1, 2, 3, 4  # the stages, each named for what it adds
-
-USUAL_SENSES: dict[str, Value] = {"senses": "local", "memory": True}
-ASKED: dict[str, Value] = USUAL_SENSES | {
-    "data": "expert",
-    "n": 40,
-    "transitions": 10_000,
-    "learner": "bc",
-}
-USUAL: dict[str, Value] = ASKED | {"watch": "unseen", "pick": shared.TYPICAL}
-BARE: dict[str, Value] = {"data": "random", "senses": "position", "memory": False}
-RANDOM_PLAY: dict[str, Value] = (
-    USUAL | BARE | {"n": 1, "transitions": 40_000, "learner": "q", "watch": "seen"}
-)
+ASKED: dict[str, Value] = {"data": "expert", "senses": "local", "memory": True, "learner": "bc"}
+ASKED |= {"n": 40, "transitions": 10_000}
+BARE: dict[str, Value] = {"data": "random", "senses": "position", "memory": False, "n": 1}
+RANDOM_PLAY = BARE | {"transitions": 40_000, "learner": "q", "watch": "seen"}
+_LOG = ("n", "transitions", "watch", "pick", "memory")
 
 
 @dataclass(frozen=True)
@@ -71,236 +47,163 @@ class Settings(offline.Settings):
 
 
 class Offline(Figure[Settings, Result]):
-    LAST_STAGE = PROSE_STAGE = PRACTICE
+    STEPS = (
+        Step("copy", N_("Copying"), "answer", holds=_LOG),
+        Step("variety", N_("A better log"), "answer", holds=_LOG),
+        Step("rivals", N_("The reward"), "answer", holds=("data", "learner", *_LOG)),
+        Step("practice", N_("Practice"), "answer", holds=("checkpoint", *_LOG)),
+        Step("random", N_("Random play"), "answer", RANDOM_PLAY, ("senses", *_LOG)),
+    )
+    CONTROLS = ("guess", "answer", "pick", "watch", "transitions", "n", "data", "learner")
+    CONTROLS += ("checkpoint", "senses", "memory", "runs", "seed")
+    PROSE_STAGE = 4
 
     def on_screen(self, settings: Settings) -> list[Hashable]:
         bars = offline.bars(settings)
-        wanted = [[bars["bc"], bars[settings.learner], None]]
-        if settings.checkpoint != Settings.checkpoint:
-            wanted.append([*offline.rivals(settings.n, settings.checkpoint)])
-        # The online learner's long training is left for last.
-        wanted.append(
-            [*bars.values(), *(t for t in offline.trainings(settings) if t.learner == "bc")]
-        )
+        own = [bars["bc"], bars[settings.learner], None]
+        charted = {
+            "variety": [each for each in offline.trainings(settings) if each.learner == "bc"],
+            "rivals": [*bars.values()],
+            "practice": [*offline.rivals(settings.n, settings.checkpoint)],
+        }
+        wanted = own, charted.get(self.step, own)
         return [case for trainings in wanted for case in offline.run_by_run(settings, trainings)]
 
-    def path_before(self) -> list[list[Mapping[str, Value]]]:
-        return [[RANDOM_PLAY, *(move for move in self.moves() if "pick" in move)]]
+    def default_path(self) -> list[list[dict[str, Value]]]:
+        another = [dict(move) for move in self.controls("copy").moves if "pick" in move]
+        later: list[dict[str, Value]] = [
+            {"step": "practice", "checkpoint": at} for at in CHECKPOINTS
+        ]
+        return [another, [*later, *({"step": "rivals", "data": data} for data in words.PLAYERS)]]
 
-    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        bars = offline.bars(settings)
-        point, cloning = (result.points.get(bars[name]) for name in (settings.learner, "bc"))
-        maze, playback = _attempt(settings, point, cloning, controls)
-        diversity = charts.diversity(settings, result)
-        learners = charts.learners(settings, result, settings.watch)
-        races = {
-            place: charts.race(settings, result, place, settings.checkpoint) for place in PLACES
-        }
-
-        scores = (
-            parts.heading(f"{LEARNERS[settings.learner]} solves"),
-            parts.stats(
-                shared.score(point.seen if point else None, "of training mazes", "seen"),
-                shared.score(point.unseen if point else None, "of new mazes", "unseen"),
-                parts.guess_stat("%") if shared.matches(settings, ASKED) else None,
-            ),
-            parts.control_scores({k: v.value for k, v in result.controls.items()}, "In new mazes")
-            if result.controls
-            else parts.aside(shared.PENDING),
+    def draw_copy(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        point, attempt = _point(settings, result), pictures.attempt(settings, result)
+        is_asked = shared.matches(settings, ASKED)
+        question = gettext(
+            "How many new mazes will {learner} solve?", learner=words.name(settings.learner)
         )
-        variety = (
-            parts.heading("What helps more: a longer log, or more mazes?"),
-            controls.slider("transitions", TRANSITIONS, show="{:,} moves".format),
-            controls.slider("n", MAZES),
-            controls.chart_panel(diversity, 12),
-            _reading(charts.diversity_in_words(result)),
+        if settings.learner == "bc":
+            question = gettext("It copies a log of moves. How many new mazes will it solve?")
+        numbers = parts.stats(
+            shared.score(point.seen if point else None, gettext("training mazes"), "seen"),
+            shared.score(point.unseen if point else None, gettext("new mazes"), "unseen"),
+            parts.guess_stat(percent=True) if is_asked else None,
         )
-        steps = (
-            _step(controls, VARIETY, "Next: change the log", variety),
-            _step(
-                controls,
-                RIVALS,
-                "Next: learners that use the reward",
-                _rivals(settings, point, cloning, controls, learners),
-            ),
-        )
-        practice = (
-            parts.heading("Copy an expert, or learn online by trial and error?"),
-            controls.slider("checkpoint", CHECKPOINTS, show="{:,} moves".format),
-            _reading(
-                f"We pause both after {settings.checkpoint:,} moves in "
-                f"{shared.count(settings.n, 'maze')}, at the vertical line, and test them.",
-                *(charts.race_in_words(settings, result, at, settings.checkpoint) for at in PLACES),
-            ),
-            parts.columns(*(controls.chart_panel(race, 11) for race in races.values())),
-        )
-        question = (
-            "An agent clones (copies) this log. Your guess: what % of new mazes will it solve?"
-        )
-        watched = el("div", parts.maze_panel(maze), playback, class_="watched column")
-        leaving = ASKED | {"watch": "unseen"} if shared.matches(settings, BARE) else None
-        is_moved = settings.checkpoint != Settings.checkpoint
+        another = shared.watch_another(controls, settings.pick, attempt.number)
+        log = pictures.log(settings, result, attempt)
         return Scene(
-            status=_status(settings, result, point),
-            asks=["It has never made a move of its own. Test it to see what copying is worth."],
-            body=[
-                shared.question(controls, question, "Test it in new mazes"),
-                el(
-                    "div",
-                    el(
-                        "div",
-                        charts.log_picture(settings),
-                        parts.from_stage(ANSWER, scores),
-                        class_="column",
-                    ),
-                    el("div", watched, class_="beside", data_reveals="pick"),
-                    el("div", steps, class_="column"),
-                    class_="offline-steps",
-                ),
-                _step(controls, PRACTICE, "Next: let it practise instead", practice, leaving),
-                parts.from_stage(
-                    ANSWER, parts.row(shared.new_mazes(controls), controls.start_over())
-                ),
-            ],
-            slide=races.values()
-            if is_moved
-            else [learners, diversity._replace(caption=charts.DIVERSITY)],
-            legend=(
-                *parts.ENDS,
-                ("generalist", LEARNERS[settings.learner]),
-                *[("third", "Cloning, to compare")] * (settings.learner != "bc"),
-                *shared.ENDINGS,
+            question=question,
+            picture=(parts.asking(log), parts.answered(attempt.picture)),
+            invitation=words.method(settings),
+            answer=words.score(settings, point),
+            numbers=(
+                parts.answered(parts.at_the_end(numbers, _baselines(settings, result))),
+                words.handicaps(settings),
             ),
-            options=(
-                parts.row(controls.choice("senses"), controls.switch("memory")),
-                controls.slider("runs", RUNS),
-                _reading(
-                    charts.tuning(
-                        result,
-                        [bars[settings.learner], *offline.rivals(settings.n, settings.checkpoint)],
-                    )
-                ),
+            controls=(
+                controls.guess(percent=True) if is_asked else None,
+                controls.answer(gettext("Test it")),
+                parts.answered(parts.row(another)),
             ),
+            more=(_more(settings, result, controls), parts.answered(el("div", log, class_="log"))),
+            film=attempt.film,
+            legend=(*parts.ENDS, *shared.ENDINGS),
+            slide=attempt.drawings,
+            outcome=percent(point.unseen.value) if is_asked and point else None,
         )
 
-
-def _step(
-    controls: Controls,
-    stage: int,
-    label: str,
-    content: Content,
-    sets: dict[str, Value] | None = None,
-) -> Content:
-    """A button, which gives way to a further part of the lab."""
-    opened = parts.between_stages(stage, stage + 1, el("div", class_="cover", data_reveals="stage"))
-    return (
-        parts.between_stages(
-            stage - 1, stage, parts.row(shared.onward(controls, stage, label, sets))
-        ),
-        parts.from_stage(stage, el("div", content, opened, class_="offline-step column")),
-    )
-
-
-def _reading(*sentences: str) -> Html:
-    return el("p", " ".join(dict.fromkeys(sentences)), class_="aside result reading")
-
-
-def _rivals(
-    settings: Settings,
-    point: Point | None,
-    cloning: Point | None,
-    controls: Controls,
-    bars: Drawing,
-) -> Content:
-    against = ""
-    if point and cloning and settings.learner != "bc":
-        lead = charts.lead(point, cloning, settings.watch)
-        against = f"Against cloning, in {PLACES[settings.watch]}: {comparing.verdict(lead)}."
-    # Leaving random play gives back the senses that its button took away.
-    leaving = ("expert", "mixed") if shared.matches(settings, BARE) else ()
-    restore = controls.button("Back to the usual lab", "senses", sets=USUAL)
-    return (
-        parts.heading("Can a learner that uses the reward beat copying?"),
-        controls.choice("data", also={data: USUAL | {"data": data} for data in leaving}),
-        controls.choice("learner"),
-        _reading(*[MIXED] * (settings.data == "mixed"), METHODS[settings.learner], against),
-        parts.chart_panel(bars, 14),
-        parts.row(
-            restore
-            if charts.handicaps(settings)
-            else controls.button("Try random play", "answer", sets=RANDOM_PLAY),
-            parts.aside(
-                f"These learners are tested in an unusual way{charts.handicaps(settings)}."
-                if charts.handicaps(settings)
-                else "Can anything be learned from random moves, in just one maze?"
+    def draw_variety(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        chart = pictures.diversity(settings, result)
+        own = el("p", words.score(settings, _point(settings, result)), class_="aside result")
+        sliders = controls.slider("transitions", TRANSITIONS), controls.slider("n", MAZES)
+        return Scene(
+            question=gettext("What helps more: a longer log, or more mazes?"),
+            picture=controls.chart_panel(chart),
+            invitation=gettext("It will copy two logs, and one is ten times as long as the other."),
+            answer=words.variety(settings, result),
+            numbers=words.handicaps(settings),
+            controls=(
+                controls.answer(gettext("Try both")),
+                parts.answered(el("div", sliders, class_="two-sliders"), own),
             ),
-        ),
-    )
-
-
-def _attempt(
-    settings: Settings, point: Point | None, cloning: Point | None, controls: Controls
-) -> tuple[Drawing, Content]:
-    """The learner in one maze, with cloning beside it, and what plays it back."""
-    where, name = settings.watch, LEARNERS[settings.learner]
-    pairs = [
-        pair
-        for runs in (zip(cloning.runs, point.runs, strict=False) if point and cloning else ())
-        for pair in zip(*(run.episodes[where] for run in runs), strict=True)
-    ]
-    outcomes = [(theirs.solved, ours.solved) for theirs, ours in pairs]
-    picked = max(settings.pick - 1, 0)
-    index = picked % settings.runs * HELD_OUT + picked  # the runs take turns
-    if point and cloning and settings.pick == shared.TYPICAL:
-        index = comparing.telling(outcomes, charts.lead(point, cloning, where))
-    run, number = divmod(index, HELD_OUT)
-    place = f"in a {PLACES[where].removesuffix('s')}"
-    caption = f"{name} {place}"
-    if index < len(pairs):
-        theirs, ours = (recording.replay() for recording in pairs[index])
-        ghost, steps = None, int(ours.steps[0])
-        if settings.learner != "bc" and theirs.mazes[0] == ours.mazes[0]:
-            ghost, steps = runner(theirs, 0, "third"), max(steps, int(theirs.steps[0]))
-            caption = f"{name} (circle) and Cloning (triangle) {place}"
-            typical = comparing.how_typical(outcomes[index], outcomes, ("Cloning", name))
-        else:
-            alone = [(solved, solved) for _, solved in outcomes]
-            ending = "reaches the goal" if ours.solved[0] else "runs out of steps"
-            typical = f"It {ending}, {comparing.as_in(alone[index], alone)}."
-        maze = parts.watch(ours, 0, "generalist", caption, ghost)
-        lines = [f"Step {step}." for step in range(steps)]
-        lines = [f"Run {run + 1}, test {number + 1}. {line}" for line in (*lines, typical)]
-    else:
-        split = "train" if where == "seen" else "test"
-        maze, steps = shared.waiting(cached(settings.seed, split, 1)[0], caption), 0
-        lines = [shared.PENDING]
-    others = shared.watch_another(controls, "maze", settings.pick, number), controls.choice("watch")
-    return maze, (
-        parts.player(steps, waits=ANSWER),
-        parts.from_stage(ANSWER, parts.aside(frames=lines), parts.row(others)),
-    )
-
-
-def _status(settings: Settings, result: Result, point: Point | None) -> str:
-    if point is None:
-        return shared.WORKING
-    at_checkpoint = ""
-    cloning, online = map(result.points.get, offline.rivals(settings.n, settings.checkpoint))
-    if cloning and online and settings.checkpoint != Settings.checkpoint:
-        at_checkpoint = (
-            f" At the checkpoint: cloning {percent(cloning.unseen.value)} of new mazes, "
-            f"online {percent(online.unseen.value)}."
+            more=_more(settings, result, controls, "transitions", "n", "watch"),
+            slide=[chart],
         )
-    moves = (
-        "moves of its own" if point.training.data == offline.ONLINE else f"{settings.data} moves"
-    )
-    mazes = round(sum(run.mazes_played for run in point.runs) / len(point.runs))
+
+    def draw_rivals(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        chart, attempt = pictures.learners(settings, result), pictures.attempt(settings, result)
+        before = parts.chart_panel(pictures.learners(settings, result, only_cloning=True))
+        about, watch = gettext("Choose a learner under More, to learn what it does."), None
+        if settings.learner != "bc":
+            about, watch = words.method(settings), comparing.watch_button(controls, attempt.number)
+        scene = Scene(
+            question=gettext("Can a learner that uses the reward beat copying?"),
+            picture=(parts.asking(before), parts.answered(parts.chart_panel(chart))),
+            invitation=gettext(
+                "Cloning ignores the reward at the goal. These rivals use it to judge the moves."
+            ),
+            answer=words.rivals(settings, result),
+            numbers=(parts.answered(parts.aside(about)), words.handicaps(settings)),
+            controls=parts.row(controls.choice("data"), watch),
+            more=_more(settings, result, controls, "data"),
+            slide=[chart],
+        )
+        if settings.pick:
+            back = comparing.watching(controls, settings.pick)
+            scene = attempt.shown_in(replace(scene, controls=back))
+        shown = controls.answer(gettext("Test them all")), parts.answered(scene.controls)
+        return replace(scene, controls=shown)
+
+    def draw_practice(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        chart = pictures.race(settings, result)
+        shown = controls.slider("checkpoint", CHECKPOINTS), controls.choice("watch")
+        return Scene(
+            question=gettext("Copy an expert, or learn by trial and error?"),
+            picture=controls.chart_panel(chart),
+            invitation=gettext("The online learner gets no log, but as many moves of its own."),
+            answer=words.practice(settings, result),
+            numbers=words.handicaps(settings),
+            controls=(controls.answer(gettext("Let it practise")), parts.answered(shown)),
+            more=_more(settings, result, controls, "watch", "transitions", "data", "learner"),
+            slide=[chart],
+        )
+
+    def draw_random(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        scene = self.draw_copy(settings, result, controls)
+        if not shared.matches(settings, BARE):
+            return scene
+        point, cloning = _point(settings, result), result.points.get(offline.bars(settings)["bc"])
+        if point and cloning and settings.learner != "bc":
+            scene = replace(scene, answer=words.from_random_play(settings, point, cloning))
+        question = gettext("Can anything be learned from random moves, in just one maze?")
+        return replace(scene, question=question, numbers=words.handicaps(settings))
+
+
+def _point(settings: Settings, result: Result) -> Point | None:
+    return result.points.get(offline.bars(settings)[settings.learner])
+
+
+def _baselines(settings: Settings, result: Result) -> Content:
+    """They are measured in the new mazes."""
+    rates = {name: rate.value for name, rate in result.controls.items()}
+    return parts.baselines(rates) if rates and settings.watch == "unseen" else None
+
+
+def _more(settings: Settings, result: Result, controls: Controls, *but: str) -> Content:
+    rare = {
+        "learner": controls.choice("learner", menu=True),
+        "data": controls.choice("data"),
+        "watch": controls.choice("watch"),
+        "transitions": controls.slider("transitions", TRANSITIONS),
+        "n": controls.slider("n", MAZES),
+        "senses": controls.choice("senses"),
+        "memory": controls.switch("memory"),
+        "runs": controls.slider("runs", RUNS),
+    }
     return (
-        f"From {settings.transitions:,} {moves} in {shared.count(mazes, 'maze')}"
-        f"{charts.handicaps(settings)}, {LEARNERS[settings.learner]} solves "
-        f"{percent(point.seen.value)} of its tests there, "
-        f"and {percent(point.unseen.value)} in new mazes."
-        f"{comparing.runs_so_far(len(point.runs), settings.runs)}{at_checkpoint}"
+        [control for name, control in rare.items() if name not in but],
+        parts.row(controls.new_seed()),
+        words.tuning(settings, result),
     )
 
 

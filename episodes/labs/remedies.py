@@ -1,299 +1,296 @@
-"""Lab 4: remedies for too few mazes, each beside its baseline."""
+"""Lab: remedies for too few mazes, each beside its baseline."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 
 from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls, guess_setting
-from app.ui.figure import Figure, Scene
+from app.ui.figure import Figure
+from app.ui.scene import Scene
+from app.ui.steps import Step
 from episodes.labs import comparing, shared
+from episodes.labs import remedies_pictures as pictures
+from episodes.labs.comparing import direction
+from episodes.labs.remedies_pictures import REMEDIES
 from sim.experiments import remedies
-from sim.experiments.remedies import BUDGETS, EXAMPLES, IMAGINED, SIZES, Point, Result
-from sim.experiments.training_sets import FAMILIES
+from sim.experiments.remedies import IMAGINED, SIZES, Point, Result
 from sim.formats.rounding import percent
-from sim.mazes.generate import cached
-from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
-from sim.pictures.board import board
-from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
 from sim.pictures.markup import Content, el
-from sim.settings import Value, choice, whole
+from sim.settings import Value, choice, switch, whole
+from sim.words import N_, gettext, ngettext
 
-
-class Words(NamedTuple):
-    name: str
-    baseline: str  # "{mazes}" stands for the training mazes
-    remedy: str
-
-
-_PLAIN = "learns from {mazes}"
-REMEDIES = {
-    "more-mazes": Words(
-        "More mazes", "gets 2,000 steps of a solver's advice in 1 maze", "gets as many, in {mazes}"
-    ),
-    "action-noise": Words(
-        "Action noise",
-        "gets 2,000 steps of advice along the best route in {mazes}",
-        "gets as many, on walks where 30% of moves are random",
-    ),
-    "symmetry": Words("Symmetry", _PLAIN, "also learns from turned and mirrored copies"),
-    "regret": Words(
-        "Regret",
-        "learns from {mazes} picked by chance",
-        "starts from the same first maze, and adds those where it does worst",
-    ),
-    "committee": Words("Committee", _PLAIN, "is eight tables, each from a sample of those"),
-    "committee-no-memory": Words(
-        "Committee, no memory",
-        "learns from {mazes}, and has no memory rule",
-        "is eight tables, each from a sample of those, also without it",
-    ),
-    "weight-decay": Words("Weight decay", _PLAIN, "also has its weights pulled toward zero"),
-    "dropout": Words("Dropout", _PLAIN, "trains with a random half of its units switched off"),
-    "masking": Words("Masking", _PLAIN, "trains with a random 30% of its view blanked out"),
-    "shared-value": Words(
-        "Shared value", _PLAIN, "also learns, with the same units, how near the goal is"
-    ),
-    "imagined": Words(
-        "Imagined mazes",
-        _PLAIN,
-        f"learns from {IMAGINED} mazes that it imagines, in the same style",
-    ),
-}
 RUNS = (1, 3, 6, 12, 24)
-ANSWER, COPIES, DREAMS, NETWORK = 1, 2, 3, 4  # the stages, each named for what it adds
-STEPS: dict[int, dict[str, Value]] = {  # what the button that opens each stage sets
-    ANSWER: {"learner": "votes", "remedy": "more-mazes", "n": 8},
-    COPIES: {"learner": "votes", "remedy": "symmetry", "n": 1},
-    DREAMS: {"learner": "votes", "remedy": "imagined", "n": 1},
-    NETWORK: {"learner": "wide", "remedy": "masking", "n": 1},
+ASKED: dict[str, Value] = {"learner": "votes", "remedy": "more-mazes", "n": 8}  # the guess's
+QUESTIONS = {
+    "more-mazes": N_("Same amount of training, but in more mazes. Does it help?"),
+    "symmetry": N_("No more mazes to be had? What if we turn and mirror them?"),
+    "imagined": N_("Can it learn from mazes that it has only imagined?"),
 }
-LEGEND = (*parts.ENDS, ("third", "baseline"), ("generalist", "with the remedy"), *shared.ENDINGS)
+_VIEW = ("n", "pick", "curve")
 
 
 @dataclass(frozen=True)
 class Settings(remedies.Settings):
     remedy: str = choice(
-        {key: words.name for key, words in REMEDIES.items()}, "Remedy", "What to try."
+        {key: name for key, (name, _) in REMEDIES.items()}, "Remedy", "What to try."
     )
     n: int = whole(8, 1, 64, "Training mazes", "How many real mazes it learns from.")
     pick: int = whole(0, 0, HELD_OUT, "Watched maze", "Which held-out maze; 0 to have one chosen.")
+    curve: bool = switch(False, "Chart by number of mazes", "Show this remedy at every size.")
     guess: int = guess_setting("The percent of new mazes that you expect it to solve from eight.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         shared.snap(self, "n", SIZES[self.learner])
         if self.remedy not in remedies.comparisons(self):
-            object.__setattr__(self, "remedy", "imagined")  # the one that both learners have
+            object.__setattr__(self, "remedy", "imagined")  # the one that is always tried
+
+
+def _step(name: str, title: str, *holds: str, **sets: Value) -> Step:
+    return Step(name, title, "answer", sets, (*holds, *_VIEW))
 
 
 class Remedies(Figure[Settings, Result]):
-    LAST_STAGE = PROSE_STAGE = NETWORK
+    STEPS = (
+        _step("more", N_("More mazes")),
+        _step("symmetry", N_("Symmetry"), "remedy=symmetry", remedy="symmetry", n=1),
+        _step("imagined", N_("Imagining"), "remedy=imagined", "dreams", remedy="imagined", n=1),
+        _step("lattice", N_("A check"), "dreams", remedy="imagined", n=1),
+        _step("trees", N_("A pattern"), "mazes", remedy="imagined", n=1, mazes="binary-tree"),
+        _step("all", N_("The rest"), "remedy", remedy="action-noise"),
+        _step("network", N_("Network"), "learner", learner="wide", remedy="masking", n=1),
+    )
+    CONTROLS = ("guess", "answer", "pick", "remedy", "n", "curve")
+    CONTROLS += ("learner", "dreams", "mazes", "runs", "seed")
+    PROSE_STAGE = len(STEPS)
 
     def on_screen(self, settings: Settings) -> list[Hashable]:
-        shown = remedies.comparisons(settings)[settings.remedy].values()
-        sizes = ([settings.n], SIZES[settings.learner])
-        return [case for ns in sizes for case in remedies.run_by_run(settings, shown, ns)]
+        every = remedies.comparisons(settings)
+        shown = every[settings.remedy].values()
+        others = [recipe for each in every.values() for recipe in each.values()]
+        wanted = (shown, [settings.n]), (others, [settings.n])
+        if settings.curve:
+            wanted = wanted[0], (shown, list(SIZES[settings.learner]))
+        return [case for each in wanted for case in remedies.run_by_run(settings, *each)]
 
-    def path_before(self) -> list[list[Mapping[str, Value]]]:
-        return [[*STEPS.values(), *(move for move in self.moves() if list(move) == ["pick"])]]
+    def default_path(self) -> list[list[dict[str, Value]]]:
+        another = [dict(move) for move in self.controls("more").moves if "pick" in move]
+        return [another, [{"step": "all", "n": n} for n in SIZES["votes"]]]
 
-    def draw_before(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+    def draw_more(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         point = result.points.get((settings.remedy, settings.n))
-        rates, words = point.rates if point else {}, REMEDIES[settings.remedy]
-        mazes = shared.count(settings.n, "maze")
-        curves, bars = _curves(settings, result), _bars(settings, result)
-        with_new_goals = shared.score(rates.get("new_goals"), "new goals only", "muted")
-        agent = "is a neural network that" if settings.learner == "wide" else "agent"
-        is_asked = shared.matches(settings, STEPS[ANSWER])
-        numbers = (
-            parts.aside(
-                f"The baseline {agent} {words.baseline}. The remedy {words.remedy}.".format(
-                    mazes=mazes
-                )
+        attempt = pictures.attempt(settings, settings.pick, point)
+        is_asked = shared.matches(settings, ASKED)
+        another = shared.watch_another(controls, settings.pick, attempt.number)
+        scene = Scene(
+            question=gettext(QUESTIONS.get(settings.remedy, N_("Does this remedy help?"))),
+            picture=attempt.picture,
+            invitation=_invitation(point) if is_asked and point else _about(settings),
+            answer=_answer(settings, point),
+            numbers=parts.answered(parts.at_the_end(_scores(point, is_asked))),
+            controls=(
+                controls.guess(percent=True) if is_asked else None,
+                controls.answer(gettext("Test both")),
+                parts.answered(parts.row(another)),
             ),
-            _examples(settings, point),
-            parts.heading("New mazes solved"),
-            parts.stats(
-                shared.score(rates.get("baseline"), "baseline"),
-                parts.before_stage(ANSWER, parts.stat("?", "remedy", "unseen")),
-                parts.from_stage(ANSWER, shared.score(rates.get("unseen"), "remedy", "unseen")),
-                parts.from_stage(ANSWER, parts.guess_stat("%")) if is_asked else None,
-                with_new_goals if settings.remedy == "imagined" else None,
+            more=_more(settings, controls, controls.slider("n", SIZES[settings.learner])),
+            outcome=percent(point.rates["unseen"].value) if is_asked and point else None,
+        )
+        if settings.curve:
+            return _as_curve(scene, settings, result, controls)
+        return attempt.shown_in(scene)
+
+    def draw_symmetry(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        point = result.points.get((settings.remedy, settings.n))
+        if not (made := pictures.made(settings, point)):
+            return self.draw_more(settings, result, controls)
+        scene = Scene(
+            question=gettext(QUESTIONS[settings.remedy]),
+            picture=parts.grid(map(pictures.titled, made), lines=1),
+            invitation=_about(settings),
+            answer=_answer(settings, point),
+            numbers=parts.answered(_scores(point)),
+            slide=made,
+        )
+        return _with_views(scene, settings, result, controls, gettext("Test both"))
+
+    draw_imagined = draw_symmetry
+
+    def draw_lattice(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        if settings.remedy != "imagined":
+            return self.draw_symmetry(settings, result, controls)
+        point = result.points.get((settings.remedy, settings.n))
+        question = gettext("Did the world model learn anything, or would any walls do?")
+        invitation = gettext(
+            "Two checks: new goals in the real walls, and walls placed by coin flips, which copy "
+            "nothing."
+        )
+        if settings.mazes == "binary-tree":
+            question = gettext("What if the real mazes have a pattern to learn?")
+            invitation = gettext(
+                "In these binary-tree mazes, every room opens either up or to the right."
+            )
+        picture, drawings = pictures.sources(settings, point)
+        scene = Scene(
+            question=question,
+            picture=picture,
+            invitation=invitation,
+            answer=_learned(settings, point) if point else gettext(shared.WORKING),
+            numbers=parts.answered(_baselines(point)),
+            slide=drawings,
+        )
+        return _with_views(scene, settings, result, controls, gettext("Test all four"))
+
+    draw_trees = draw_lattice
+
+    def draw_all(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        names, bars = list(remedies.comparisons(settings)), pictures.bars(settings, result)
+        points = shared.so_far(result.points.get((name, settings.n)) for name in names)
+        point = result.points.get((settings.remedy, settings.n))
+        question = ngettext(
+            "Which remedies help with {n} maze?", "Which remedies help with {n} mazes?", settings.n
+        )
+        if settings.learner == "wide":
+            question = ngettext(
+                "Which remedies help a neural network with {n} maze?",
+                "Which remedies help a neural network with {n} mazes?",
+                settings.n,
+            )
+        chosen = f"{_about(settings)} {_verdict(point) if point else ''}"
+        scene = Scene(
+            question=question,
+            picture=controls.chart_panel(bars),
+            invitation=gettext("They all sound sensible. Each faint bar is a remedy's baseline."),
+            answer=_winners(settings, points) if len(points) == len(names) else _working(),
+            controls=(
+                controls.slider("n", SIZES[settings.learner]),
+                controls.choice("remedy", only=names, menu=True),
+                el("p", chosen, class_="aside result"),
             ),
-            _about_dreams(point, controls) if settings.remedy == "imagined" else None,
+            slide=[bars],
         )
-        watched = (
-            _attempts(settings, point, controls),
-            _next(controls, COPIES, "Next: turn and mirror one maze"),
-            _next(controls, DREAMS, "Next: imagine mazes"),
-            _next(controls, NETWORK, "Next: remedies for a neural network"),
-        )
-        by_size = (
-            controls.slider("n", SIZES[settings.learner]),
-            controls.chart_panel(curves, 11),
-            parts.aside("Bands are 95% intervals. The vertical line marks the slider's value."),
-        )
-        by_remedy = parts.from_stage(
-            DREAMS,
-            parts.chart_panel(bars, 2.9 * len(remedies.comparisons(settings))),
-            parts.aside("Each remedy has its own baseline, so compare the two bars of one row."),
-        )
-        chosen = (
-            parts.from_stage(NETWORK, controls.choice("learner")),
-            parts.from_stage(
-                COPIES, controls.choice("remedy", only=remedies.comparisons(settings))
-            ),
-            parts.columns(el("div", numbers, class_="column", data_reveals="stage"), watched),
-        )
-        question = (
-            "The remedy trains in 8 mazes, not 1. Your guess: what % of new mazes will it solve?"
-        )
-        return Scene(
-            status=_status(settings, point),
-            asks=["Both agents get the same amount of training. Test them to see if variety pays."],
-            body=[
-                shared.question(controls, question, "Test them both"),
-                el("div", chosen, class_="remedy column"),
-                parts.from_stage(
-                    ANSWER,
-                    parts.columns(by_size, by_remedy),
-                    parts.row(shared.new_mazes(controls), controls.start_over()),
-                ),
-            ],
-            slide=[curves, bars],
-            legend=LEGEND,
-            options=controls.slider("runs", RUNS),
-        )
+        return _with_views(scene, settings, result, controls, gettext("Test them all"))
+
+    draw_network = draw_all
 
 
-def _next(controls: Controls, stage: int, label: str) -> Content:
-    sets = STEPS[stage] | {"pick": shared.TYPICAL}
-    return parts.between_stages(
-        stage - 1, stage, parts.row(shared.onward(controls, stage, label, sets))
+def _with_views(
+    scene: Scene, settings: Settings, result: Result, controls: Controls, label: str
+) -> Scene:
+    """Adds the step's button, and the two other ways to see its remedy: a test, and a curve."""
+    point = result.points.get((settings.remedy, settings.n))
+    attempt = pictures.attempt(settings, settings.pick, point)
+    watch = parts.row(comparing.watch_button(controls, attempt.number))
+    rare = watch if scene.controls else controls.slider("n", SIZES[settings.learner])
+    shown, more = scene.controls or watch, _more(settings, controls, rare)
+    if settings.pick and not settings.curve:
+        scene = attempt.shown_in(replace(scene, answer=_answer(settings, point)))
+        shown = comparing.watching(controls, settings.pick)
+    scene = replace(scene, controls=(controls.answer(label), parts.answered(shown)), more=more)
+    return _as_curve(scene, settings, result, controls) if settings.curve else scene
+
+
+def _as_curve(scene: Scene, settings: Settings, result: Result, controls: Controls) -> Scene:
+    curve = pictures.curve(settings, result)
+    shown = controls.slider("n", SIZES[settings.learner]), controls.switch("curve")
+    return replace(
+        scene,
+        picture=controls.chart_panel(curve),
+        answer=_answer(settings, result.points.get((settings.remedy, settings.n))),
+        controls=(controls.answer(gettext("Test both")), parts.answered(parts.row(shown))),
+        slide=[curve],
     )
 
 
-def _status(settings: Settings, point: Point | None) -> str:
-    if point is None:
-        return shared.WORKING
-    rates, learner = point.rates, " for the Wide view" * (settings.learner == "wide")
+def _more(settings: Settings, controls: Controls, own: Content) -> Content:
+    imagined = None
+    if settings.remedy == "imagined":  # both learners have it, and both have a result for one maze
+        learner = controls.choice("learner", also={each: {"n": 1} for each in SIZES})
+        imagined = learner, controls.choice("dreams"), controls.choice("mazes")
     return (
-        f"{REMEDIES[point.remedy].name}{learner}, with {shared.count(point.n, 'maze')}: from "
-        f"{percent(rates['baseline'].value)} to {percent(rates['unseen'].value)} in new mazes, "
-        f"{comparing.verdict(rates['gain'])}."
-        f"{comparing.runs_so_far(len(point.runs['unseen']), settings.runs)}"
+        parts.answered(own, controls.switch("curve")),
+        imagined,
+        controls.slider("runs", RUNS),
+        parts.row(controls.new_seed()),
     )
 
 
-def _attempts(settings: Settings, point: Point | None, controls: Controls) -> Content:
-    """The baseline and the remedy in one held-out maze of the first run."""
-    sides = {"baseline": ("third", "Baseline"), "unseen": ("generalist", "Remedy")}
-    number, steps, lines = max(settings.pick - 1, 0), 0, [shared.PENDING]
-    if point:
-        recorded = [point.runs[column][0].episodes for column in sides]
-        outcomes = [(one.solved, other.solved) for one, other in zip(*recorded, strict=True)]
-        if settings.pick == shared.TYPICAL:
-            number = comparing.telling(outcomes, point.rates["gain"])
-        budget = BUDGETS[remedies.comparisons(settings)[point.remedy]["unseen"].rule]
-        played = [episodes[number].replay(budget) for episodes in recorded]
-        mazes = [parts.watch(p, 0, *side) for p, side in zip(played, sides.values(), strict=True)]
-        steps = max(int(each.steps[0]) for each in played)
-        typical = comparing.how_typical(outcomes[number], outcomes, ("the baseline", "the remedy"))
-        lines = [f"New maze {number + 1}, step {step}." for step in range(steps)]
-        lines.append(f"New maze {number + 1} of the first run. {typical}")
+def _working() -> str:
+    return gettext(shared.WORKING)
+
+
+def _about(settings: Settings) -> str:
+    return gettext(REMEDIES[settings.remedy][1], imagined=IMAGINED)
+
+
+def _invitation(point: Point) -> str:
+    return gettext(
+        "The baseline trains in 1 maze, and solves {share} of new ones. What share will it solve "
+        "from {n} mazes?",
+        share=percent(point.rates["baseline"].value),
+        n=point.n,
+    )
+
+
+def _baselines(point: Point | None) -> Content:
+    return point and parts.baselines({name: rate.value for name, rate in point.rates.items()})
+
+
+def _scores(point: Point | None, is_asked: bool = False) -> Content:
+    rates = point.rates if point else {}
+    numbers = parts.stats(
+        shared.score(rates.get("baseline"), gettext("baseline")),
+        shared.score(rates.get("unseen"), gettext("with the remedy"), "unseen"),
+        parts.guess_stat(percent=True) if is_asked else None,
+    )
+    return numbers, _baselines(point)
+
+
+def _verdict(point: Point) -> str:
+    if point.cannot_differ:
+        return gettext("With one maze, this remedy is the very same agent as its baseline.")
+    return comparing.verdict(point.rates["gain"])
+
+
+def _answer(settings: Settings, point: Point | None) -> str:
+    if point is None:
+        return _working()
+    before, after = (percent(point.rates[column].value) for column in ("baseline", "unseen"))
+    change = gettext("New mazes solved go from {before} to {after}.", before=before, after=after)
+    sentence = _verdict(point) if point.cannot_differ else f"{change} {_verdict(point)}"
+    return shared.after_runs(sentence, len(point.runs["unseen"]), settings.runs)
+
+
+def _learned(settings: Settings, point: Point) -> str:
+    if direction(point.gain_over("lattice")) <= 0:
+        sentence = gettext(
+            "Imagined mazes are not clearly better than coin flips, so this can't show that the "
+            "model learned."
+        )
+    elif direction(point.gain_over("new_goals")) > 0:
+        sentence = gettext("It learned: imagined mazes beat both coin flips and new goals.")
     else:
-        maze = cached(settings.seed, "test", HELD_OUT, FAMILIES[settings.mazes])[number]
-        mazes = [shared.waiting(maze, caption) for _, caption in sides.values()]
-    another = parts.row(shared.watch_another(controls, "maze", settings.pick, number))
-    playback = (
-        parts.from_stage(ANSWER, parts.aside(frames=lines)),
-        parts.player(steps, waits=ANSWER),
-        parts.from_stage(ANSWER, another),
-    )
-    pair = parts.columns(*map(parts.maze_panel, mazes), widths="pair")
-    return el("div", pair, playback, class_="attempts column", data_reveals="pick")
+        sentence = gettext(
+            "It learned: imagined mazes beat coin flips. But they don't clearly beat new goals in "
+            "the real walls."
+        )
+    return shared.after_runs(sentence, len(point.runs["unseen"]), settings.runs)
 
 
-def _examples(settings: Settings, point: Point | None) -> Content:
-    """A real training maze, beside some that the remedy made."""
-    if settings.remedy not in ("symmetry", "imagined"):
-        return None
-    made = list(point.runs["unseen"][0].examples) if point else []
-    real, caption = made[:1], "Its copies"
-    if settings.remedy == "imagined":
-        real = [cached(settings.seed, "train", 1, FAMILIES[settings.mazes])[0]]
-        caption = f"Imagined: 8 of the {IMAGINED}"
-    vacant = [el("span", class_="vacant")] * EXAMPLES
-    return el(
-        "div",
-        parts.heading("Real maze" if settings.n == 1 else f"Real: 1 of {settings.n}"),
-        parts.heading(caption),
-        el("div", board(real[0], label="A real maze.") if real else vacant[0], class_="gallery"),
-        el(
-            "div",
-            [board(maze, label=None) for maze in made] or vacant,
-            class_="gallery made",
-            role="img",
-            aria_label=caption,
-        ),
-        class_="examples",
-    )
+def _winners(settings: Settings, points: list[Point]) -> str:
+    def named(sign: int) -> str:
+        found = (each.remedy for each in points if direction(each.rates["gain"]) == sign)
+        return ", ".join(gettext(REMEDIES[name][0]) for name in found)
 
-
-def _about_dreams(point: Point | None, controls: Controls) -> Content:
-    walls_add = shared.PENDING
-    if point:
-        walls_add = comparing.verdict(point.gain_over("new_goals"))
-    control = (
-        f"“New goals only” is a control: {IMAGINED} new goals inside the real walls. "
-        f"Imagining the walls too: {walls_add}."
-    )
-    return el("p", control, class_="aside result"), controls.choice("dreams")
-
-
-def _curves(settings: Settings, result: Result) -> Drawing:
-    sizes = SIZES[settings.learner]
-    points = shared.so_far(result.points.get((settings.remedy, n)) for n in sizes)
-    rates = [point.rates for point in points]
-
-    def line(column: str) -> list[Estimate]:
-        return [each[column] for each in rates]
-
-    control = []
-    if settings.remedy == "imagined":
-        control.append(Series("New goals only", line("new_goals"), "seen", "dash-dot"))
-    return LineChart(
-        f"{REMEDIES[settings.remedy].name}: new mazes solved",
-        "Training mazes",
-        sizes,
-        [
-            Series("Remedy", line("unseen"), "generalist"),
-            Series("Baseline", line("baseline"), "third", "dashed"),
-            *control,
-            *control_lines(line("untrained"), line("compass")),
-        ],
-        cursor=settings.n,
-        label_spacing=11,
-    ).draw()
-
-
-def _bars(settings: Settings, result: Result) -> Drawing:
-    names = list(remedies.comparisons(settings))
-    rates = [
-        p.rates for p in shared.so_far(result.points.get((name, settings.n)) for name in names)
-    ]
-    return BarChart(
-        f"With {shared.count(settings.n, 'maze')}: baselines (hollow) and remedies (solid)",
-        [REMEDIES[name].name for name in names],
-        [
-            Series("Baseline", [each["baseline"] for each in rates], "third", "dashed"),
-            Series("Remedy", [each["unseen"] for each in rates], "generalist"),
-        ],
-        cursor=names.index(settings.remedy),
-    ).draw()
+    sentence = gettext("None of them clearly helps.")
+    if named(1):
+        sentence = gettext("Clearly better: {remedies}.", remedies=named(1))
+    if named(-1):
+        sentence += " " + gettext("Clearly worse: {remedies}.", remedies=named(-1))
+    done = min(len(each.runs["unseen"]) for each in points)
+    return shared.after_runs(sentence, done, settings.runs)
 
 
 serve_alone(__name__, __file__)

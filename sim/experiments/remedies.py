@@ -205,7 +205,7 @@ def measure(case: Case) -> Work[dict[int, Score]]:
     for n, mazes in training.items():
         agents[n] = yield from as_work(LEARNERS[learner](mazes, seed))
     held_out = cached(seed, "test", HELD_OUT, family)
-    is_made = source.startswith(("turned", "imagined", "lattice"))
+    is_made = source.startswith(("turned", "imagined", "lattice", "new goals"))
     for n, played in side_by_side(agents, held_out, seed, rule, BUDGETS[rule]).items():
         scores[n] = Score(played.success)
         if case.recorded:

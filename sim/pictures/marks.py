@@ -39,6 +39,7 @@ MARKS = {
     "wide": _solid("M-.19-.33h.38L.38 0 .19.33h-.38L-.38 0z", "wide"),
     "compass": _solid("M0-.4.34 0 0 .4-.34 0z", "compass"),
     "reader": _solid("M-.2-.38h.4v.18h.18v.4H.2v.18h-.4V.2h-.18v-.4h.18z", "reader"),
+    "muted": _solid("M0-.36.35-.1.22.31h-.44L-.35-.1z", "muted"),
     "arrow": _line("M-.1-.2.12 0-.1.2", "arrow", 0.09),
     "solved": _badge("M-.19.02-.05.16.2-.14", "generalist", "card"),
     "failed": _badge(_CROSS, "card", "ink"),

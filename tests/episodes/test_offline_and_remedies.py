@@ -1,129 +1,164 @@
-import json
 import re
 from html import unescape
 from xml.etree import ElementTree
 
 import pytest
 
-import sim
-from episodes.labs import comparing, offline, remedies
+import mazegap
+from episodes.labs import comparing, offline_words
 from episodes.labs.offline import Offline
-from episodes.labs.remedies import Remedies
-from sim.experiments import runner
+from episodes.labs.remedies import REMEDIES, Remedies
+from sim.agents.offline.sequence import weight_count
+from sim.experiments import remedies, runner
 from sim.experiments.offline import LEARNERS, bars
-from sim.formats.rounding import percent, points
+from sim.formats.rounding import percent, points, signed_points
 from sim.measure.intervals import Estimate
 from sim.pictures.marks import MARKS
-from tests.episodes.showing import layout, show, stats
+from tests.episodes.showing import show, stats, words
 
 QUICK = {"seed": 31, "runs": 1}
 
 
-def commentary(body):
-    frames = re.search(r'class="aside commentary result" data-frames="(.*?)"', body)[1]
-    return json.loads(unescape(frames))["text"]
-
-
-def first_answer(figure):
-    """Works only until the sentence holds all the runs."""
+def answered(figure):
+    """Works only until the step's sentence is of all the runs."""
     while True:
         figure.work(0)
-        picture = figure.picture()
-        if "%" in picture["status"] and "That is after" not in picture["status"]:
-            return picture
+        if not re.search("not computed|That is after", figure.scene().answer):
+            return figure.picture()["regions"] | figure.picture()
 
 
-def sets_of(label, body):
-    button = re.search(rf'<button[^>]*data-set="([^"]*)"[^>]*>{label}</button>', body)
-    return json.loads(unescape(button[1]))
+def table(name, *key, **settings):
+    rows = mazegap.experiment(name, **settings).rows
+    return {tuple(row[column] for column in key): row for row in rows}
+
+
+def commentary(shown):
+    return words(re.search(r'class="commentary.*?>(.*?)</p>', shown["picture"])[1])
+
+
+def baselines(row):
+    return f"Random walker {percent(row['untrained'])}, Compass follower {percent(row['compass'])}."
 
 
 @pytest.mark.parametrize(
     ("viewer", "values", "most"),
-    [(Offline, {"n": 4, "learner": "cql"}, 2), (Remedies, {"n": 64, "remedy": "regret"}, 4)],
+    [
+        (Offline, {"step": "copy", "n": 4, "learner": "cql"}, 4),
+        (Remedies, {"step": "more", "n": 64, "remedy": "regret"}, 8),
+    ],
 )
-def test_what_is_shown_comes_first_and_every_partial_result_is_drawn(
-    viewer, values, most, monkeypatch
-):
+def test_what_is_shown_comes_first_and_says_how_many_runs_it_has(viewer, values, most, monkeypatch):
     monkeypatch.setattr(runner.CACHE, "get", lambda key: None)
-    figure, pictures = viewer(seed=30, runs=2, pick=2, **values), []
-    for _ in range(12):
+    figure, answers = viewer(seed=30, runs=2, **values), []
+    for _ in range(most + 1):
         figure.work(0)
-        pictures.append(figure.picture())
-    first = next(picture for picture in pictures if "%" in picture["status"])
-    assert pictures.index(first) <= 2 * most and "after 1 of 2 runs" in first["status"]
-    assert figure.result is None and "<td>" in pictures[-1]["table"]  # as Stop would leave it
-    assert "…" in stats(pictures[0]["body"]).values()
-    last = first_answer(figure)
-    assert all(layout(picture["body"]) == layout(last["body"]) for picture in pictures)
-    assert "…" not in stats(last["body"]).values()
+        answers += [figure.scene().answer]
+        assert all(figure.scene(step=step.name).answer for step in viewer.STEPS)
+    assert "after 1 of 2 runs" in next(answer for answer in answers if "%" in answer)
 
 
 @pytest.mark.parametrize(
     ("viewer", "views"),
     [
-        (Offline, {"watch": ["seen"], "pick": [7, 40], "checkpoint": [1000, 160_000]}),
-        (Remedies, {"remedy": ["committee-no-memory", "imagined"], "n": [1, 64], "pick": [9, 40]}),
+        (Offline, [{"watch": "seen"}, {"pick": 40, "checkpoint": 1000}]),
+        (Remedies, [{"remedy": "committee-no-memory", "pick": 40}, {"n": 1, "curve": True}]),
     ],
 )
-def test_a_view_choice_redraws_without_computing_and_the_table_is_the_commands(viewer, views):
-    figure = viewer(**QUICK)
-    table, bodies = figure.run(), [figure.picture()["body"]]
-    assert unescape(figure.picture()["csv"]) == sim.experiment(figure.key, **QUICK).to_csv()
-    for name, values in views.items():
-        for value in values:
-            setattr(figure, name, value)
-            bodies.append(figure.picture()["body"])
+def test_every_step_draws_any_view_of_the_commands_table(viewer, views):
+    csv = mazegap.experiment(viewer.key, **QUICK).to_csv()
+    for step in viewer.STEPS:
+        for view in ({}, *views):
+            figure = viewer(**QUICK)
+            figure.take({"step": step.name, **{name: str(at) for name, at in view.items()}})
+            figure.run()
+            assert unescape(figure.picture()["regions"]["csv"]) == csv
             assert ElementTree.fromstring(figure.image("Title")).tag.endswith("svg")
-    assert figure.result is table and len(set(bodies)) == len(bodies)
 
 
-@pytest.mark.parametrize("seed", [32, 33])
 @pytest.mark.parametrize(
-    ("values", "words"),
+    "values",
     [
-        ({}, "From 10,000 expert moves in 40 mazes, Cloning solves"),
-        ({"data": "mixed", "learner": "q", "pick": 40}, "10,000 mixed moves in 40 mazes, Q-l"),
-        (
-            {"n": 256, "transitions": 1500, "learner": "reinforce", "watch": "seen"},
-            "1,500 moves of",
-        ),
-        (offline.RANDOM_PLAY, "in 1 maze (position only, memory rule off), Q-learning"),
+        {},
+        {"data": "mixed", "learner": "q", "pick": 40},
+        {"n": 256, "transitions": 1000, "watch": "seen"},
+        {"n": 256, "transitions": 1500, "learner": "reinforce"},
     ],
 )
-def test_offlines_sentence_scores_and_replay_agree(seed, values, words):
-    figure = Offline(seed=seed, runs=2, **values)
-    picture = first_answer(figure)
-    point = figure.outcome.points[bars(figure.settings)[figure.learner]]
-    seen, unseen = percent(point.seen.value), percent(point.unseen.value)
-    assert words in picture["status"]
-    assert f"{seen} of its tests there, and {unseen} in new mazes" in picture["status"]
-    assert stats(picture["body"]) == {"of training mazes": seen, "of new mazes": unseen}
+def test_offlines_sentence_log_and_replay_agree(values):
+    figure = Offline(seed=32, runs=2, step="copy", **values)
+    shown = answered(figure)
+    rows = {row["learner"]: row for row in reversed(figure.outcome.rows())}
+    row, name = rows[figure.learner], LEARNERS[figure.learner]
+    seen, unseen = percent(row["seen"]), percent(row["unseen"])
+    assert shown["answer"].endswith(
+        f"From {figure.transitions:,} moves in {round(row['mazes_played'])} mazes, "
+        f"{name} solves {seen} of its tests there, and {unseen} in new mazes."
+    )
+    assert ("careless" in shown["answer"]) == (figure.data == "mixed")
+    reached = round(rows["bc"]["mazes_played"])
+    assert f"moves in {reached} mazes" in words(shown["picture"])
+    assert (reached < figure.n) == (figure.n == 256)
+    assert {"training mazes": seen, "new mazes": unseen}.items() <= stats(shown["numbers"]).items()
 
-    *during, ending = commentary(picture["body"])
-    assert all(re.fullmatch(r"Run \d, test \d+\. Step \d+\.", line) for line in during)
-    is_solved = bool(re.search(f"reaches|Both|Only {LEARNERS[figure.learner]}", ending))
-    solved, failed = (picture["body"].rfind(MARKS[name]) for name in ("solved", "failed"))
-    assert (solved > failed) == is_solved  # its mark is drawn last, over the baseline's
-    if "reaches" in ending:
-        assert ending.endswith(f"of 80 tests ({seen if figure.watch == 'seen' else unseen}).")
+    is_solved = bool(re.search(f"It solves|Both|Only {name}", commentary(shown)))
+    solved, failed = (shown["picture"].rfind(MARKS[mark]) for mark in ("solved", "failed"))
+    assert (solved > failed) == is_solved  # its mark is drawn last, over cloning's
+    if "It solves" in commentary(shown):
+        assert f"{round(80 * row[figure.watch])} of 80 tests" in commentary(shown)
 
 
-@pytest.mark.parametrize("seed", [31, 34])
-def test_remedies_sentence_scores_and_replay_agree(seed):
-    rows = {(r["remedy"], r["n"]): r for r in sim.experiment("remedies", seed=seed, runs=1).rows}
+def test_offlines_charts_are_read_from_the_right_rows():
+    rows = table("offline", "learner", "data", "n", "transitions", data="random", **QUICK)
+
+    def says(step, **more):
+        return show("offline", step=step, data="random", **QUICK, **more)["answer"]
+
+    def shares(*keys, where="unseen"):
+        return [percent(rows[key][where]) for key in keys]
+
+    def found(sentence):
+        return re.findall(r"\d+%(?! interval)", sentence)
+
+    own, sizes = ("bc", "random", 40, 10_000), ((4, 4000), (4, 40_000), (64, 4000))
+    assert baselines(rows[own]) in show("offline", step="copy", data="random", **QUICK)["numbers"]
+    assert found(says("variety")) == shares(*(("bc", "expert", *size) for size in sizes))
+    others = [(name, *own[1:]) for name in ("q", "bcq", "cql", "iql", "rcbc")]
+    assert found(says("rivals")) == shares(own, max(others, key=lambda key: rows[key]["unseen"]))
+    assert found(says("rivals", learner="iql", watch="seen")) == shares(
+        own, others[3], where="seen"
+    )
+    racing = ("bc", "expert", 40, 4000), ("reinforce", "online", 40, 4000)
+    assert found(says("practice", checkpoint=4000)) == shares(*racing)
+    # Those two clone another log than the reader's, and say so.
+    assert all("loning an expert" in says(step) for step in ("variety", "practice"))
+
+
+def test_remedies_sentences_and_replay_agree_with_the_table():
+    rows = table("remedies", "remedy", "n", seed=31, runs=2)
     for (remedy, n), row in rows.items():
-        if n not in (1, 16):
+        if n not in (1, 8):
             continue
-        picture = show("remedies", seed=seed, runs=1, remedy=remedy, n=n)
-        status, ending = picture["status"], commentary(picture["body"])[-1]
-        assert f"from {percent(row['baseline'])} to {percent(row['unseen'])} in new" in status
-        assert ("a gain of" in status) == (points(row["gain_low"]) > 0)
-        assert ("a loss of" in status) == (points(row["gain_high"]) < 0)
-        assert "a gain of" not in status or "Only the remedy solves it" in ending
+        shown, every = (
+            show("remedies", seed=31, runs=2, step=step, remedy=remedy, n=n)
+            for step in ("more", "all")
+        )
+        answer, ending = shown["answer"], commentary(shown)
+        is_gain, is_loss = points(row["gain_low"]) > 0, points(row["gain_high"]) < 0
+        if n == 1 and remedy in ("more-mazes", "regret", "committee", "committee-no-memory"):
+            assert row["gain"] == 0 and "very same agent" in answer
+        else:
+            assert f"from {percent(row['baseline'])} to {percent(row['unseen'])}." in answer
+            assert (
+                f"{signed_points(row['gain_low'])} to {signed_points(row['gain_high'])})" in answer
+            )
+        assert ("The gain is" in answer, "The loss is" in answer) == (is_gain, is_loss)
+        assert not is_gain or "Only the remedy solves it" in ending
         goals = 2 if "Both" in ending else 0 if "Neither" in ending else 1
-        assert picture["body"].count(MARKS["solved"]) == goals
-        assert ("new goals only" in stats(picture["body"])) == (remedy == "imagined")
+        assert shown["picture"].count(MARKS["solved"]) == goals
+        assert baselines(row) in shown["numbers"]
+        better, _, worse = every["answer"].partition("Clearly worse")
+        listed = [REMEDIES[remedy][0] in re.split(r": |, |\.", each) for each in (better, worse)]
+        assert listed == [is_gain, is_loss]
 
 
 @pytest.mark.parametrize(
@@ -132,24 +167,14 @@ def test_remedies_sentence_scores_and_replay_agree(seed):
 )
 def test_the_replay_shows_the_effect_or_else_the_commonest_outcome(gain, shown):
     outcomes = [(True, False), (True, True), (True, True), (False, True)]
-    assert comparing.telling(outcomes, Estimate(*gain)) == shown
-
-
-def test_every_way_on_from_random_play_gives_back_the_senses():
-    figure = Offline(**QUICK)
-    figure.take(sets_of("Try random play", first_answer(figure)["body"]))
-    body = first_answer(figure)["body"]
-    assert (figure.senses, figure.memory) == ("position", False)
-    expert = json.loads(unescape(re.search(r'value="expert"[^>]*data-set="(.*?)"', body)[1]))
-    labels = ("Back to the usual lab", "Next: let it practise instead")
-    for sets in (expert, *(sets_of(label, body) for label in labels)):
-        assert (sets["senses"], sets["memory"], sets["n"]) == ("local", "1", "40")
+    assert comparing.watched(0, outcomes, Estimate(*gain)) == shown
 
 
 @pytest.mark.parametrize("viewer", [Offline, Remedies])
 def test_a_guess_stands_only_beside_the_result_it_is_about(viewer):
-    asked, other = (first_answer(viewer(**QUICK, **values))["body"] for values in ({}, {"n": 4}))
-    assert "<span>your guess" in asked and "<span>your guess" not in other
+    asked, other = (answered(viewer(**QUICK, **values)) for values in ({}, {"n": 4}))
+    assert "your guess" in asked["numbers"] and asked["outcome"] in asked["answer"]
+    assert "your guess" not in other["numbers"] and other["outcome"] is None
 
 
 def test_a_link_is_moved_to_the_nearest_result():
@@ -158,48 +183,68 @@ def test_a_link_is_moved_to_the_nearest_result():
     assert Remedies(remedy="symmetry", learner="wide").remedy == "imagined"
 
 
-def test_every_learner_and_remedy_is_offered():
-    assert list(offline.METHODS) == list(LEARNERS)
-    offered = [
-        remedies.remedies.comparisons(Remedies(learner=n).settings) for n in ("votes", "wide")
-    ]
-    assert {*offered[0], *offered[1]} == set(remedies.REMEDIES)
+def test_every_learner_and_remedy_is_explained():
+    assert list(offline_words.METHODS) == list(LEARNERS)
+    offered = [remedies.comparisons(remedies.Settings(learner=each)) for each in remedies.SIZES]
+    assert {*offered[0], *offered[1]} == set(REMEDIES)
+    counts = f"{weight_count(False):,} weights, or {weight_count(True):,} with position"
+    assert counts in Offline.prose_file.read_text("utf-8")
 
 
-# What the prose says must be true of the page as it opens. tests/sim/experiments has other mazes.
-def table(name, *key):
-    return {tuple(row[column] for column in key): row for row in sim.experiment(name).rows}
-
-
+# What the prose says must be what the steps show. tests/sim/experiments has other mazes.
 def test_the_offline_prose():
-    rows = table("offline", "learner", "n", "transitions")
-    cloning = rows["bc", 40, 10_000]
-    others = (rows[name, 40, 10_000] for name in bars(offline.Settings()))
-    assert all(row["unseen"] < cloning["unseen_high"] for row in others)
-    assert rows["bc", 4, 40_000]["unseen"] == pytest.approx(rows["bc", 4, 4000]["unseen"], abs=0.03)
-    assert rows["bc", 64, 4000]["unseen"] > 0.75
-    early, late = ([rows[name, 40, at] for name in ("bc", "reinforce")] for at in (1000, 160_000))
-    assert early[0]["seen"] > early[1]["seen"] and late[0]["seen"] < late[1]["seen"]
-    assert late[1]["unseen"] < late[0]["unseen_high"]
-    for checkpoint, words in ((1000, "cloning leads."), (160_000, "neither clearly leads.")):
-        body = show("offline", checkpoint=checkpoint)["body"]
-        assert re.search(r"In new mazes, cloning solves [^:]*: ([^<]*)", body)[1] == words
+    few, longer, wider = map(int, re.findall(r"(\d+)%", show("offline", step="variety")["answer"]))
+    assert abs(longer - few) <= 3 and wider > 75
+    for learner in bars(Offline().settings):
+        assert "The gain" not in answered(Offline(step="rivals", learner=learner))["answer"]
+    assert show("offline", step="practice")["answer"].endswith("Copying leads.")
+    assert show("offline", checkpoint=160_000)["answer"].endswith("Neither clearly leads.")
 
 
-def test_random_play_in_one_maze_as_the_button_sets_it():
-    figure = Offline(**offline.RANDOM_PLAY)
-    assert "Only Q-learning solves it" in commentary(first_answer(figure)["body"])[-1]
-    cloning, q_learning = (figure.outcome.points[bars(figure.settings)[n]] for n in ("bc", "q"))
-    assert cloning.seen.value < 0.1 and q_learning.seen.value > 0.5 > 0.05 > q_learning.unseen.value
+def test_random_play_teaches_one_route_to_a_learner_that_uses_the_reward():
+    shown = answered(Offline(step="random"))
+    learner, cloning, elsewhere = map(int, re.findall(r"(\d+)%", shown["answer"]))
+    assert learner > 50 and cloning < 10 and elsewhere < 5
+    assert commentary(shown).startswith("Only Q-learning solves it")
 
 
 def test_the_remedies_prose():
+    for step in ("more", "symmetry", "imagined"):
+        assert int(re.search(r"The gain is (\d+)", show("remedies", step=step)["answer"])[1]) > 20
+    assert show("remedies", step="all")["answer"] == (
+        "Clearly better: More mazes, Symmetry, Committee (no memory), Imagined mazes. "
+        "Clearly worse: Committee."
+    )
+    assert "Committee (no memory)" in show("remedies", step="all", n=64)["answer"]
     rows = table("remedies", "remedy", "n")
-    assert rows["symmetry", 1]["unseen"] > 2 * rows["symmetry", 1]["baseline"]
-    assert min(rows[name, 8]["gain_low"] for name in ("more-mazes", "symmetry", "imagined")) > 0.05
-    assert rows["action-noise", 1]["gain"] < 0.06
-    assert all(row["gain"] < 0.07 for (remedy, _), row in rows.items() if remedy == "regret")
-    assert rows["committee", 8]["gain_high"] < 0 < rows["committee-no-memory", 8]["gain_low"]
-    imagined = rows["imagined", 1]
-    assert imagined["unseen"] == pytest.approx(rows["imagined", 64]["baseline"], abs=0.04)
-    assert imagined["new_goals"] - imagined["baseline"] > imagined["gain"] / 2
+    assert all(abs(rows["action-noise", n]["gain"]) < 0.06 for n in remedies.SIZES["votes"])
+    assert rows["imagined", 1]["unseen"] == pytest.approx(
+        rows["imagined", 64]["baseline"], abs=0.04
+    )
+
+
+@pytest.mark.parametrize(
+    ("step", "mazes", "said"),
+    [
+        ("lattice", "loopy", "Imagined mazes are not clearly better than coin flips"),
+        ("trees", "binary-tree", "It learned: imagined mazes beat coin flips. But they don't"),
+    ],
+)
+def test_the_world_model_is_seen_to_learn_only_where_there_is_a_pattern(step, mazes, said):
+    shown, row = (
+        show("remedies", step=step),
+        table("remedies", "remedy", "n", mazes=mazes)["imagined", 1],
+    )
+    assert shown["answer"].startswith(said) and baselines(row) in shown["numbers"]
+    named = {
+        "Real": "baseline",
+        "New goals": "new_goals",
+        "Imagined": "unseen",
+        "Coin flips": "lattice",
+    }
+    for name, column in named.items():
+        assert f"{name} solves {percent(row[column])}" in words(shown["picture"])
+
+
+def test_the_prose_about_the_network():
+    assert answered(Remedies(step="network"))["answer"] == "Clearly better: Imagined mazes."

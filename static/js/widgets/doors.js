@@ -1,41 +1,52 @@
-// Opens the doors of the room that episodes/labs/doors.py draws, and keeps the reader's own tries.
+// Opens the doors of the room that episodes/labs/doors.py draws. The reader's tries are a note in the state.
 import { all, setText } from "../dom.js";
+import { note } from "../state.js";
+import { gettext, ngettext } from "../words.js";
+
+// The room on show, and for each room of this seed the doors `tried` and what was `earned` on getting out.
+function gameOf({ root, state }) {
+  const box = root.querySelector("[data-doors]");
+  if (!box) return null;
+  const game = JSON.parse(box.dataset.doors);
+  const rooms = state.notes.doors?.seed === game.seed ? state.notes.doors.rooms : {};
+  return { ...game, rooms, tried: [], ...rooms[game.room], buttons: all(box, "button") };
+}
+
+function tryDoor(figure, button) {
+  const { seed, room, door, discount, rooms, tried, earned, buttons } = gameOf(figure);
+  const chosen = buttons.indexOf(button);
+  if (earned || tried.includes(chosen)) return;
+  const now = { tried: [...tried, chosen], earned: chosen === door ? discount ** tried.length : 0 };
+  figure.act(note, "doors", { seed, rooms: { ...rooms, [room]: now } });
+}
+
+function report({ discount, rooms, tried, earned, buttons }) {
+  const short = (value) => Number(value.toFixed(2));
+  if (!tried.length) return gettext("Your score, or return, starts at 1. Each locked door costs a fifth of it.");
+  const door = buttons[tried.at(-1)].textContent;
+  if (!earned) return gettext("Door {door} is locked. Your return can now be {most} at most.", { door, most: short(discount ** tried.length) });
+  const returns = Object.values(rooms).map((each) => each.earned).filter(Boolean);
+  const mean = short(returns.reduce((sum, each) => sum + each) / returns.length);
+  const opens = gettext("Door {door} opens. Your return is {earned}.", { door, earned: short(earned) });
+  if (returns.length === 1) return opens;
+  return `${opens} ${ngettext("Your average over {n} room is {mean}.", "Your average over {n} rooms is {mean}.", returns.length, { mean })}`;
+}
+
+function show(figure) {
+  const game = gameOf(figure);
+  if (!game) return;
+  game.buttons.forEach((button, each) => {
+    const state = game.tried.includes(each) ? (each === game.door ? "open" : "locked") : "shut";
+    const door = button.textContent;
+    const names = { shut: gettext("Door {door}", { door }), open: gettext("Door {door}, open", { door }), locked: gettext("Door {door}, locked", { door }) };
+    button.className = state;
+    button.setAttribute("aria-label", names[state]);
+    button.setAttribute("aria-disabled", Boolean(game.earned) || state !== "shut");
+  });
+  setText(figure.root.querySelector(".says"), report(game));
+}
 
 export function attach(figure) {
-  const { root } = figure;
-  let tries = {}; // by seed, then by room: the doors that the reader has tried
-  let returns = {}; // likewise, for the rooms that they have left
-
-  function show(chosen) {
-    const box = root.querySelector("[data-doors]");
-    if (!box) return;
-    const { seed, room, door, discount } = JSON.parse(box.dataset.doors);
-    const tried = ((tries[seed] ??= {})[room] ??= []);
-    if (chosen !== undefined && !tried.includes(door) && !tried.includes(chosen)) tried.push(chosen);
-    const isOut = tried.includes(door);
-    all(box, "[data-door]").forEach((button, each) => {
-      const state = tried.includes(each) ? (each === door ? "open" : "locked") : "";
-      button.className = state;
-      button.setAttribute("aria-label", `Door ${button.textContent}${state && `, ${state}`}`);
-      button.setAttribute("aria-disabled", isOut || Boolean(state));
-    });
-
-    const says = root.querySelector(".doors .says");
-    const worth = discount ** (tried.length - isOut);
-    const last = `Door ${"ABCD"[tried.at(-1)]}`;
-    if (!tried.length) return setText(says, says.dataset.invitation);
-    if (!isOut) return setText(says, `${last} is locked. The most that you can earn now is ${worth.toFixed(2)}.`);
-    (returns[seed] ??= {})[room] = worth;
-    const earned = Object.values(returns[seed]);
-    const mean = earned.reduce((sum, each) => sum + each) / earned.length;
-    const more = earned.length > 1 ? `Your mean over ${earned.length} rooms is ${mean.toFixed(2)}.` : "Could you have known?";
-    setText(says, `${last} opens, on try ${tried.length}. Your return is ${worth.toFixed(2)}. ${more}`);
-  }
-
-  root.addEventListener("click", ({ target }) => {
-    const { door, resets } = target.closest("button")?.dataset ?? {};
-    if (resets !== undefined) [tries, returns] = [{}, {}];
-    if (resets !== undefined || door) show(door && Number(door));
-  });
-  figure.addEventListener("drawn", () => show());
+  figure.root.addEventListener("click", ({ target }) => target.matches("[data-doors] button") && tryDoor(figure, target));
+  figure.addEventListener("refresh", () => show(figure));
 }
