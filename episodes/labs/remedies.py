@@ -163,7 +163,9 @@ class Remedies(Figure[Settings, Result]):
             question=question,
             picture=controls.chart_panel(bars),
             invitation=gettext("They all sound sensible. Each faint bar is a remedy's baseline."),
-            answer=_winners(settings, points) if len(points) == len(names) else _working(),
+            answer=_winners(settings, points)
+            if len(points) == len(names)
+            else gettext(shared.WORKING),
             controls=(
                 controls.slider("n", SIZES[settings.learner]),
                 controls.choice("remedy", only=names, menu=True),
@@ -217,10 +219,6 @@ def _more(settings: Settings, controls: Controls, own: Content) -> Content:
     )
 
 
-def _working() -> str:
-    return gettext(shared.WORKING)
-
-
 def _about(settings: Settings) -> str:
     return gettext(REMEDIES[settings.remedy][1], imagined=IMAGINED)
 
@@ -256,7 +254,7 @@ def _verdict(point: Point) -> str:
 
 def _answer(settings: Settings, point: Point | None) -> str:
     if point is None:
-        return _working()
+        return gettext(shared.WORKING)
     before, after = (percent(point.rates[column].value) for column in ("baseline", "unseen"))
     change = gettext("New mazes solved go from {before} to {after}.", before=before, after=after)
     sentence = _verdict(point) if point.cannot_differ else f"{change} {_verdict(point)}"
@@ -289,6 +287,10 @@ def _winners(settings: Settings, points: list[Point]) -> str:
         sentence = gettext("Clearly better: {remedies}.", remedies=named(1))
     if named(-1):
         sentence += " " + gettext("Clearly worse: {remedies}.", remedies=named(-1))
+    if same := sum(each.cannot_differ for each in points):
+        sentence += " " + gettext(
+            "With one maze, {n} of them can't differ from their baselines.", n=same
+        )
     done = min(len(each.runs["unseen"]) for each in points)
     return shared.after_runs(sentence, done, settings.runs)
 

@@ -156,6 +156,7 @@ def test_remedies_sentences_and_replay_agree_with_the_table():
         goals = 2 if "Both" in ending else 0 if "Neither" in ending else 1
         assert shown["picture"].count(MARKS["solved"]) == goals
         assert baselines(row) in shown["numbers"]
+        assert ("4 of them can't differ" in every["answer"]) == (n == 1)
         better, _, worse = every["answer"].partition("Clearly worse")
         listed = [REMEDIES[remedy][0] in re.split(r": |, |\.", each) for each in (better, worse)]
         assert listed == [is_gain, is_loss]
