@@ -9,8 +9,11 @@ from babel.messages import Catalog, Message
 
 from app import cli, languages
 from app.host import extraction, translation
+from app.host import page as pages
+from app.host.edition import Addresses, Edition
 from episodes import CATALOGUE
 from sim.words import gettext, ngettext, speaking
+from tests.escaped import escaped
 
 POLISH = r"""
 msgid ""
@@ -137,3 +140,29 @@ def test_our_translations_have_the_fields_and_parts_of_their_english():
         assert (languages.folders()[code] / "glossary.md").exists()
     for message in english:  # or a translator could not tell what a field is
         assert not re.search(r"\{\d*\}|\{\w+[:!.]", " ".join(languages.forms(message.id)))
+
+
+def test_the_check_for_escaped_words_reads_text_and_labels():
+    html = '<p title="Tip">Ďŕóþ <b>it</b><code>act</code><br><i lang="en">meant</i> too</p>'
+    assert escaped(html) == {"Tip", "it", "too"}
+
+
+def test_no_word_of_any_page_has_escaped_translation(pseudo_language):
+    edition = Edition(CATALOGUE, pseudo_language)
+    for page in (*edition.whole_pages, "embed/race", "embed/workbench"):
+        addresses = Addresses.on_site(edition, page, {"en": "", pseudo_language: "xa/"})
+        found = escaped(pages.render(edition, page, addresses, {"site": {}}))
+        assert not found, (page, found)
+
+
+@pytest.mark.parametrize("name", CATALOGUE.names)
+def test_every_step_is_translated_and_its_table_is_not(pseudo_language, name):
+    viewer, found = CATALOGUE.viewer(name), set()
+    for figure in viewer.at_each_step({}, pseudo_language):
+        table, picture = figure.run(), figure.picture()
+        sentences = [picture[key] or "" for key in ("question", "invitation", "answer", "outcome")]
+        regions = (v for k, v in picture["regions"].items() if k not in ("table", "csv", "python"))
+        found |= escaped("<br>".join([*sentences, *regions]))
+    assert not found, found
+    english = viewer(**figure.values).run()
+    assert (table and table.to_csv()) == (english and english.to_csv())

@@ -13,6 +13,7 @@ from app.host import page as pages
 from app.host.edition import Addresses, Edition
 from app.host.lesson import read_lesson
 from app.host.slides import pages_of
+from app.host.worksheet import sheet
 from episodes import CATALOGUE
 from sim.formats.code import decode
 
@@ -186,3 +187,21 @@ def test_long_prose_goes_on_to_further_slides_whole_and_in_order():
     assert len(slides) > 2 and {heading for heading, _ in slides} == {"A <em>b</em>"}
     numbered = (f'<ol start="{number}">{item}</ol>' for number, item in enumerate(items, 3))
     assert "".join(html for _, html in slides) == "".join(numbered)
+
+
+@pytest.mark.parametrize("name", CATALOGUE.names)
+def test_a_figure_alone_speaks_of_no_other(write, name):
+    edition = Edition.of(CATALOGUE, write(f"{{{{< {name} >}}}}"))
+    parts = pages.prose_of(edition, edition.embeds[name]).values()
+    words = in_words(" ".join([*parts, *(q for _, q in sheet(edition)["questions"])]))
+    # The other names are everyday words too, which mean a figure only with a capital or "lab".
+    others = [other.replace("-", " ") for other in CATALOGUE.names if other != name]
+    spelt = [f"(?i:{each})" if " " in each else rf"(?<=[a-z,] ){each.title()}" for each in others]
+    ours = r"(?i:episodes? \d|labs? \d|(?:the|last|next|other|earlier|first) (?:episodes|labs)\b)"
+    assert not re.findall(rf".{{0,40}}\b(?:{'|'.join([*spelt, ours])})\b.{{0,20}}", words)
+
+
+def test_a_sentence_about_another_figure_is_kept_only_beside_it(write):
+    html = '<p>A. <span data-needs="race">B <b>c</b>.</span></p><p><span data-needs="labs">D.</span></p>\n'
+    edition = Edition.of(CATALOGUE, write("{{< race >}}"))
+    assert pages.of_its_own_figures(html, edition) == "<p>A. B <b>c</b>.</p>"
