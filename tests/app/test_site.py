@@ -99,7 +99,7 @@ def test_only_the_known_loaders_import_by_a_computed_name():
     """The builder could not follow any other."""
     article, labs = ours.for_figures(CATALOGUE)
     loaders = {path for path, text in (article | labs).items() if b"import_module(" in text}
-    known = {"app/browser.py", "app/catalogue.py", "app/alone.py"}
+    known = {"app/browser.py", "app/catalogue.py", "app/alone.py", "app/cores.py"}
     assert {path for path in loaders - known if not path.endswith("__init__.py")} == set()
 
 
