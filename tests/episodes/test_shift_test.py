@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import sim
-from episodes.labs import shift_pictures, shift_words
+from episodes.labs import shift_replay, shift_words
 from episodes.labs.shift_test import ShiftTest
 from sim.agents.controls import Compass
 from sim.experiments import runner
@@ -19,26 +19,27 @@ from sim.pictures.marks import MARKS
 from sim.pictures.markup import join
 from sim.world.disturbances import SHOVE_STEP, Shove, Slip
 from sim.world.rollout import rollout
-from tests.episodes.showing import last_line, layout, show, stats
+from tests.episodes.showing import show, stats, words
 
 QUICK = {"seed": 31, "runs": 1}
 
 
-def test_what_is_shown_comes_first_in_the_same_layout_and_no_number_changes(monkeypatch):
-    table = sim.experiment("shift-test", seed=31, runs=2)
-    figure, pictures = ShiftTest(seed=31, runs=2, shift="swapped-controls", level=0.5), []
+def rows_of(**settings):
+    rows = sim.experiment("shift-test", **settings).rows
+    return {(row["shift"], row["level"]): row for row in rows}
+
+
+def test_what_is_shown_comes_first_and_every_step_draws_a_partial_result(monkeypatch):
+    figure, said = ShiftTest(seed=31, runs=2, shift="swapped-controls", level=0.5), []
     with monkeypatch.context() as patch:
         patch.setattr(runner.CACHE, "get", lambda key: None)
-        for _ in range(9):
+        for _ in range(4):
             figure.work(0)
-            pictures.append(figure.picture())
-    assert figure.run().rows == table.rows
-    first, last = pictures[0], figure.picture()
-    assert all(layout(picture["body"]) == layout(last["body"]) for picture in pictures)
-    assert "% of new mazes" in first["status"] and "1 of 2 runs" in first["status"]
-    assert pictures[-1]["status"] == last["status"] and "of 2 runs" not in last["status"]
-    assert "…" in stats(first["body"]).values() and "…" not in stats(last["body"]).values()
-    assert "<td>" in first["table"] and unescape(last["csv"]) == table.to_csv()
+            said.append({step.name: figure.scene(step=step.name).answer for step in figure.STEPS})
+    assert figure.run().rows == sim.experiment("shift-test", seed=31, runs=2).rows
+    assert said[0]["shifts"].endswith("% of new mazes. That is after 1 of 2 runs.")
+    assert said[0]["card"].startswith("This result is not computed yet.")
+    assert said[-1]["shifts"] == figure.scene().answer
     assert ElementTree.fromstring(figure.image("Title")).tag.endswith("svg")
 
 
@@ -62,72 +63,73 @@ def test_a_links_level_goes_to_the_nearest_stop(link, level, notes):
 def test_switching_shift_leaves_the_old_ones_level_behind():
     figure = ShiftTest(shift="shove", level=6)
     figure.shift = "slip"
-    assert figure.level == SHIFTS["slip"].usual
-    radios = re.findall(
-        r'value="([\w-]+)"[^>]*data-set="(.*?)"', show("shift-test", **QUICK)["body"]
-    )
-    levels = {name: float(json.loads(unescape(sets))["level"]) for name, sets in radios}
+    assert (figure.level, figure.step) == (SHIFTS["slip"].usual, "shifts")
+    menu = show("shift-test", **QUICK, step="shifts")["controls"]
+    options = re.findall(r'value="([\w-]+)"[^>]*data-set="(.*?)"', menu)
+    levels = {name: float(json.loads(unescape(sets))["level"]) for name, sets in options}
     assert levels == {name: shift.usual for name, shift in SHIFTS.items()}
-    assert list(shift_words.NAMES) == list(shift_words.CHANGES) == list(SHIFTS)
+    assert list(shift_words.WORDS) == list(SHIFTS)
 
 
 @pytest.mark.parametrize(
     ("seed", "n", "randomized"), [(31, 256, False), (32, 3, True), (32, 1, True)]
 )
-def test_every_word_and_the_card_agree_with_the_table_at_every_severity(seed, n, randomized):
+def test_every_step_agrees_with_the_table_at_every_severity(seed, n, randomized):
     figure = ShiftTest(seed=seed, n=n, runs=1, randomized=randomized)
-    rows, outcome = figure.run().rows, figure.outcome
+    rows = figure.run().rows
     column, prefix = ("randomized", "randomized_") if randomized else ("success", "")
     for row in rows:
         figure.param.update(shift=row["shift"], level=row["level"])
-        scene = figure.scene(figure.settings, outcome, controls := figure.controls())
-        body, regime = join(scene.body), row[f"{prefix}regime"]
-        amount = re.search(r'data-shows="level"[^>]*>(.*?)<', body)[1]
-        assert (
-            f", {amount} " in scene.status and f"it solves {percent(row[column])} " in scene.status
+        watched, card, chart = (figure.scene(step=name) for name in ("shifts", "card", "severity"))
+        amount = f"{row['level']:g} move" if row["shift"] == "shove" else f"{row['level']:.0%}"
+        assert re.search(rf", {amount}s?: it solves {percent(row[column])} ", watched.answer)
+        if "with randomization" in watched.answer:
+            assert watched.answer.endswith(f"and {percent(row['success'])} without.")
+        assert words(join(watched.numbers)).endswith(
+            f"Random walker {percent(row['untrained'])}, "
+            f"Compass follower {percent(row['compass'])}."
         )
-        assert f"which is called {regime}." in body
-        curve = [each[f"{prefix}regime"] for each in rows if each["shift"] == row["shift"]]
-        has_strip = controls.charts[0].strip is not None
-        assert ("blue strip" in body) == has_strip == ("interpolation" in curve)
 
-        ending = last_line(body)
-        assert (MARKS["solved"] in body) == ending.startswith("It reached")
-        assert ending.startswith("It reached") == bool(re.search("solves|wins", ending))
+        ending = words(join(watched.picture))
+        is_solved = "It reached" in ending
+        assert is_solved == (MARKS["solved"] in join(watched.picture))
+        assert is_solved == bool(re.search("solves|wins", ending))
         if said := re.search(r"It (solves|fails) (\d+)", ending):
-            share = row[column] if said[1] == "solves" else 1 - row[column]
-            assert int(said[2]) == round(40 * share)
+            assert int(said[2]) == round(40 * (row[column] if is_solved else 1 - row[column]))
 
-        line = re.search(r'<tr aria-current="true">.*?</tr>', body)[0]
-        solved, level, met, gap, _, _, hits, recovery = re.findall("<td>(.*?)</td>", line)
-        assert solved.startswith(f"{percent(row[column])} (") and level == amount
-        assert level.startswith(f"{row['level']:g} move") or level == f"{row['level']:.0%}"
-        assert (met == "yes") == (regime == "interpolation")
-        assert gap.endswith("*") == (row["shift"] == "density")
-        assert int(gap.rstrip("*").replace("−", "-")) == points(row[f"{prefix}gap"])
-        assert float(hits) == pytest.approx(row[f"{prefix}wall_hits"], abs=0.051)
-        assert (recovery == "–") == (row[f"{prefix}recovery_steps"] is None)
-    assert figure.outcome is outcome
+        assert f": {row[f'{prefix}regime']}." in join(chart.numbers)
+        curve = [each[f"{prefix}regime"] for each in rows if each["shift"] == row["shift"]]
+        assert ("shaded" in join(chart.picture)) == ("interpolation" in curve)
+
+        grades = {name: text.replace("−", "-") for name, text in stats(join(card.numbers)).items()}
+        assert int(grades["points below training"]) == points(row[f"{prefix}gap"])
+        for name, key in [
+            ("wall hits per attempt", "wall_hits"),
+            ("steps to recover", "recovery_steps"),
+            ("times the shortest route", "median_steps"),
+        ]:
+            if grades.get(name, "–") != "–":
+                assert float(grades[name]) == pytest.approx(row[prefix + key], abs=0.051)
+        if failure := row[f"{prefix}main_failure"]:
+            assert card.answer.endswith(shift_words.FAILURES[failure].removeprefix("{test}"))
 
 
 @pytest.mark.parametrize(
-    ("shift", "n", "words"),
+    ("shift", "n", "said"),
     [
         ("floor-colour", 1, "trained on 1 ordinary maze. This test is outside"),
         ("floor-colour", 3, "3 mazes in 3 floor colours, this one among them. This test is within"),
         ("unseen-colour", 3, "3 floor colours, but not this one. This test is outside"),
         ("swapped-controls", 1, "needs more than one training maze"),
-        ("swapped-controls", 3, "3 mazes, 1 of them with left and right swapped"),
+        ("swapped-controls", 3, "3 mazes, with left and right swapped in 1."),
         ("density", 1, "trained on 1 field with 5% obstacles. This test is outside"),
-        ("obstacles", 3, "2 ordinary mazes and 1 field with 25% obstacles"),
         ("shove", 1, "nothing to add"),
     ],
 )
-def test_a_few_mazes_claim_only_what_they_met(shift, n, words):
-    picture = show(
-        "shift-test", seed=32, runs=1, n=n, shift=shift, level=SHIFTS[shift].usual, randomized=1
-    )
-    assert words in picture["body"] + picture["status"]
+def test_a_few_mazes_claim_only_what_they_met(shift, n, said):
+    test = {"shift": shift, "level": SHIFTS[shift].usual, "randomized": True}
+    picture = show("shift-test", seed=32, runs=1, n=n, step="severity", **test)
+    assert said in picture["numbers"] + picture["answer"]
 
 
 def test_the_replay_shows_the_effect_and_counts_the_mazes_like_it():
@@ -137,17 +139,23 @@ def test_the_replay_shows_the_effect_and_counts_the_mazes_like_it():
     before, after, cured = (
         np.array(trial.outcomes.solved) for trial in (calm["plain"], *noisy.values())
     )
-    assert f"costs it this maze, and {(before & ~after).sum() - 1} more" in last_line(
-        figure.picture()["body"]
-    )
-    figure.randomized = True
-    assert f"wins it this maze, and {(cured & ~after).sum() - 1} more" in last_line(
-        figure.picture()["body"]
-    )
+
+    def replay(**values):
+        return words(show("shift-test", **QUICK, step="noise", **values)["picture"])
+
+    assert f"The shift costs it {(before & ~after).sum()} of 40" in replay()
+    assert f"Randomization wins it {(cured & ~after).sum()} of 40" in replay(randomized=True)
     for pick in range(1, 41, 5):
-        figure.pick = pick
-        body = join(figure.scene(figure.settings, figure.outcome, figure.controls()).body)
-        assert last_line(body).startswith("It reached") == cured[pick - 1]
+        assert ("It reached" in replay(randomized=True, pick=pick)) == cured[pick - 1]
+
+
+def test_the_trained_and_the_unseen_colour_are_painted_apart():
+    paints = []
+    for shift in ("floor-colour", "unseen-colour"):
+        picture = show("shift-test", **QUICK, shift=shift, level=1)
+        paints.append(re.search(r'var\(--(\w+)\)"[^>]*opacity="0.55"', picture["picture"])[1])
+        assert f"#mark-{paints[-1]}" in picture["legend"]
+    assert paints == ["value", "rose"]
 
 
 def test_slips_are_marked_where_the_world_changed_the_move():
@@ -158,10 +166,10 @@ def test_slips_are_marked_where_the_world_changed_the_move():
 
     changed, world = [], Watched(0.3, 5)
     played = rollout(Compass(), cached(5, "test", 1), 5, world=world)
-    picture, lines = shift_pictures.attempt(played, world, "generalist")
+    picture, lines = shift_replay.attempt(played, world, "generalist")
     frames = [int(frame) for frame in re.findall(r'data-in="(\d+)"><path[^>]*--unseen', picture)]
     assert frames == [step + 1 for step, slipped in enumerate(changed) if slipped] != []
-    assert ["it slips" in line for line in lines] == changed
+    assert ["It slips" in line for line in lines] == changed
 
 
 @pytest.mark.parametrize("level", [0, 1, 6])
@@ -169,7 +177,7 @@ def test_a_shove_is_drawn_along_the_corridors(level):
     for seed in range(2, 12):
         mazes, world = cached(seed, "test", 1), Shove(level, seed)
         played = rollout(Compass(), mazes, seed, world=world)
-        picture, lines = shift_pictures.attempt(played, world, "generalist")
+        picture, lines = shift_replay.attempt(played, world, "generalist")
         points = re.search('data-route="(.*?)"', picture)[1].split()
         places = [tuple(map(int, point.split(","))) for point in points]
         assert all(abs(x - u) + abs(y - v) == 1 for (x, y), (u, v) in pairwise(places))
@@ -181,8 +189,32 @@ def test_a_shove_is_drawn_along_the_corridors(level):
 
 
 def test_a_guess_stands_only_beside_the_result_it_is_about():
-    other = show("shift-test", **QUICK, shift="slip")["body"]
-    assert "your guess</span>" not in other
-    sets = json.loads(unescape(re.search(r'"answer" data-set="(.*?)"', other)[1]))
-    assert sets.items() <= ShiftTest().values.items()  # the question is about the case on screen
-    assert "your guess</span>" in show("shift-test", **QUICK, **sets)["body"]
+    usual, other = (show("shift-test", **QUICK, level=level) for level in (0.15, 0.3))
+    assert usual["outcome"] == percent(rows_of(**QUICK)["sensor-noise", 0.15]["success"])
+    assert "your guess" in usual["numbers"] and "15%" in usual["invitation"]
+    assert other["outcome"] is None and "guess" not in other["numbers"] + other["controls"]
+
+
+def test_the_closing_prose_is_what_the_steps_show():
+    rows = rows_of()
+
+    def gain(*test):
+        return rows[test]["randomized"] - rows[test]["success"]
+
+    noise = [rows["sensor-noise", level] for level in SHIFTS["sensor-noise"].levels]
+    assert len({row["compass"] for row in noise}) == 1  # "the noise costs it nothing"
+    assert min(gain("sensor-noise", 0.15), gain("sensor-noise", 0.3)) > 0.2  # "copes far better"
+    assert noise[-1]["randomized_regime"] == "extrapolation"  # "even with more than it met"
+    painted = rows["floor-colour", 1]
+    assert painted["success"] <= painted["untrained"] + 0.01  # "no better than the Random walker"
+    assert painted["randomized"] > noise[0]["success"] - 0.03  # "mends Floor colour"
+    assert gain("unseen-colour", 1) < 0.01  # "is no help with Unseen colour"
+    assert gain("swapped-controls", 1) < 0.01 and gain("swapped-controls", 0) < -0.2  # "harm"
+
+    fields = [rows["obstacles", level] for level in SHIFTS["obstacles"].levels]
+    assert fields[-1]["success"] > fields[0]["success"] + 0.1
+    assert all(abs(row["success"] - row["untrained"]) < 0.03 for row in fields)
+    assert "obstacles help" in show("shift-test", step="severity")["answer"]
+    assert "obstacles help" not in show("shift-test", shift="density", level=0.4)["answer"]
+    mended = sum(gain(name, shift.usual) >= 0.1 for name, shift in SHIFTS.items())
+    assert f"more in {mended} of these 8 shifts" in show("shift-test", step="card")["answer"]

@@ -1,88 +1,112 @@
-import json
 import re
-from html import unescape
+from dataclasses import replace
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import sim
 from episodes.labs.shortcut import Shortcut
+from sim.agents.tree import demonstrations, grow
 from sim.experiments import runner
+from sim.experiments.shortcut import FAMILY
 from sim.formats.rounding import percent
+from sim.mazes.generate import cached
 from sim.pictures.marks import MARKS
-from tests.episodes.showing import last_line, layout, show, stats
+from sim.world.rollout import rollout
+from tests.episodes.showing import show, stats, words
 
 QUICK = {"seed": 31, "runs": 2}
 
 
-def test_every_partial_result_draws_in_the_same_layout_and_says_that_it_is_partial(monkeypatch):
+def row_of(n=1, **settings):
+    return next(row for row in sim.experiment("shortcut", n=n, **settings).rows if row["n"] == n)
+
+
+def mazes_in(picture):
+    return re.findall(r'aria-label="(Maze of .*?)"', picture["picture"])
+
+
+@pytest.mark.parametrize(
+    ("values", "opening"),
+    [
+        ({"clock": 3}, "With the timer 3 steps off"),
+        ({"clock": -1, "n": 4}, "With the timer 1 step off"),
+        ({"clock": 10, "cover_timer": True}, "With the timer covered"),
+        ({"cover_compass": True, "n": 4}, "With the compass covered"),
+        ({"cover_walls": True, "clock": -1, "n": 4}, "With these changes"),
+    ],
+)
+def test_the_sentence_and_each_agents_score_are_the_tables(values, opening):
+    row, picture = row_of(**QUICK, **values), show("shortcut", **QUICK, **values)
+    after, before = percent(row["tampered"]), percent(row["seen"])
+    assert picture["answer"] == f"{opening}, they solve {after} of attempts instead of {before}."
+    scores = [int(score) for score in re.findall(r">(\d+)%</b>", picture["picture"])]
+    assert len(scores) == 2 and np.mean(scores) == pytest.approx(100 * row["tampered"], abs=0.5)
+
+
+@pytest.mark.parametrize("seed", [31, 32, 33])
+def test_a_picked_agent_is_a_tree_with_that_wrong_timer(seed):
+    home = cached(seed, "train", 1, FAMILY)
+    tree = replace(grow(*demonstrations(home)), clock_error=3)
+    solved = int(rollout(tree, home.take(np.zeros(40, int)), seed).solved.sum())
+    picture = show("shortcut", seed=seed, runs=1, clock=3, pick=1)
+    line = words(picture["picture"])
+    assert line.endswith(f"It solves {solved} of its 40 attempts.")
+    assert ("It reached" in line) == (MARKS["solved"] in picture["picture"]) == (solved > 36)
+    assert "Step 1: its timer reads 4." in picture["picture"]
+    assert stats(picture["numbers"])["agents lose 10 points or more"] == f"{solved <= 36:d} of 1"
+
+
+@pytest.mark.parametrize("pick", [0, 2])
+def test_the_agents_that_answer_are_those_that_were_asked_about(pick):
+    asked = show("shortcut", stage=0, pick=pick)
+    answered = show("shortcut", clock=3, pick=pick)
+    assert mazes_in(asked) == mazes_in(answered) and len(mazes_in(asked)) == (1 if pick else 12)
+    assert asked["outcome"] is None and "your guess" not in asked["numbers"]
+    assert answered["outcome"] == percent(row_of(clock=3)["tampered"])
+    assert "your guess" in answered["numbers"]
+
+
+@pytest.mark.parametrize("n", [1, 4, 64])
+def test_the_charts_and_their_sentences_are_the_tables(n):
+    row = row_of(n, **QUICK)
+    sense = min(("compass", "timer", "walls"), key=lambda sense: row[f"{sense}_masked"])
+    said = f"With the {sense} covered, they solve {percent(row[f'{sense}_masked'])} of attempts"
+    assert show("shortcut", **QUICK, step="senses", n=n)["answer"].startswith(said)
+
+    curve = show("shortcut", **QUICK, step="curve", n=n)
+    said = f"{percent(row['seen'])} of attempts there, {percent(row['unseen'])} in new ones."
+    assert curve["answer"].endswith(said)
+    tip = re.search(rf'data-tip="Training mazes: {n}\n.*?"', curve["picture"], re.DOTALL)[0]
+    assert f"Random walker: {percent(row['untrained'], 1)}" in tip
+    assert f"Compass follower: {percent(row['compass'], 1)}" in tip
+
+
+def test_every_step_draws_every_partial_result_and_says_that_it_is_partial(monkeypatch):
     monkeypatch.setattr(runner.CACHE, "get", lambda key: None)
-    figure, pictures = Shortcut(**QUICK, clock=3, pick=2), []
+    figure, said = Shortcut(**QUICK, clock=3, pick=2), []
     while not figure.finished:
         figure.work(0)
-        pictures.append(figure.picture())
-    first, last = pictures[0], pictures[-1]
-    assert all(layout(picture["body"]) == layout(last["body"]) for picture in pictures)
-    assert "% with the clock 3 steps ahead" in first["status"] and "1 of 2 runs" in first["status"]
-    assert "of 2 runs" not in last["status"]
-    assert "…" in stats(first["body"]).values() and "…" not in stats(last["body"]).values()
-    assert "<td>" in first["table"]
-    assert unescape(last["csv"]) == sim.experiment("shortcut", **QUICK, clock=3).to_csv()
+        said.append([figure.scene(step=step.name).answer for step in figure.STEPS])
+    assert all(each.endswith(("after 1 of 2 runs.", "not computed yet.")) for each in said[0])
+    assert not any("runs." in each or "yet." in each for each in said[-1])
     assert ElementTree.fromstring(figure.image("Title")).tag.endswith("svg")
 
 
-@pytest.mark.parametrize(
-    ("values", "words"),
-    [
-        ({"n": 3, "cover_walls": 1, "clock": -1}, "walls covered and the clock 1 step behind."),
-        ({"n": 256, "cover_timer": 1, "clock": 10, "pick": 40}, "the timer covered."),
-        ({"cover_walls": 1, "cover_compass": 1, "cover_timer": 1}, "walls, compass and timer cov"),
-        ({}, "% in new mazes."),
-    ],
-)
-def test_the_sentence_names_what_was_changed(values, words):
-    assert words in show("shortcut", seed=32, runs=1, **values)["status"]
-
-
-@pytest.mark.parametrize("seed", [31, 32])
-@pytest.mark.parametrize(
-    "values", [{}, {"clock": 3}, {"n": 16, "clock": 3}, {"n": 64, "cover_timer": 1}]
-)
-def test_the_scores_the_agents_and_the_replay_agree(seed, values):
-    figure = Shortcut(seed=seed, runs=2, **values)
-    row = next(row for row in figure.run().rows if row["n"] == figure.n)
-    picture, agents = figure.picture(), figure.outcome.agents
-    body = picture["body"]
-    assert f"it solves {percent(row['seen'])} of" in picture["status"]
-    if values:
-        assert f"and {percent(row['tampered'])} with" in picture["status"]
-        assert stats(body)["with your changes"] == percent(row["tampered"])
-    scores = [int(score) for score in re.findall(r'aria-label="Agent \d+: (\d+)%', body)]
-    assert sum(scores) / 2 == pytest.approx(100 * row["tampered"], abs=0.5)
-
-    watched = agents[int(re.search(r"Agent (\d+) in", body)[1]) - 1]
-    assert f"solves {watched.after} of its 40 attempts." in last_line(body)
-    if values:
-        hurt = sum(agent.loss >= 4 for agent in agents) or "none"
-        assert last_line(body).endswith(f"hurt {hurt} of the 2 agents.")
-    if row["seen"] - row["tampered"] >= 0.1:
-        assert last_line(body).startswith("It used up")
-    else:
-        assert last_line(body).startswith("It reached") == (watched.after >= 20)
-    assert (MARKS["solved"] in body) == last_line(body).startswith("It reached")
-
-
-def test_picking_an_agent_computes_nothing_and_a_link_cannot_pick_beyond_the_runs():
+def test_a_link_cannot_pick_beyond_the_runs():
     figure = Shortcut(**QUICK)
-    figure.run()
-    outcome = figure.outcome
     assert figure.take({"pick": "9"}) == ["In the link, pick has no result at 9. Using 2."]
-    assert "Agent 2 in its training maze" in figure.picture()["body"]
-    assert figure.outcome is outcome
 
 
-def test_a_guess_stands_only_beside_the_result_it_is_about():
-    before = show("shortcut", **QUICK)["body"]
-    assert "your guess</span>" not in before
-    sets = json.loads(unescape(re.search(r'"answer" data-set="(.*?)"', before)[1]))
-    assert "your guess</span>" in show("shortcut", **QUICK, **sets)["body"]
+def test_the_closing_prose_is_what_the_steps_show():
+    for tampering in ({"clock": 3}, {"cover_timer": True}):
+        figure = Shortcut(**tampering)
+        figure.run()
+        agents = figure.outcome.agents
+        assert {agent.before for agent in agents} == {40}  # "the same perfect score"
+        assert 6 <= sum(agent.after == 0 for agent in agents) < 12  # "about half or more fail"
+    one, many = row_of(1), row_of(256, cover_timer=True)
+    assert abs(many["tampered"] - many["seen"]) < 0.03  # "changes almost nothing"
+    assert many["compass_masked"] < 0.2 < 0.7 < many["unseen"]  # "turn to the compass"
+    assert 0 < one["unseen"] - one["untrained"] < 0.1  # "barely better than the Random walker"
