@@ -66,7 +66,7 @@ class Context(Figure[Settings, Result]):
 
     def draw_copies(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         scene, is_guessed = _watching(settings, result, controls), shared.matches(settings, GUESSED)
-        guess = parts.guess_stat(percent=True) if is_guessed else None
+        outcome = percent(_perfect(settings, result).value) if is_guessed else None
         return replace(
             scene,
             question=gettext("Can it learn from one demonstration?"),
@@ -74,9 +74,9 @@ class Context(Figure[Settings, Result]):
                 "The arrows show the solver’s route. "
                 "In how many new mazes will the agent take a shortest route?"
             ),
-            numbers=(parts.answered(guess), scene.numbers),
+            numbers=(parts.answered(shared.beside_guess(outcome)), scene.numbers),
             controls=(controls.guess(percent=True) if is_guessed else None, scene.controls),
-            outcome=percent(_perfect(settings, result).value) if is_guessed else None,
+            outcome=outcome,
         )
 
     def draw_wrong(self, settings: Settings, result: Result, controls: Controls) -> Scene:
@@ -250,7 +250,7 @@ def _chart(settings: Settings, result: Result) -> Drawing:
         [result.baseline(f"{name}_perfect")] * len(BURSTINESS) for name in ("untrained", "compass")
     )
     return LineChart(
-        gettext("Shortest routes, by demonstration and training"),
+        gettext("Shortest routes, by demonstration"),
         gettext("Burstiness: how often they fit in training"),
         BURSTINESS,
         [*series, *control_lines(walker, compass)],

@@ -49,6 +49,12 @@ def score(rate: Estimate | None, meaning: Content, tone: str = "") -> Html:
     return parts.stat(percent(rate.value) if rate else PENDING, meaning, tone)
 
 
+def beside_guess(outcome: str | None) -> Content:
+    """The number that the reader was invited to guess, and their guess, if they made one."""
+    pair = parts.stat(outcome or "", gettext("the result")), parts.guess_stat(percent=True)
+    return outcome and el("div", parts.at_the_end(parts.stats(pair)), class_="if-guessed")
+
+
 def long_commentary(frames: Sequence[str]) -> Html:
     """With room for two lines, so that the picture keeps its size. It waits for the answer."""
     return el("div", parts.commentary(frames), class_="long-commentary")

@@ -35,7 +35,7 @@ def scores(
         return chart, gettext(shared.WORKING)
     gains = [points(new.value - old.value) for old, new in zip(plain, randomized, strict=True)]
     summary = gettext(
-        "It gains 10 points or more in {some} of these {n} shifts.",
+        "Randomization adds 10 points or more in {some} of {n} shifts.",
         some=sum(gain >= 10 for gain in gains),
         n=len(tests),
     )

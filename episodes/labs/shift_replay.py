@@ -50,7 +50,8 @@ def legend(shift: str, who: str) -> Sequence[tuple[str, str]]:
 def chosen(pick: int, training: str, shifted: Trials, unshifted: Trials) -> tuple[int, str]:
     """Which maze to show, counting from 0, and a sentence that says how many go as it does.
 
-    Unless the reader picked one, it is the first that goes the way the score went.
+    Unless the reader picked one, it is the first that goes the way the score went or, if that
+    hardly moved, the first that ends as most do.
     """
     is_plain = training == "plain"
     now = shifted[training].outcomes.solved
@@ -58,11 +59,13 @@ def chosen(pick: int, training: str, shifted: Trials, unshifted: Trials) -> tupl
     # Fields of another density are other mazes, so only their scores can be compared.
     is_paired = not is_plain or SHIFTS[shifted[training].shift].disturbance is not None
     changed = [is_paired and a != b for a, b in zip(now, before, strict=True)]
-    trend = sum(now) > sum(before) if sum(now) != sum(before) else sum(now) >= HELD_OUT / 2
-    fits = [(solved == trend, is_changed) for solved, is_changed in zip(now, changed, strict=True)]
+    is_moved = abs(sum(now) - sum(before)) >= HELD_OUT / 10
+    trend = sum(now) > sum(before) if is_moved else sum(now) >= HELD_OUT / 2
+    kinds = list(zip(now, changed, strict=True))
+    fits = [(solved == trend, is_changed == is_moved) for solved, is_changed in kinds]
     index = fits.index(max(fits)) if pick == shared.TYPICAL else pick - 1
     if changed[index]:
-        said, alike = _CHANGED[training, now[index]], fits.count(fits[index])
+        said, alike = _CHANGED[training, now[index]], kinds.count(kinds[index])
     else:
         said, alike = _UNCHANGED[now[index]], now.count(now[index])
     return index, gettext(said, some=alike, n=HELD_OUT)

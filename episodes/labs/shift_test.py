@@ -93,8 +93,9 @@ class ShiftTest(Figure[Settings, Result]):
         rest = list(settings.on_card.items()) if self.step == "card" else curve
         return [
             shift_test.case_of(settings, run, *test)
+            for tests in (scores, rest)
             for run in range(settings.runs)
-            for test in scores + rest
+            for test in tests
         ]
 
     def draw_noise(self, settings: Settings, result: Result, controls: Controls) -> Scene:
@@ -106,17 +107,17 @@ class ShiftTest(Figure[Settings, Result]):
             "How many if 15% of its wall readings are wrong?",
             share=percent(calm.grade.success.value) if calm else shared.PENDING,
         )
-        guess = parts.guess_stat(percent=True) if is_guessed else None
+        outcome = percent(line.grade.success.value) if line and is_guessed else None
         return replace(
             scene,
             invitation=invitation if is_guessed else scene.invitation,
-            numbers=(parts.answered(guess), scene.numbers),
+            numbers=(parts.answered(shared.beside_guess(outcome)), scene.numbers),
             controls=(
                 controls.guess(percent=True) if is_guessed else None,
                 controls.answer(gettext("Test it")),
                 parts.answered(_severity(settings, controls)),
             ),
-            outcome=percent(line.grade.success.value) if line and is_guessed else None,
+            outcome=outcome,
         )
 
     def draw_randomized(self, settings: Settings, result: Result, controls: Controls) -> Scene:

@@ -84,7 +84,6 @@ class Shortcut(Figure[Settings, Result]):
                 "How many with their timers 3 steps ahead?",
                 share=percent(_untouched(result)),
             ),
-            outcome=percent(result.tampered.value) if shared.matches(settings, GUESSED) else None,
         )
 
     def draw_cover(self, settings: Settings, result: Result, controls: Controls) -> Scene:
@@ -146,10 +145,8 @@ def _tampering(
         picture = parts.mazes(*mazes), shared.long_commentary(_commentary(settings, shown[0]))
     hurt = sum(agent.loss >= HURT for agent in result.agents)
     tally = gettext("{some} of {n}", some=hurt, n=len(result.agents))
-    numbers = parts.stats(
-        parts.stat(tally, gettext("agents lose 10 points or more"), "unseen"),
-        parts.guess_stat(percent=True) if shared.matches(settings, GUESSED) else None,
-    )
+    outcome = percent(result.tampered.value) if shared.matches(settings, GUESSED) else None
+    losers = parts.stat(tally, gettext("agents lose 10 points or more"), "unseen")
     asking = asking or controls.answer(gettext("Run them"))
     trying = gettext("Each agent tries a maze that it was trained on.")
     is_ready = bool(settings.pick) or len(shown) == settings.runs
@@ -158,12 +155,13 @@ def _tampering(
         picture=picture,
         invitation=_trained_on(settings.n),
         answer=shared.after_runs(_effect(settings, result), len(result.agents), settings.runs),
-        numbers=parts.answered(parts.at_the_end(numbers)),
-        controls=(asking, parts.answered(parts.row(tools.pop(own))), back),
+        numbers=parts.answered(parts.at_the_end(parts.stats(losers, shared.beside_guess(outcome)))),
+        controls=(asking, parts.row(parts.answered(tools.pop(own)), back)),
         more=(map(parts.row, tools.values()), shared.repeats(controls, RUNS)),
         film=Film(steps, [(steps - 1, trying)], rate=14) if is_ready else None,
         legend=LEGEND,
         slide=mazes,
+        outcome=outcome,
     )
 
 

@@ -149,6 +149,11 @@ def test_the_replay_shows_the_effect_and_counts_the_mazes_like_it():
         assert ("It reached" in replay(randomized=True, pick=pick)) == cured[pick - 1]
 
 
+def test_the_replay_does_not_make_much_of_a_change_that_is_small():
+    picture = show("shift-test", shift="unseen-colour", level=0.5, randomized=True)
+    assert re.search(r"It (solves|fails) [23]\d of its 40 new mazes.$", words(picture["picture"]))
+
+
 def test_the_trained_and_the_unseen_colour_are_painted_apart():
     paints = []
     for shift in ("floor-colour", "unseen-colour"):
@@ -217,4 +222,4 @@ def test_the_closing_prose_is_what_the_steps_show():
     assert "obstacles help" in show("shift-test", step="severity")["answer"]
     assert "obstacles help" not in show("shift-test", shift="density", level=0.4)["answer"]
     mended = sum(gain(name, shift.usual) >= 0.1 for name, shift in SHIFTS.items())
-    assert f"more in {mended} of these 8 shifts" in show("shift-test", step="card")["answer"]
+    assert f"more in {mended} of 8 shifts" in show("shift-test", step="card")["answer"]
