@@ -73,15 +73,10 @@ class DiversityDial(Figure[Settings, Result]):
     PROSE_STAGE = 3
 
     def default_path(self) -> list[list[dict[str, Value]]]:
-        varied = self.declared["vary"].options
-        return [
-            [{"n": n} for n in STOPS],
-            *([{"step": "vary", "vary": vary, "n": n} for n in STOPS] for vary in varied),
-            *(
-                [{"step": "pattern", "mazes": mazes, "n": n} for n in STOPS]
-                for mazes in self.declared["mazes"].options
-            ),
-        ]
+        views: list[dict[str, Value]] = [{}]
+        for step, name in (("vary", "vary"), ("pattern", "mazes")):
+            views += [{"step": step, name: value} for value in self.declared[name].options]
+        return [[view | {"n": n} for n in STOPS] for view in views]
 
     def draw_dial(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         tested = _tested(settings, result, controls, controls.answer(gettext("Train it"), "n"))

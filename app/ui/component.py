@@ -8,7 +8,7 @@ import logging
 import time
 from collections.abc import Mapping
 from functools import cache
-from typing import ClassVar, Protocol
+from typing import ClassVar, Protocol, cast
 
 import param
 from panel.custom import JSComponent
@@ -102,7 +102,7 @@ class FigureComponent(JSComponent):
 
     @param.depends("turn", watch=True)
     def _take_turn(self) -> None:
-        turn: Turn = self.turn
+        turn = cast(Turn, self.turn)
         is_needed = turn["work"] or self._keeps_result or self.explored or self.slide_title
         self._update(turn["edits"], SLICE if is_needed else None)
 
@@ -153,7 +153,7 @@ class FigureComponent(JSComponent):
         self._drawn, self._drawn_at = (drawn, viewer.outcome), time.perf_counter()
 
     def _explore(self, seconds: float) -> None:
-        explored: Explored = self.explored
+        explored = cast(Explored, self.explored)
         if not explored and not self.plot:
             return
         # A server sends the plot's new points only while its document is unlocked.

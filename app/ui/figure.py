@@ -49,7 +49,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
     progress = param.Magnitude(0.0, readonly=True, doc="How much of the experiment has run.")
     language = param.String(languages.ENGLISH, constant=True, doc="A language's code, such as es.")
 
-    STEPS: ClassVar[Sequence[Step]] = (Step("only", "Figure"),)
+    STEPS: ClassVar[Sequence[Step]]
     CONTROLS: ClassVar[tuple[str, ...]] = ()  # its own `data-control` names, which a link may hide
     PROSE_STAGE: ClassVar[int] = 1  # how many steps' answers the prose under the figure gives away
     AXES: ClassVar[tuple[str, ...]] = ()  # settings that change what a chart's axes mean
@@ -220,9 +220,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
             set_read_only(self, result=self._table())
 
     def scene(self, controls: Controls | None = None, step: str = "") -> Scene:
-        draw = getattr(self, f"draw_{(step or self.step).replace('-', '_')}", None)
-        if draw is None:
-            return Scene("Not drawn in steps yet", None, "Not drawn in steps yet.")
+        draw = getattr(self, f"draw_{(step or self.step).replace('-', '_')}")
         with speaking(languages.catalogue(self.language)):
             scene: Scene = draw(self.settings, self.outcome, controls or Controls(self.settings))
         return scene
@@ -274,7 +272,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         was_steered, self._is_steered = self._is_steered, True
         try:
             with keeping_references(self, values):
-                self.param.update(values)
+                self.param.update(**values)
         finally:
             self._is_steered = was_steered
 

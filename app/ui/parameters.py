@@ -37,7 +37,7 @@ def keeping_references(
     owner: param.Parameterized, names: Iterable[str]
 ) -> AbstractContextManager[None]:
     """Setting a parameter usually ends its link to a reference. Within this, it does not."""
-    return _syncing(owner, names)  # type: ignore[no-untyped-call,no-any-return]
+    return _syncing(owner, names)
 
 
 def set_read_only(owner: param.Parameterized, **values: object) -> None:

@@ -29,5 +29,4 @@ def wall(
         )
         for number, (picture, name) in enumerate(pictures, start=1)
     )
-    own = {"role": "toolbar", "aria_label": label, "data_wall": setting, "data_control": control}
-    return grid([*buttons, *after], aspect, **own)
+    return grid([*buttons, *after], aspect, role="toolbar", aria_label=label, data_wall=setting, data_control=control)
