@@ -79,14 +79,13 @@ class HomeField(Figure[Settings, Result]):
             controls.button(gettext("Train"), "train", plays=(0, trained), data_frames=untrained),
             controls.button(gettext("Run"), "run", plays=(trained, film.length), data_frames=ready),
         )
-        again = not settings.maze and controls.button(gettext("New start"), "draw", next_="draw")
         return Scene(
             question=gettext("How well will it do in the maze where it trains?"),
             picture=(parts.mazes(drawing), _commentary(result, training)),
             invitation=gettext("The Specialist is not trained yet. Press Train, and then Run."),
             answer=_answer(settings, result),
             numbers=None if editor.unplayable(settings, result.maze) else _numbers(result),
-            controls=parts.row(parts.asking(buttons), parts.answered(again or None)),
+            controls=parts.row(parts.asking(buttons), parts.answered(_new_start(settings, controls))),
             more=parts.row(editor.open_button(controls)),
             film=replace(film, asking=trained),
             legend=LEGEND,
@@ -109,6 +108,7 @@ class HomeField(Figure[Settings, Result]):
                 controls.answer(gettext("Train and run"), "train"),
                 parts.answered(controls.choice("learner")),
             ),
+            more=parts.row(_new_start(settings, controls)),
             film=_film(settings, result, training),
             legend=LEGEND,
             slide=slide,
@@ -128,6 +128,10 @@ class HomeField(Figure[Settings, Result]):
             legend=LEGEND,
             slide=[drawing],
         )
+
+
+def _new_start(settings: Settings, controls: Controls) -> Html | None:
+    return None if settings.maze else controls.button(gettext("New start"), "draw", next_="draw")
 
 
 def _training(result: Result) -> Training:

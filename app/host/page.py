@@ -12,7 +12,7 @@ from app.host import homework, slides, teach, worksheet
 from app.host.edition import SLIDES, WORKBENCH, Addresses, Edition
 from app.host.lesson import Lesson, Placed
 from app.host.templates import TEMPLATES
-from app.ui.frame import frame, hideable
+from app.ui.frame import frame
 from app.ui.prose import FIGURE_PARTS
 from app.ui.steps import hidden_outside
 from sim.pictures.marks import icon_sheet
@@ -127,10 +127,10 @@ def described(edition: Edition, placed: Placed, lab_seconds: float = math.inf) -
         "frame": partial(
             frame, figure, picture, **given, outline=figure.outline(start, edition.language)
         ),
-        "regions": picture["regions"],
-        "steps": figure.STEPS,
         "settings": figure.declared,
-        "state": {"defaults": figure.values, "controls": hideable(figure)},
+        "defaults": figure.values,
+        "steps": [step.as_json() for step in figure.STEPS],
+        "control_labels": partial(teach.control_labels, figure),
     }
 
 

@@ -25,12 +25,28 @@ function fieldText(field) {
   return field.type === "number" ? String(field.valueAsNumber) : field.value.trim();
 }
 
+// What the figure has when its address does not say.
+const usualIn = (field) => field.dataset.usual ?? field.dataset.default;
+
+// A step comes with settings of its own, which show in every field that has not been changed.
+function followStep(group) {
+  const sets = JSON.parse(group.querySelector("[data-setting=step] :checked")?.dataset.sets ?? "{}");
+  for (const field of all(group, "[data-setting]")) {
+    const usual = sets[field.dataset.setting] ?? field.dataset.default;
+    if (usual !== usualIn(field) && fieldText(field) === usualIn(field)) {
+      if (field.type === "checkbox") field.checked = usual === "1";
+      else field.value = usual;
+    }
+    field.dataset.usual = usual;
+  }
+}
+
 function embedAddress(group) {
   const { figure, seed, theme, prose } = builder.elements;
   const address = new URL(config.addresses.embed.replace("NAME", figure.value), location.href);
   const add = (key, value, usual = "") => value !== usual && address.searchParams.set(key, value);
   add("seed", fieldText(seed), String(config.seed));
-  for (const field of all(group, "[data-setting]")) add(field.dataset.setting, fieldText(field), field.dataset.default);
+  for (const field of all(group, "[data-setting]")) add(field.dataset.setting, fieldText(field), usualIn(field));
   if (group.querySelector("[data-asks]")?.checked) add("stage", "0");
   add("theme", theme.value);
   add("prose", fieldText(prose), "1");
@@ -46,6 +62,7 @@ function buildEmbed() {
   const runsScripts = "runsScripts" in host.dataset;
   byId("resizing").hidden = !runsScripts;
   const group = builder.querySelector("[data-for-figure]:not([hidden])");
+  followStep(group);
   for (const field of all(group, "[data-maze]")) field.setCustomValidity(field.value.trim() && !fieldText(field) ? "no maze" : "");
   if (!checkFields(builder, [seed, pixels, ...all(group, "[data-setting]")])) return setText(byId("snippet"), "");
 

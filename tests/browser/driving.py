@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 EPISODES = ("home-field", "maze-swap", "diversity-dial", "gap-chart", "race")
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
+NO_PYTHON = "window.Worker = class extends EventTarget { postMessage() {} }"  # it never answers
 
 expect.set_options(timeout=20_000)
 
@@ -109,6 +110,17 @@ class Figure:
         text = block.text_content()
         self.close_drawer()
         return text
+
+    def plays_its_film(self):
+        """By each of the strip's controls, to the end."""
+        frame = self.slider("Frame")
+        frame.press("Home")
+        self.button("Next frame").click()
+        expect(frame).to_have_value("1")
+        self.root.get_by_role("combobox", name="Speed").select_option("16")
+        self.button("Play").click()
+        expect(self.button("Replay")).to_be_visible()
+        expect(frame).to_have_value(frame.get_attribute("max"))
 
     @property
     def step(self):

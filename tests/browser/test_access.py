@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from app.site import archives, fetch
 from episodes import CATALOGUE
-from tests.browser.driving import PHONE, Figure, state
+from tests.browser.driving import NO_PYTHON, PHONE, Figure, state
 
 AXE = (
     "axe-core@4.14.1",
@@ -25,14 +25,18 @@ PAGES = [
         if name != "diversity-dial"
     ),
 ]
-EVERYTHING_OPEN = (
+LATER_STEPS = (
     "?home-field.maze=1.2.3.0.2.QA&home-field.learner=q-learning&maze-swap.batch=1&maze-swap.guess=9"
-    "&diversity-dial.pick=2&race.batch=1&race.third=1&race.draw=x"
+    "&diversity-dial.pick=2&race.you=1&race.third=1&race.draw=x&gap-chart.stage=1"
 )
-OPEN_DRAWERS = """for (const drawer of document.querySelectorAll("details")) {
-  drawer.removeAttribute("name");
-  drawer.open = true;
+# A figure's drawers take the place of what is on its card, and of each other.
+OPEN = """(drawer) => {
+  for (const each of document.querySelectorAll("details")) {
+    each.open = [undefined, drawer].includes(each.dataset.drawer);
+  }
+  for (const pane of document.querySelectorAll(".pane")) pane.style.display = "flex";
 }"""
+DRAWERS = ("more", "how", "share")
 SMALL_TARGETS = """() => [...document.querySelectorAll("button, input, select, summary, nav a")]
   .filter((node) => node.checkVisibility())
   .filter((node) => Math.min(node.offsetWidth, node.offsetHeight) < 24)
@@ -43,8 +47,9 @@ SMALL_TARGETS = """() => [...document.querySelectorAll("button, input, select, s
 def axe():
     source = archives.read_tar(fetch.npm_package(*AXE))["package/axe.min.js"].decode()
 
-    def violations(page):
-        page.evaluate(source)
+    def violations(page, within="html"):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(source)
         found = []
         for scheme, rules in (
             ("light", {}),
@@ -52,7 +57,8 @@ def axe():
         ):
             page.emulate_media(color_scheme=scheme)
             options = rules or {"rules": {"target-size": {"enabled": True}}}
-            report = page.evaluate("options => axe.run(options)", options | {"iframes": False})
+            options |= {"iframes": False, "resultTypes": ["violations"]}
+            report = page.evaluate("given => axe.run(...given)", [within, options])
             found += [
                 (scheme, rule["id"], node["html"][:120])
                 for rule in report["violations"]
@@ -63,34 +69,35 @@ def axe():
     return violations
 
 
-def fits_a_phone(page):
+def is_accessible(page, axe):
+    drawers = DRAWERS if page.locator("[data-drawer]").count() else ()
+    for drawer in ("none", *drawers):
+        page.evaluate(OPEN, drawer)
+        assert axe(page, "html" if drawer == "none" else f"[data-drawer={drawer}]") == []
     page.set_viewport_size(PHONE["viewport"])
-    assert page.evaluate("document.documentElement.scrollWidth") <= 320
-    assert page.evaluate(SMALL_TARGETS) == []
+    for drawer in ("none", *drawers):
+        page.evaluate(OPEN, drawer)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+        assert page.evaluate(SMALL_TARGETS) == []
 
 
 @pytest.mark.parametrize("path", PAGES)
 def test_every_page(host, visit, axe, path):
     host.faults["assets/"] = "hold"
-    page = visit(host.url + path)
-    page.evaluate(OPEN_DRAWERS)
-    assert axe(page) == []
-    fits_a_phone(page)
+    is_accessible(visit(host.url + path), axe)
 
 
-def test_the_article_with_everything_open(server, visit, axe):
-    page = state(visit(server.url + EVERYTHING_OPEN))
+def test_the_article_at_later_steps(server, visit, axe):
+    page = state(visit(server.url + LATER_STEPS))
     for name in CATALOGUE.episodes:
         Figure(page, name).settled()
-    page.evaluate(OPEN_DRAWERS)
-    assert axe(page) == []
-    fits_a_phone(page)
+    is_accessible(page, axe)
 
 
 def test_the_keyboard_reaches_everything_with_visible_focus(host, visit):
     host.faults["assets/"] = "hold"
     page = visit(host.url + "embed/maze-swap.html")
-    stops = page.locator("a, button, input, select, summary").filter(visible=True)
+    stops = page.locator("a, button, input:enabled, select, summary").filter(visible=True)
     for index in range(stops.count()):
         page.keyboard.press("Tab")
         expect(stops.nth(index)).to_be_focused()
@@ -98,7 +105,7 @@ def test_the_keyboard_reaches_everything_with_visible_focus(host, visit):
 
 
 def test_a_result_is_announced_once_and_a_replay_is_the_same_run(server, visit):
-    race = Figure(state(visit(server.url + "?episode=race")), "race")
+    race = Figure(state(visit(server.url + "?episode=race&stage=1")), "race")
     race.press("New race")  # the first one may be slow enough to say "Working…"
     race.status.evaluate("""p => { window.said = [];
       new MutationObserver(() => said.push(p.textContent))
@@ -108,7 +115,7 @@ def test_a_result_is_announced_once_and_a_replay_is_the_same_run(server, visit):
     runs = []
     for _ in range(2):
         expect(race.button("Pause")).to_be_visible()
-        expect(race.button("Play")).to_be_visible()
+        expect(race.button("Replay")).to_be_visible()
         runs.append(
             race.root.locator("polyline").evaluate_all("all => all.map(line => line.outerHTML)")
         )
@@ -120,13 +127,13 @@ def test_a_result_is_announced_once_and_a_replay_is_the_same_run(server, visit):
     expect(race.button("New race")).to_be_focused()
 
 
-def test_reduced_motion_goes_straight_to_the_end(server, visit):
-    page = state(visit(server.url, reduced_motion="reduce"))
+def test_reduced_motion_goes_straight_to_the_end(host, visit):
+    page = visit(host.url, NO_PYTHON, reduced_motion="reduce")
     home, race = Figure(page, "home-field"), Figure(page, "race")
     home.button("Train").click()
-    assert "Trained." in home.root.locator(".commentary").inner_text()
-    race.press("New race")
-    assert race.frame == int(race.slider("Frame").get_attribute("max"))
+    assert "is ready to run" in home.status.inner_text()
+    race.button("Start the race").click()
+    assert race.frame == int(race.slider("Frame").get_attribute("max")) > 0
 
 
 def test_a_finger_on_a_chart_scrolls_the_page(host, visit):

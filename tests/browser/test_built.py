@@ -24,13 +24,8 @@ LIVE = {
     ],
     "labs.html": [(lab, {"runs": 10 if lab == "doors" else 1}) for lab in CATALOGUE.labs],
 }
-# Changes settings as a button does, since no one control goes straight to each of those.
-SET = """(root, values) => {
-  const button = root.appendChild(document.createElement("button"));
-  button.dataset.set = JSON.stringify(values);
-  button.click();
-  button.remove();
-}"""
+# Changes settings as a control does, since no one control goes straight to each of those.
+SET = "(root, values) => root.figure.change(values, { plays: false })"
 
 
 def without_built_results(route):
@@ -77,21 +72,25 @@ def test_live_results_equal_the_built_ones_and_the_commands(host, visit, path):
     assert shown(built, name, {"stage": 7})[1] == "live", "new mazes are never built in"
 
 
-@pytest.mark.parametrize("name", CATALOGUE.episodes)
-def test_the_default_path_plays_with_no_python(host, visit, name):
+def test_the_default_path_plays_with_no_python(host, visit):
     host.faults["worker"] = "missing"
-    page = state(visit(f"{host.url}embed/{name}.html", reduced_motion="reduce"), "failed")
+    page = state(visit(host.url, reduced_motion="reduce"), "failed")
     page.problems.clear()
-    figure = Figure(page, name)
-    for group in CATALOGUE.figure(name).default_path():
-        viewer = CATALOGUE.viewer(name)(**group[-1])
-        viewer.run()
-        figure.root.evaluate(SET, viewer.values | {"stage": "7"})
-        assert figure.settled() == viewer.picture()["status"]
-        assert figure.root.locator("[data-text=csv]").text_content() == viewer.result.to_csv()
+    for name in CATALOGUE.episodes:
+        figure = Figure(page, name)
+        steps = {each.step: each for each in CATALOGUE.viewer(name).at_each_step({})}
+        first = next(iter(steps.values()))
+        lasts = [group[-1] for group in first.default_path()]
+        for change in (*({"step": step} for step in steps), *lasts):
+            start = steps[change.get("step", first.step)]
+            viewer = start.clone(**start.values | change)
+            viewer.run()
+            figure.root.evaluate(SET, viewer.values | {"stage": "7"})
+            assert figure.settled() == viewer.picture()["answer"]
+            assert figure.root.locator("[data-text=csv]").text_content() == viewer.result.to_csv()
 
-    figure.root.evaluate(SET, {"seed": "2"})
-    expect(figure.status).to_have_text("No result for these settings.")
+        figure.root.evaluate(SET, {"seed": "2"})
+        expect(figure.status).to_have_text("No result for these settings.")
 
 
 def test_the_dial_plays_while_python_is_on_its_way(host, visit):

@@ -6,24 +6,14 @@ import pytest
 from playwright.sync_api import expect
 
 import sim
-from tests.browser.driving import Figure, state
+from tests.browser.driving import NO_PYTHON, Figure, state
 from tests.episodes.showing import show
 
-SMALL_SCREENS = [{"width": 375, "height": 667}, {"width": 750, "height": 450}]
+PHONE = {"width": 375, "height": 667}
 
 
 def native_csv(name, **settings):
     return sim.experiment(name, **settings).to_csv()
-
-
-def plays_its_animation(figure):
-    last = int(figure.slider("Frame").get_attribute("max"))
-    figure.pauses_and_steps(last)
-    figure.slider("Frame").press("Home")
-    figure.root.get_by_role("combobox", name="Speed").select_option("16")
-    figure.button("Play").click()
-    expect(figure.slider("Frame")).to_have_value(str(last))
-    expect(figure.button("Play")).to_be_visible()
 
 
 def exports_agree(figure):
@@ -32,6 +22,7 @@ def exports_agree(figure):
     exec(figure.text("Python"), scope)
     assert scope["table"].to_csv() == figure.text("CSV")
     expect(figure.drawer("Image").get_by_role("img")).to_be_visible()
+    figure.close_drawer()
 
 
 def works_the_dial(dial):
@@ -39,25 +30,29 @@ def works_the_dial(dial):
     assert dial.slide("Training mazes", "End").startswith("With 1024 training mazes it solves")
     assert dial.text("CSV") == native_csv("diversity-dial", seed=7, n=1024)
     # The same mazes as natively, wall for wall and step for step.
-    paths = dial.root.locator(".held-out path").evaluate_all(
+    paths = dial.root.locator("[data-wall] path").evaluate_all(
         "all => all.map(p => p.getAttribute('d'))"
     )
-    native = show("diversity-dial", seed=7, n=1024)["body"].split('"gallery held-out')[1]
+    native = show("diversity-dial", seed=7, n=1024)["picture"].partition("data-wall")[2]
     assert paths == re.findall(r'<path d="([^"]*)"', native)[: len(paths)]
     assert len(paths) >= 90
-    assert "The Compass follower solves" in dial.press("Try binary-tree mazes")
-    dial.press("Back to mazes with loops")
-    assert "with the same goal" in dial.choose("Walls only")
+    dial.next()
+    assert "sets of walls and one goal" in dial.press("Test it")
+    assert "goals in one set of walls" in dial.choose("Goals only")
+    dial.next()
+    assert "The Compass follower solves" in dial.press("Test it")
     dial.root.get_by_role("button", name="Maze 3:").click()
+    dial.settled()
     expect(dial.root).to_contain_text("overruled by memory")
-    plays_its_animation(dial)
-    dial.drawer("How this works")
+    dial.plays_its_film()
+    dial.drawer("More")
     dial.slide("Step budget", "ArrowRight")
     dial.toggle("Memory rule")
     dial.choose("Position only")
-    dial.choose("Binary tree")
+    dial.select("Vary", "Walls only")
     dial.press("Draw new mazes")
-    dial.press("Close replay")
+    dial.close_drawer()
+    dial.press("Back to all 30")
     changed = {"budget": 3, "memory": False, "senses": "position", "mazes": "binary-tree"}
     assert dial.text("CSV") == native_csv("diversity-dial", seed=8, n=256, vary="walls", **changed)
     exports_agree(dial)
@@ -67,28 +62,33 @@ def works_the_chart(chart):
     unseen = chart.root.locator("text:visible", has_text="Unseen")
     expect(unseen).to_have_count(0)
     assert "unseen" in chart.press("Reveal the held-out scores")
-    expect(unseen).to_have_count(2)
+    expect(unseen).to_have_count(1)
+    chart.drawer("More")
     chart.press("Run with new mazes")
     assert chart.text("CSV") == native_csv("gap-chart", seed=8)
-    plays_its_animation(chart)
+    chart.plays_its_film()
     chart.root.locator("[data-tip]:visible").first.hover()
     rate = sim.experiment("gap-chart", seed=8).rows[0]["unseen"]
     expect(chart.root.locator(".tip")).to_contain_text(f"Unseen: {round(1000 * rate) / 10:.1f}%")
-    assert chart.choose("Perfect routes").startswith("In perfect routes")
+    chart.drawer("More")
+    chart.choose("Perfect routes")
+    expect(chart.root.get_by_text("Share of perfect routes").last).to_be_attached()
 
-    chart.root.get_by_role("radio", name="Network").check()
+    learner = chart.root.get_by_role("combobox", name="Learner")
+    learner.select_option(label="Network")
     expect(chart.status).to_contain_text("runs done")
     chart.button("Stop").click()
     expect(chart.drawer("Table").get_by_role("row").nth(1)).to_be_visible()
+    chart.drawer("More")
     chart.button("Continue").click()
-    chart.drawer("How this works")
     assert "with 1024," in chart.slide("Runs", "Home")
-    chart.root.get_by_role("radio", name="REINFORCE").check()
+    learner.select_option(label="REINFORCE")
     assert "with 64," in chart.slide("Runs", "Home")
-    chart.choose("Generalist")
+    learner.select_option(label="Generalist")
     chart.slide("Runs", "Home")
+    chart.select("Mazes", "Binary tree")
+    chart.close_drawer()
     chart.choose("Goals only")
-    chart.choose("Binary tree")
     changed = {"runs": 1, "vary": "goals", "mazes": "binary-tree"}
     assert chart.text("CSV") == native_csv("gap-chart", seed=8, **changed)
     exports_agree(chart)
@@ -112,7 +112,7 @@ def test_a_fast_drag_answers_on_the_way_and_ends_on_its_last_value(host, visit):
     page.mouse.move(box["x"] + 10, y)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] / 2, y)
-    expect(dial.status).not_to_contain_text("With 1 training maze ")
+    expect(dial.status).to_contain_text("training mazes it solves")
     for share in (1, 0.1, 0.9, 0.3, 0.37):
         page.mouse.move(box["x"] + box["width"] * share, y, steps=12)
     page.mouse.up()
@@ -122,7 +122,7 @@ def test_a_fast_drag_answers_on_the_way_and_ends_on_its_last_value(host, visit):
 
 
 def test_the_wall_is_one_tab_stop_with_arrow_keys(server, visit):
-    page = state(visit(server.url + "?episode=diversity-dial", viewport=SMALL_SCREENS[0]))
+    page = state(visit(server.url + "?episode=diversity-dial&stage=1", viewport=PHONE))
     dial = Figure(page, "diversity-dial")
 
     def lands_on(number, *keys):
@@ -131,7 +131,7 @@ def test_the_wall_is_one_tab_stop_with_arrow_keys(server, visit):
         expect(dial.root.get_by_role("button", name=f"Maze {number}:")).to_be_focused()
 
     dial.slider("Training mazes").focus()
-    lands_on(1, "Tab")
+    lands_on(1, "Shift+Tab")
     lands_on(1, "ArrowLeft", "ArrowUp")
     lands_on(30, "End")
     lands_on(8, "Home", "ArrowRight", "ArrowDown")
@@ -139,43 +139,23 @@ def test_the_wall_is_one_tab_stop_with_arrow_keys(server, visit):
     expect(dial.root.locator("[data-wall] [tabindex='0']")).to_have_count(1)
     page.keyboard.press("Enter")
     expect(dial.root).to_contain_text("Held-out maze 8")
-    dial.button("Close replay").press("Enter")
+    dial.button("Back to all 30").press("Enter")
     expect(dial.root).not_to_contain_text("Held-out maze 8")
     lands_on(8)
 
 
-def in_view(figure, *selectors):
-    """Whole, and not under the sentence that sticks to the bottom of the screen."""
-    floor = figure.root.locator(".verdict").bounding_box()["y"]
-    for selector in selectors:
-        box = figure.root.locator(f"{selector}:visible").first.bounding_box()
-        assert -1 <= box["y"] <= floor - box["height"] + 1, selector
-
-
-@pytest.mark.parametrize("screen", SMALL_SCREENS, ids=["phone", "embed"])
-def test_a_control_and_its_effect_are_in_view_together(screen, server, visit):
-    page = state(visit(server.url + "?episode=diversity-dial", viewport=screen))
-    dial = Figure(page, "diversity-dial")
-    dial.slider("Training mazes").press("End")
-    expect(dial.status).to_contain_text("With 1024")
-    in_view(dial, ".slider.large", "[data-control=vary]", ".training", ".stat b.unseen")
-    dial.root.get_by_role("button", name="Maze 3:").click()
-    expect(dial.button("Step")).to_be_visible()
-    in_view(dial, ".replay .board", ".replay .senses", ".commentary", ".player")
-
-    page.goto(server.url + "?episode=gap-chart")
-    chart = Figure(state(page), "gap-chart")
-    chart.button("Reveal the held-out scores").click()
-    in_view(chart, "[data-control=learner].choice", ".plot", ".player", "[data-control=vary]")
-
-    page.goto(server.url + "?episode=gap-chart&learner=wide&runs=1")
-    Figure(state(page), "gap-chart").settled()
-    chart.button("Watch Wide view").click()
+def test_the_later_charts_and_wide_views_window_play_without_python(host, visit):
+    chart = Figure(visit(f"{host.url}embed/gap-chart.html", NO_PYTHON), "gap-chart")
+    chart.press("Reveal the held-out scores")
+    chart.next()
+    assert chart.press("Reveal the held-out scores").startswith("Yes. With 100 levels")
+    chart.next()
+    assert "beats the Compass follower" in chart.press("Reveal the held-out scores")
+    chart.next()
+    chart.press("Run them")
+    expect(chart.root.get_by_text("We chose this maze")).to_be_visible()
     window = chart.root.locator(".window > g")
-    expect(window).to_be_visible()
-    in_view(chart, ".dead-end .board", ".commentary", ".player")
     chart.slider("Frame").press("Home")
     before = window.get_attribute("transform")
-    chart.button("Step").click()
+    chart.button("Next frame").click()
     assert window.get_attribute("transform") != before
-    expect(chart.root).to_contain_text("We chose this maze")

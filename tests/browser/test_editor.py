@@ -38,9 +38,22 @@ class Editor(Figure):
         mouse.up()
         return self.settled()
 
+    def unfold(self, name):
+        details = self.root.locator(".editor details", has_text=name)
+        if details.get_attribute("open") is None:
+            details.locator("summary").click()
+        return details
+
+    def reopen(self):
+        if self.step == "editor":
+            self.press("Close editor")
+            expect(self.root.get_by_role("application")).to_have_count(0)
+        self.drawer("More")
+        self.press("Your own maze")
+
     @property
     def box(self):
-        return self.drawer("Import or save").get_by_role("textbox")
+        return self.unfold("Import or save").get_by_role("textbox")
 
     @property
     def maze(self):
@@ -57,10 +70,12 @@ class Editor(Figure):
 
     def upload(self, content):
         file = {"name": "maze", "mimeType": "text/plain", "buffer": content}
-        self.drawer("Import or save").locator("[type=file]").set_input_files(file)
+        self.unfold("Import or save").locator("[type=file]").set_input_files(file)
 
 
-@pytest.mark.parametrize("name", ["home-field", "maze-swap", "race"])
+@pytest.mark.parametrize(
+    "name", ["maze-swap", "race", pytest.param("home-field", marks=pytest.mark.smoke)]
+)
 def test_drawing_with_mouse_and_keyboard(server, visit, name):
     page = state(visit(f"{server.url}?episode={name}&maze={OPEN_FIELD}"))
     editor = Editor(page, name)
@@ -75,8 +90,7 @@ def test_drawing_with_mouse_and_keyboard(server, visit, name):
     assert editor.maze == "...#G\n...S.\n....."
     expect(editor.message).to_have_text("Row 2, column 3: floor.")
 
-    editor.press("Close editor")
-    editor.press("Your own maze")
+    editor.reopen()
     assert editor.maze == "...#G\n...S.\n.....", "closing the editor loses nothing"
     with page.expect_download() as download:
         editor.button("Save as text").click()
@@ -89,7 +103,7 @@ def test_drawing_by_touch(server, visit):
     editor = Editor(page, "race")
     editor.settled()
     page.touchscreen.tap(*editor.place(1, 1))
-    editor.root.get_by_role("checkbox", name="Zoom").check()
+    editor.unfold("Size").get_by_role("checkbox", name="Zoom").check()
     editor.choose("Start")
     page.touchscreen.tap(*editor.place(2, 0))
     assert editor.maze == ".....\n.#...\nS...G"
@@ -102,14 +116,15 @@ def test_a_drawn_maze_is_kept_and_a_link_keeps_its_own(server, visit):
     editor.settled()
     editor.drag((1, 0), (1, 3))
     first = "S....\n####.\n....G"
+    editor.press("Close editor")
     editor.press("New maze")
-    editor.press("Your own maze")
+    editor.reopen()
     assert editor.maze == first
 
     page.goto(f"{address}&maze={OPEN_FIELD}")
     state(page)
     assert editor.maze == "S....\n.....\n....G"
-    expect(editor.message).to_contain_text("Yours are in the Maze menu")
+    expect(editor.message).to_contain_text("Yours are under “Size and saved mazes”")
     editor.drag((0, 4), (0, 4))
     editor.drag((0, 3), (0, 3))
     editor.drag((0, 2), (0, 2))
@@ -118,9 +133,9 @@ def test_a_drawn_maze_is_kept_and_a_link_keeps_its_own(server, visit):
     page.goto(address)
     state(page)
     expect(editor.root.get_by_role("application")).to_have_count(0)
-    editor.press("Your own maze")
+    editor.reopen()
     assert editor.maze == "S..##\n.....\n....G"
-    menu = editor.root.locator("[data-edit=kept]")
+    menu = editor.unfold("Size").locator("[data-edit=kept]")
     expect(menu.locator("option")).to_contain_text(["Yours", "Yours", "The figure’s"])
     menu.select_option(index=1)
     assert editor.maze == first
@@ -133,7 +148,7 @@ def test_no_press_or_reload_loses_what_was_drawn(server, visit):
     editor = Editor(page, "home-field")
 
     def resize(side, size):
-        editor.root.get_by_label(side).fill(str(size))
+        editor.unfold("Size").get_by_label(side).fill(str(size))
         page.keyboard.press("Enter")
         return editor.maze
 
@@ -159,7 +174,7 @@ def test_no_press_or_reload_loses_what_was_drawn(server, visit):
         editor.paste(text := f"S{'.' * length}G")
         expect(editor.box).to_have_value(f"{text}\n")
     editor.press("Undo")
-    menu = editor.root.locator("[data-edit=kept]")
+    menu = editor.unfold("Size").locator("[data-edit=kept]")
     expect(menu.locator("option").first).to_contain_text("1×12")
     menu.select_option(index=12)
     assert editor.maze == drawn
@@ -179,10 +194,10 @@ def test_a_sandbox_says_what_it_forbids(server, course, visit):
     editor = Editor(state(page.frame_locator("iframe")), "home-field")
     editor.settled()
     expect(editor.root.get_by_text("may not store your maze")).to_be_visible()
+    editor.unfold("Size")
     editor.press("Clear walls")
     editor.root.get_by_role("application").press(" ")
-    editor.press("Close editor")
-    editor.press("Your own maze")
+    editor.reopen()
     assert editor.maze == "S....\n.#...\n....G"
     editor.button("Save as text").click()
     expect(editor.root.get_by_text("blocks downloads")).to_be_in_viewport()
@@ -193,7 +208,7 @@ def test_a_hidden_editor_edits_nothing(server, visit):
     page = state(visit(f"{server.url}?episode=home-field&maze={OPEN_FIELD}&hide=editor"))
     editor = Editor(page, "home-field")
     editor.settled()
-    editor.root.locator("[data-canvas] svg").click()
+    editor.root.locator(".picture .board").click()
     page.keyboard.press("s")
     editor.settled()
     assert OPEN_FIELD in editor.text("Link")
@@ -241,7 +256,7 @@ def test_questions_and_warnings_come_with_their_remedies(server, visit):
 def test_importing_and_sizes_in_the_browser(host, visit):
     page = state(visit(f"{host.url}embed/home-field.html"))
     editor = Editor(page, "home-field")
-    editor.press("Your own maze")
+    editor.reopen()
     assert editor.maze == str(sim.generate_mazes(1)[0])
 
     for sample in sorted(path for path in SAMPLES.iterdir() if not path.name.startswith(".")):
@@ -272,7 +287,7 @@ def test_importing_and_sizes_in_the_browser(host, visit):
 
     for rows, cols in ((1, 2), (128, 128), (129, 128)):
         for side, size in (("Rows", rows), ("Columns", cols)):
-            editor.root.get_by_label(side).fill(str(size))
+            editor.unfold("Size").get_by_label(side).fill(str(size))
             page.keyboard.press("Enter")
         assert sim.read_maze(editor.maze).walls.shape == (min(rows, 128), cols)
     expect(editor.message).to_contain_text("from 1×2 to 128×128")

@@ -15,31 +15,60 @@ PLOT = """() => {
 }"""
 
 
+# Where on the screen the last dot of a line is.
+DOT = """(label) => {
+  const plot = [...Bokeh.documents.at(-1).all_models].findLast((model) => model.type === "Plot");
+  const { items } = plot.below.find((model) => model.type === "Legend");
+  const { x, y } = items.find((item) => item.label.value === label).renderers.at(-1).data_source.data;
+  const { frame, canvas_view } = Bokeh.index.find_one(plot);
+  const { left, top } = canvas_view.el.getBoundingClientRect();
+  return [left + frame.x_scale.compute(x.at(-1)), top + frame.y_scale.compute(y.at(-1))];
+}"""
+
+
 @pytest.mark.parametrize("where", ["host", "server"])
-def test_explore_and_pin(where, request, visit):
+def test_explore_and_pin_on_a_phone(where, request, visit):
     url = request.getfixturevalue(where).url
     url += "embed/gap-chart.html?" if where == "host" else "?episode=gap-chart&"
-    page = state(visit(f"{url}seed=5&runs=2"))
+    phone = {"viewport": {"width": 375, "height": 667}, "has_touch": True}
+    page = state(visit(f"{url}seed=5&runs=2", **phone))
     chart = Figure(page, "gap-chart")
     chart.settled()
-    chart.button("Explore").first.click()
+    chart.drawer("More")
+    chart.button("Explore the chart").click()
     canvas = chart.root.locator(".bokeh canvas").first
     expect(canvas).to_be_visible()
     assert canvas.bounding_box()["width"] > 300
 
-    def unseen(**settings):
-        return [row["unseen"] for row in sim.experiment("gap-chart", **settings).rows]
+    def unseen(column="unseen", **settings):
+        return [row[column] for row in sim.experiment("gap-chart", runs=2, **settings).rows]
 
-    pinned = unseen(seed=5, runs=2)
-    (label,) = (label for label, ys in page.evaluate(PLOT)["lines"].items() if ys == pinned)
+    def shows(lines):
+        has = f"lines => Object.entries(lines).every(([label, ys]) => `${{({PLOT})().lines[label]}}` === `${{ys}}`)"
+        page.wait_for_function(has, arg=lines)
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+    pinned = unseen(seed=5)
+    shows({"Unseen": pinned})
+    page.touchscreen.tap(*page.evaluate(DOT, "Unseen"))
+    expect(page.locator(".bk-tooltip-content")).to_contain_text(f"{100 * pinned[-1]:.1f}%")
+
     chart.button("Pin").click()
-    chart.press("Run with new mazes")
-    plot = page.evaluate(PLOT)
-    assert plot["lines"][f"{label}: seed 5"] == pinned
-    assert plot["lines"][label] == unseen(seed=6, runs=2)
+    chart.choose("Goals only")
+    kept = {"Unseen": unseen(seed=5, vary="goals"), "Unseen: Walls and goals": pinned}
+    shows(kept)
+    if where == "server":  # where Python is quick to come back
+        page.reload()
+        expect(canvas).to_be_visible()
+        shows(kept)
+    chart.drawer("More")
+    chart.choose("Perfect routes")  # and the pin does not go on counting what was solved
+    shows({"Unseen: Walls and goals": unseen("perfect", seed=5)})
+    chart.close_drawer()
 
+    light = page.evaluate(PLOT)["background"]
     page.emulate_media(color_scheme="dark")
-    page.wait_for_function(f"({PLOT})().background !== '{plot['background']}'")
+    page.wait_for_function(f"({PLOT})().background !== '{light}'")
     chart.button("Close").click()
     expect(canvas).to_have_count(0)
     expect(chart.root.locator(".plot").filter(visible=True).first).to_be_visible()

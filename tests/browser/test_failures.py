@@ -32,7 +32,7 @@ def retry(page):
         ("worker", "missing", "is missing: the host answered 404"),
         ("panel.min", "short", "was cut off"),
         ("packages", "cut", "was cut off"),
-        ("stdlib", "missing", "is missing"),
+        pytest.param("stdlib", "missing", "is missing", marks=pytest.mark.smoke),
         ("numpy", "busy", "is busy or down: it answered 503"),
         (".wasm", "damaged", "arrived damaged"),
         (".mjs", "damaged", "arrived damaged"),
@@ -124,7 +124,7 @@ def test_without_webassembly_the_prose_and_pictures_stay(host, visit):
     assert "no WebAssembly" in failure_message(page)
     expect(page.get_by_text("Five small experiments")).to_be_visible()
     home = Figure(page, "home-field")
-    home.button("Step").click()
+    home.button("Next frame").click()
     expect(home.root.locator(".commentary")).to_contain_text("Sweep 1 of")
     expect(Figure(page, "race").root.locator(".board").first).to_be_visible()
 
@@ -151,24 +151,29 @@ def test_an_exception_in_one_figure_leaves_the_others(host, visit):
       const send = Worker.prototype.postMessage;
       window.mend = () => (Worker.prototype.postMessage = send);
       Worker.prototype.postMessage = function (message) {
-        const spoil = message.patch?.includes('["draw","5"]');  // only the race is asked for this
+        const spoil = message.patch?.includes('["draw","50"]');  // only the race is asked for this
         const patch = spoil ? message.patch.replace('["edits",', '$&7],["lost",') : message.patch;
         send.call(this, { ...message, patch });
       };
     """
-    page = state(visit(host.url + "?race.draw=5", script=spoil_the_races_requests))
+    address = host.url + "?race.draw=50&maze-swap.draw=20"
+    page = state(visit(address, script=spoil_the_races_requests))
     race, swap = Figure(page, "race"), Figure(page, "maze-swap")
     expect(race.root.locator("[data-failure]")).to_contain_text("could not be computed (")
-    assert "In new maze 2" in swap.press("New maze")
+    swap.settled()
+    swap.press("New maze")
+    expect(swap.root).to_contain_text("New maze 21")  # which only Python can draw
     state(page)
     page.evaluate("() => { mend() }")
-    assert race.press("Try again").startswith("Race 5:")
+    race.press("Try again")
+    expect(race.root.locator("[data-failure]")).to_be_hidden()
+    expect(race.root.get_by_text("Race 50", exact=True)).to_be_visible()
 
 
 def test_a_lost_server(visit):
     server = PanelServer()
     try:
-        page = state(visit(server.url))
+        page = state(visit(server.url + "?episode=race&stage=1"))
         race = Figure(page, "race")
         race.press("New race")
         server.close()
@@ -178,6 +183,7 @@ def test_a_lost_server(visit):
         assert "could not be reached" in failure_message(page)
         server = PanelServer(port=server.port)
         retry(page)
-        assert race.press("New race").startswith("Race 3:")
+        race.press("New race")
+        expect(race.root.get_by_text("Race 3", exact=True)).to_be_visible()
     finally:
         server.close()

@@ -60,7 +60,7 @@ def test_episodes_play_in_jupyterlab(notebook, visit, tmp_path):
     run_cell(0)
     dial, home = (run_cell(number).locator(".figure") for number in (1, 2))
     home.get_by_role("button", name="Train", exact=True).click()
-    expect(home.locator(".commentary")).to_contain_text("Trained")
+    expect(home.get_by_role("status")).to_contain_text("is ready to run")
 
     slider = dial.get_by_role("slider", name="Training mazes")
     slider.press("End")

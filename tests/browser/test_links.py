@@ -5,13 +5,19 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from episodes import CATALOGUE
-from tests.browser.driving import EPISODES, Figure, state
+from tests.browser.driving import EPISODES, NO_PYTHON, Figure, state
 
 LISTEN = """<script>
 heights = [];
 onmessage = ({ data }) => data.subject == "lti.frameResize" && heights.push(data.height);
 </script>"""
+OFF_SCREEN = """(root) => [...root.querySelectorAll("p, button, input, summary, .board, .plot")]
+  .filter((node) => node.checkVisibility({ visibilityProperty: true }) && !node.closest(".editor"))
+  .filter((node) => {
+    const { left, top, right, bottom } = node.getBoundingClientRect();
+    return Math.min(left, top, innerWidth - right, innerHeight - bottom) < 0;
+  })
+  .map((node) => node.outerHTML.slice(0, 90))"""
 
 
 @pytest.mark.parametrize("where", ["server", pytest.param("host", marks=pytest.mark.smoke)])
@@ -23,15 +29,15 @@ def test_a_link_restores_what_was_on_screen(where, request, visit):
     page.keyboard.press("Enter")
     swap, dial = Figure(page, "maze-swap"), Figure(page, "diversity-dial")
     Figure(page, "gap-chart").press("Reveal the held-out scores")
+    swap.press("Run it")
     swap.press("New maze")
-    swap.button("Step").click()  # which also pauses it
     swap.slider("Frame").press("Home")
     dial.slide("Training mazes", "End")
     dial.root.get_by_role("button", name="Maze 5:").click()
     dial.settled()
     dial.slider("Frame").press("Home")
     for _ in range(3):
-        dial.button("Step").click()
+        dial.button("Next frame").click()
     link = dial.text("Link")
     expect(page).to_have_url(re.compile("diversity-dial.pick=5"))
     assert page.evaluate("history.length") == entries
@@ -42,15 +48,15 @@ def test_a_link_restores_what_was_on_screen(where, request, visit):
     for name in EPISODES:
         before, after = Figure(page, name), Figure(again, name)
         assert after.settled() == before.settled()
-        assert after.root.locator(".body").inner_text() == before.root.locator(".body").inner_text()
-        assert after.frame == before.frame
+        assert after.root.inner_text() == before.root.inner_text()
+        assert (after.step, after.phase, after.frame) == (before.step, before.phase, before.frame)
     assert again.context.cookies() == []
 
 
-def test_bad_parameters_fall_back_with_a_note(host, visit):
+def test_bad_parameters_fall_back_with_a_note(server, visit):
     bad = "n=99999&budget=<img src=x onerror=alert(1)>&seed=-1&theme=pink"
-    bad += "&hide=nope&speeed=2&utm_source=x"
-    page = state(visit(f"{host.url}embed/diversity-dial.html?{bad}&memory=0"))
+    bad += "&hide=nope&speeed=2&step=last&utm_source=x"
+    page = state(visit(f"{server.url}?episode=diversity-dial&{bad}&memory=0"))
     dial = Figure(page, "diversity-dial")
     assert dial.settled().startswith("With 1 training maze ")
     notes = "\n".join(page.locator(".notes p:visible").all_inner_texts())
@@ -61,6 +67,7 @@ def test_bad_parameters_fall_back_with_a_note(host, visit):
         "theme",
         "'nope'",
         "speeed",
+        "step must be one of dial, vary, pattern",
     ):
         assert named in notes
     assert "utm_source" not in notes
@@ -68,7 +75,9 @@ def test_bad_parameters_fall_back_with_a_note(host, visit):
     assert "memory=False" in dial.text("Python")
 
 
-@pytest.mark.parametrize("sandbox", ["", 'sandbox="allow-scripts"'])
+@pytest.mark.parametrize(
+    "sandbox", ['sandbox="allow-scripts"', pytest.param("", marks=pytest.mark.smoke)]
+)
 def test_an_embed_is_a_good_guest(host, visit, sandbox):
     address = f"{host.url}embed/diversity-dial.html?n=16&prose=0&theme=dark&hide=budget,share"
     frame_tag = f'<iframe title=figure {sandbox} src="{address}" width=750 height=450></iframe>'
@@ -85,7 +94,7 @@ def test_an_embed_is_a_good_guest(host, visit, sandbox):
     expect(dial.status).to_contain_text("With 16 training mazes")
     assert page.evaluate("[document.activeElement.tagName, scrollY]") == ["INPUT", scrolled]
     expect(frame.get_by_text("The good case")).to_be_hidden()
-    expect(frame.get_by_text("Embed", exact=True)).to_be_hidden()
+    expect(frame.get_by_text("Share", exact=True).first).to_be_hidden()
 
     # A drag that is let go outside the frame ends there.
     box = dial.slider("Training mazes").bounding_box()
@@ -97,10 +106,11 @@ def test_an_embed_is_a_good_guest(host, visit, sandbox):
     page.mouse.move(box["x"] + 50, y, steps=5)
     assert dial.settled().startswith("With 1024 ")
 
-    first_height = page.evaluate("heights.at(-1)")
-    dial.drawer("How this works")
+    needed = frame.evaluate("Math.ceil(document.documentElement.getBoundingClientRect().height)")
+    page.wait_for_function(f"heights.at(-1) === {needed}")
+    expect(dial.drawer("More").get_by_text("Memory rule")).to_be_visible()
     expect(dial.slider("Step budget")).to_be_hidden()
-    page.wait_for_function(f"heights.at(-1) > {first_height}")
+    dial.close_drawer()
     for _ in range(12):  # the keyboard is not trapped
         page.keyboard.press("Tab")
         if page.evaluate("document.activeElement.tagName") != "IFRAME":
@@ -122,31 +132,21 @@ def test_an_embed_without_scripts_shows_its_picture_and_a_link(host, visit):
     page.problems[:] = [line for line in page.problems if "Blocked script execution" not in line]
 
 
-@pytest.mark.parametrize("name", CATALOGUE.names)
-def test_an_embed_is_usable_at_750_by_450(host, visit, name):
-    host.faults["assets/"] = "hold"
-    page = visit(f"{host.url}embed/{name}.html", viewport={"width": 750, "height": 450})
-    figure = Figure(page, name)
-    expect(figure.status).to_be_in_viewport(ratio=1)
-    controls = figure.root.locator(".body").locator("button, input").filter(visible=True)
-    expect(controls.first).to_be_in_viewport(ratio=1)
-    pictures = figure.root.locator(".board, .plot, .doors svg").filter(visible=True)
-    expect(pictures.first).to_be_in_viewport(ratio=0.9)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 750
-
-
-def test_a_figure_fills_a_projector(host, visit):
-    host.faults["assets/"] = "hold"
-    page = visit(host.url, viewport={"width": 1920, "height": 1080})
+@pytest.mark.parametrize("size", [(1920, 1080), (375, 667)], ids=["projector", "phone"])
+def test_every_step_fits_the_full_screen(host, visit, size):
+    width, height = size
+    screen = {"viewport": {"width": width, "height": height}, "reduced_motion": "reduce"}
+    page = visit(host.url, NO_PYTHON, **screen)
     for name in EPISODES:
         figure = Figure(page, name)
         figure.button("Full screen").click()
-        assert figure.root.bounding_box() == {"x": 0, "y": 0, "width": 1920, "height": 1080}
-        assert figure.status.evaluate("p => parseFloat(getComputedStyle(p).fontSize)") >= 32
-        expect(figure.status).to_be_in_viewport(ratio=1)
-        expect(figure.root.locator(".board:visible, .plot:visible").last).to_be_in_viewport(
-            ratio=0.99
-        )
-        expect(figure.root.locator(".body button:visible").last).to_be_in_viewport(ratio=0.99)
+        assert figure.root.bounding_box() == {"x": 0, "y": 0, "width": width, "height": height}
+        letters = figure.status.evaluate("p => parseFloat(getComputedStyle(p).fontSize)")
+        assert letters >= (32 if width > height else 14)
+        while True:
+            figure.settled()
+            assert figure.root.evaluate(OFF_SCREEN) == [], (name, figure.step, figure.phase)
+            if not figure.root.evaluate("root => root.figure.forward()"):
+                break
         page.keyboard.press("Escape")
         expect(figure.button("Full screen")).to_be_focused()

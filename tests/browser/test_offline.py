@@ -67,7 +67,10 @@ def test_offline_and_the_next_build(site, tmp_path, visit):
 
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
     page.goto(host.url + "embed/race.html?seed=3")  # a page that was never visited
-    assert Figure(state(page), "race").press("New race").startswith("Race 2:")
+    race = Figure(state(page), "race")
+    race.press("Start the race")
+    race.press("New race")
+    expect(race.root.get_by_text("Race 2", exact=True)).to_be_visible()
     assert "new-build" in page.content()
     page.goto(host.url + "labs")  # where the host would have redirected to
     state(page)

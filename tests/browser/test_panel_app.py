@@ -1,9 +1,12 @@
 """Viewers inside a user's own Panel app: docs/examples/panel_app.py, served as the docs say."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
 import sim
+from tests import pseudo
 from tests.browser.hosts import PanelServer
 
 EVERY_EPISODE = """
@@ -13,6 +16,16 @@ pn.extension(theme="dark")
 host = pn.pane.HTML("<button>Mine</button><p class='aside row'>My words</p>")
 column = pn.Column(host, *map(CATALOGUE.figure, CATALOGUE.episodes), styles={"color": "white"})
 column.servable()
+"""
+LAID_OUT = f"""
+import panel as pn
+from mazegap import HomeField, MazeSwap, Race
+narrow = HomeField(width=400, height=500)
+stretched = MazeSwap(sizing_mode="stretch_both")
+grow = pn.widgets.Button(name="Grow", on_click=lambda _: narrow.param.update(height=560))
+translated = Race(language="{pseudo.CODE}")
+box = pn.Column(stretched, width=900, height=480)
+pn.Column(grow, narrow, box, translated, sizing_mode="stretch_width").servable()
 """
 
 
@@ -66,9 +79,11 @@ def test_every_episode_draws_itself_whole_and_leaves_its_host_alone(serve, visit
     expect(page.get_by_role("button", name="Mine")).to_have_css("font-weight", "400")
 
     home = figures.first
-    home.get_by_role("button", name="Step", exact=True).click()
+    home.get_by_role("button", name="Next frame").click()
     expect(home.get_by_role("slider", name="Frame")).to_have_value("1")
     before = csv_of(home).text_content()
+    home.get_by_role("button", name="Run", exact=True).click()
+    home.get_by_text("More", exact=True).click()
     home.get_by_role("button", name="Your own maze").click()
     home.get_by_text("Import or save as text").click()
     home.locator("textarea").first.fill("S..G")
@@ -77,12 +92,34 @@ def test_every_episode_draws_itself_whole_and_leaves_its_host_alone(serve, visit
     expect(csv_of(home)).to_have_text(
         sim.experiment("home-field", maze=sim.read_maze("S..G")).to_csv()
     )
-    home.get_by_text("Image", exact=True).click()
+    home.locator("summary", has_text="Share").click()
+    home.get_by_role("radio", name="Image").check()
     with page.expect_download() as download:
         home.get_by_role("button", name="Download PNG").click()
     assert download.value.path().read_bytes().startswith(b"\x89PNG")
 
     chart = figures.nth(3)
-    chart.locator("[data-to-stage]").filter(visible=True).first.click()
+    chart.get_by_role("button", name="Reveal the held-out scores").click()
+    chart.get_by_text("More", exact=True).click()
     chart.get_by_role("button", name="Explore").first.click()
     expect(chart.locator(".bokeh canvas").first).to_be_visible()
+
+
+def test_a_viewer_takes_its_size_and_its_language(serve, visit, tmp_path, pseudo_language):
+    (tmp_path / "mine.py").write_text(LAID_OUT)
+    page = visit(serve(tmp_path / "mine.py"))
+    narrow, stretched, translated = (page.locator(".figure").nth(index) for index in range(3))
+    for figure, width, height in ((narrow, 400, 500), (stretched, 880, 470)):
+        expect(figure).to_have_css("width", f"{width}px")
+        expect(figure).to_have_css("height", f"{height}px")
+    page.get_by_role("button", name="Grow").click()
+    expect(narrow).to_have_css("height", "560px")
+
+    # Python's words and the script's, each in its own figure's language.
+    translated.locator(".controls .primary").click()
+    stretched.get_by_role("button", name="Run it").click()
+    expect(translated).to_have_attribute("data-phase", "told")
+    expect(stretched.get_by_role("button", name="Replay")).to_be_attached()
+    expect(stretched.locator(".next")).to_have_text("Next: A hundred mazes")
+    assert not re.search("[A-Za-z]", translated.inner_text())
+    assert not re.search("[A-Za-z]", translated.locator("[data-act=play]").get_attribute("aria-label"))

@@ -35,7 +35,8 @@ def test_prose_and_pictures_need_no_script_and_little_data(host, visit):
         expect(figure.root.locator(".board, .plot").filter(visible=True).first).to_be_visible()
         expect(figure.status).to_contain_text(" ")
     expect(Figure(page, "home-field").root.locator("polyline")).to_be_visible()
-    assert Figure(page, "gap-chart").drawer("Table").get_by_role("row").count() == 7
+    shared = Figure(page, "gap-chart").drawer("Share")
+    assert shared.get_by_role("row").count() == 7
 
 
 def test_what_the_reader_does_before_python_is_kept(host, visit):
@@ -44,12 +45,13 @@ def test_what_the_reader_does_before_python_is_kept(host, visit):
     home, dial, race = (Figure(page, name) for name in ("home-field", "diversity-dial", "race"))
     home.root.get_by_role("combobox", name="Speed").select_option("16")
     home.button("Train").click()
-    expect(home.root.locator(".commentary")).to_contain_text("Trained.")
+    expect(home.status).to_contain_text("is ready to run")
     home.button("Run").click()
-    expect(home.root.locator(".commentary")).to_contain_text("reached the goal")
+    expect(home.status).to_contain_text("reaches the goal")
     assert host.sent() <= 1_200_000
 
-    for _ in range(2):
+    race.press("Start the race")
+    for _ in range(2):  # but no race is passed over unseen
         race.button("New race").click()
     for _ in range(5):
         dial.slider("Training mazes").press("ArrowRight")
@@ -64,8 +66,9 @@ def test_what_the_reader_does_before_python_is_kept(host, visit):
     expect(dial.status).to_have_text(sentence(n=8))
     expect(dial.slider("Training mazes")).to_be_focused()
     assert page.evaluate("shifted") < 0.01
-    assert race.settled().startswith("Race 3:")
-    expect(home.root.locator(".commentary")).to_contain_text("reached the goal")
+    race.settled()
+    expect(race.root.get_by_text("Race 2", exact=True)).to_be_visible()
+    expect(home.status).to_contain_text("reaches the goal")
     page.problems[:] = [line for line in page.problems if "404" not in line]
 
 
@@ -85,13 +88,15 @@ def test_a_link_never_shows_the_default_numbers_and_a_slow_line_is_no_failure(ho
             figure.root.locator(".stat b:visible, .board:visible, .result .plot:visible").count()
             == 0
         )
-    expect(figure.drawer("CSV").get_by_role("button", name="Download")).to_be_disabled()
+    dial = Figure(page, "diversity-dial")
+    expect(dial.drawer("CSV").get_by_role("button", name="Download")).to_be_disabled()
     home = Figure(page, "home-field")
     home.button("Train").click()
     host.released.set()
     state(page)
-    assert Figure(page, "diversity-dial").status.inner_text() == sentence(seed=7, n=16)
-    expect(home.root.locator(".commentary")).to_contain_text("Trained.")
+    assert dial.status.text_content() == sentence(seed=7, n=16)
+    home.root.scroll_into_view_if_needed()
+    expect(home.status).to_contain_text("is ready to run")
 
 
 def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
@@ -109,14 +114,14 @@ def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
     swap, chart, dial = (
         Figure(page, name) for name in ("maze-swap", "gap-chart", "diversity-dial")
     )
-    swap.root.get_by_role("combobox", name="Speed").select_option("16")
-    swap.press("New maze")
-    expect(swap.button("Play")).to_be_visible()
+    swap.button("Run it").click()
+    expect(swap.button("Replay")).to_be_visible()
     assert is_idle(), "a finished animation"
     swap.root.get_by_role("combobox", name="Speed").select_option("0.25")
     swap.button("Replay").click()
     chart.press("Reveal the held-out scores")
-    chart.root.get_by_role("radio", name="Network").check()
+    chart.drawer("More")
+    chart.select("Learner", "Network")
     chart.root.locator("[data-control=seed]").click()  # new mazes are never a built result
     expect(chart.root.locator(".work")).to_be_visible()
     assert not is_idle()

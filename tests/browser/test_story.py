@@ -3,17 +3,17 @@
 import json
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import sim
-from tests.browser.driving import Figure, state
+from episodes.race import UNWATCHED
+from tests.browser.driving import NO_PYTHON, Figure, state
 
 PHONE = {"viewport": {"width": 375, "height": 667}, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 680}}
-EMBED = {"viewport": {"width": 750, "height": 450}}
 CALM = {"reduced_motion": "reduce"}
-NO_PYTHON = "window.Worker = class extends EventTarget { postMessage() {} }"  # it never answers
 KEYS = ("ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft")
 
 
@@ -33,14 +33,6 @@ def gives(figure, name, **settings):
     exec(figure.text("Python"), scope)
     assert figure.text("CSV") == scope["table"].to_csv()
     assert figure.text("CSV") == sim.experiment(name, **settings).to_csv()
-
-
-def is_in_view(figure, part):
-    """All of it, and clear of the sentence, which sticks to the bottom of the screen."""
-    expect(part).to_be_in_viewport(ratio=0.95)
-    expect(figure.status).to_be_in_viewport(ratio=0.95)
-    box = part.bounding_box()
-    assert box["y"] + box["height"] <= figure.status.bounding_box()["y"]
 
 
 @pytest.mark.parametrize("screen", [PHONE, LAPTOP | CALM], ids=["phone", "calm laptop"])
@@ -63,96 +55,151 @@ def test_the_opening_is_played_on_the_first_screen_without_python(host, visit, s
     expect(says).to_contain_text("walked into a wall")
 
 
-def test_the_default_path_plays_without_python(host, visit):
+def test_the_story_plays_without_python_and_ends_on_the_readers_guesses(host, visit):
     page = visit(host.url, script=NO_PYTHON, **CALM)
     home, swap, race = (Figure(page, name) for name in ("home-field", "maze-swap", "race"))
-    assert "practice attempts" in home.choose("Q-learning")
-    assert "In new maze 1" in swap.press("Run it")
-    assert "In new maze 2" in swap.press("New maze")
-    assert "is still open" in swap.press("Add one wall")
+    guesses = page.locator("[data-guesses]")
+    home.press("Train")
+    assert "a shortest route" in home.press("Run")
+    home.next()
+    assert home.press("Train and run").startswith("From attempt")
+
+    swap.press("Run it")
+    swap.press("New maze")
+    expect(swap.root).to_contain_text("New maze 2")
+    swap.next()
+    swap.slider("Your guess").fill("80")
+    expect(guesses).to_be_hidden()
     assert swap.press("Run 100 mazes") == "It solves 2 of 100 new mazes."
-    assert race.press("Start the race").startswith("Race 1:")
-    assert race.press("On to the final").startswith("Race 1:")
-    assert race.press("Run 100 races").startswith("Of 100 races the Wide view wins")
-    assert race.press("Race them yourself").startswith("Race 2: you against the Wide view")
-    race.button("Give up").click()
-    expect(race.root.locator(".says")).to_contain_text("The shortest route is")
+    swap.press("Another hundred")  # which the guess was not about
+    swap.next()
+    assert "is still open" in swap.press("Run it")
+
+    race.press("Start the race")
+    race.next()
+    race.slider("Your guess").fill("35")
+    wins = re.search(r"Generalist (\d+)", race.press("Run 100 races"))[1]
+    race.next()
+    race.press("Start the race")
+    assert "Wide view" in race.press("Run 100 races")
+    race.next()
+    assert race.press("Give up") == "You gave up."
+
+    told = [
+        re.compile(r"new mazes will it solve\?Your guess80What happened2$"),
+        re.compile(rf"Generalist win\?Your guess35What happened{wins}$"),
+    ]
+    expect(guesses).to_be_visible()
+    expect(guesses.locator("li")).to_have_text(told)
+    page.reload()
+    expect(guesses.locator("li")).to_have_text(told)
 
 
 def test_home_field(figure):
     home = figure("home-field", "seed=7")
     arrows = home.root.locator(".board path[data-in]:visible")
     assert arrows.count() == 0
-    expect(home.status).to_have_text("The Specialist is not trained yet.")
-    assert "it has its arrows" in home.press("Train")
-    expect(home.root.locator(".commentary")).to_contain_text("Trained.")
+    expect(home.status).to_contain_text("The Specialist is not trained yet.")
+    assert "is ready to run" in home.press("Train")
     assert arrows.count() > 10
     assert "a shortest route" in home.press("Run")
-    expect(home.root.locator(".commentary")).to_contain_text("reached the goal")
 
-    last = home.frame
-    home.pauses_and_steps(last)
+    home.plays_its_film()
+    home.slider("Frame").press("Home")
     expect(home.status).to_have_text("Training is under way.")
-    home.root.get_by_role("combobox", name="Speed").select_option("16")
-    home.button("Play").click()
-    expect(home.slider("Frame")).to_have_value(str(last))
-    expect(home.button("Play")).to_be_visible()
 
     assert "a shortest route" in home.press("New start")
-    assert "120 practice attempts" in home.choose("Q-learning")
-    expect(home.root.get_by_role("img", name="Steps in each practice attempt")).to_be_visible()
+    gives(home, "home-field", seed=7, draw=1)
+    home.next()
+    assert " of 120 on" in home.press("Train and run")
+    expect(home.root.get_by_role("img", name="Steps in each attempt")).to_be_visible()
+    home.drawer("More")
+    home.press("New start")
     gives(home, "home-field", seed=7, draw=1, learner="q-learning")
 
 
 def test_maze_swap(figure):
     swap = figure("maze-swap", "seed=7", **PHONE)
-    assert (swap.settled().endswith("?"), swap.frame) == (True, 0)
+    assert (swap.phase, swap.frame) == ("asking", 0)
     assert "new mazes solved" not in swap.root.inner_text()
-    assert "In new maze 1" in swap.press("Run it")
+    swap.press("Run it")
     expect(swap.button("New maze")).to_be_focused()
-    assert "In new maze 2" in swap.press("New maze")
-    is_in_view(swap, swap.root.locator(".maze").last)
-    expect(swap.root).to_contain_text(re.compile(r"\d of 2\s*new mazes solved \(mazes 1 to 2\)"))
-    assert "is still open" in swap.press("Add one wall")
-    assert "Back home it reached the goal" in swap.press("Back home")
-    swap.slide("Your guess", "End")
-    assert re.fullmatch(r"It solves \d+ of 100 new mazes\.", swap.press("Run 100 mazes"))
-    expect(swap.root.locator(".inset")).to_contain_text(re.compile(r"100\s*your guess"))
-    assert swap.root.locator(".hundred .board").count() == 100
-    gives(swap, "maze-swap", seed=7, draw=2, batch=1)
-    assert swap.press("Run 100 mazes").startswith("Another hundred")
-    assert swap.press("Back to the first hundred").startswith("It solves")
     swap.press("New maze")
-    expect(swap.slider("Your guess")).to_be_disabled()
+    expect(swap.root).to_contain_text(re.compile(r"\d of 2\s*new mazes solved so far"))
+    gives(swap, "maze-swap", seed=7, draw=2)
+
+    swap.next()
+    swap.slide("Your guess", "End")
+    assert re.fullmatch(r"It solves \d+ of 100 new mazes\.", first := swap.press("Run 100 mazes"))
+    expect(swap.root.locator(".stat:visible", has_text="your guess")).to_contain_text("100")
+    assert swap.root.locator(".hundred .board").count() == 100
+    gives(swap, "maze-swap", seed=7, batch=1)
+    assert "mazes 101 to 200" in swap.press("Another hundred")
+    assert swap.press("The first hundred") == first
+
+    swap.next()
+    assert "is still open" in swap.press("Run it")
+    assert "At home it always will." in swap.press("Take it away")
+    swap.go("hundred")
+    expect(swap.slider("Your guess")).to_be_hidden()
 
 
-def test_a_link_shows_its_result_and_locks_the_guess_only_with_the_hundred(figure):
+def test_a_link_shows_its_result_and_ends_the_guessing_only_with_the_hundred(figure):
     race = figure("race", "draw=4")
-    assert race.settled().startswith("Race 4:")
-    expect(race.slider("Your guess")).to_be_enabled()
+    assert race.phase == "told"
+    expect(race.root).to_contain_text("Race 4")
+    race.next()
+    expect(race.slider("Your guess")).to_be_visible()
     race = figure("race", "batch=1&guess=40")
-    expect(race.slider("Your guess")).to_be_disabled()
+    expect(race.root.locator(".stat:visible", has_text="your guess")).to_contain_text("40")
+    expect(race.slider("Your guess")).to_be_hidden()
+
+
+def test_race(figure):
+    race = figure("race", "seed=7", **PHONE)
+    assert (race.phase, race.frame) == ("asking", 0)
+    race.press("Start the race")
     race.press("New race")
-    expect(race.slider("Your guess")).to_be_disabled()
-
-
-@pytest.mark.parametrize("screen", [PHONE, EMBED], ids=["phone", "embed"])
-def test_race(figure, screen):
-    race = figure("race", "seed=7", **screen)
-    assert (race.settled().endswith("?"), race.frame) == (True, 0)
-    assert race.press("Start the race").startswith("Race 1:")
-    assert race.press("New race").startswith("Race 2:")
+    race.drawer("More")
     race.toggle("Bare Specialist")
     race.toggle("Third runner")
-    is_in_view(race, race.root.locator(".maze").nth(2))
+    expect(race.root.locator("[data-route]")).to_have_count(3)
+    gives(race, "race", seed=7, draw=2, bare=True, third=True)
+
+    race.next()
     race.slide("Your guess", "ArrowRight")
-    assert race.press("Run 100 races").startswith("Of 100 races the Generalist wins")
-    expect(race.root.locator(".inset")).to_contain_text(re.compile(r"0\s*your guess"))
-    gives(race, "race", seed=7, draw=2, batch=1, bare=True, third=True)
-    assert race.press("On to the final").startswith("Race 1:")
-    expect(race.button("Back to round 1")).to_be_focused()
-    is_in_view(race, race.root.locator(".maze", has_text="Wide view"))
-    assert race.press("Run 100 races").startswith("Of 100 races the Wide view wins")
+    assert race.press("Run 100 races").startswith("Wins in races 1 to 100: Generalist")
+    expect(race.root.locator(".stat:visible", has_text="your guess").locator("b")).to_have_text("0")
+    gives(race, "race", seed=7, batch=1, bare=True, third=True)
+
+
+MOODS = """(root, last) => [Array.from({ length: last + 1 }, (_, frame) => {
+  const slider = Object.assign(root.querySelector("[data-act=seek]"), { value: frame });
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
+  const [face, ...others] = root.querySelectorAll("[data-route] [data-face]:not([display=none])");
+  const { e, f } = face.lastChild.transform.baseVal.consolidate()?.matrix ?? { e: 0, f: 0 };
+  return others.length ? "two faces" : [face.dataset.face, Math.sign(e), Math.sign(f)];
+}), root.querySelector("[data-route]").getAnimations({ subtree: true }).length > 0]"""
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_a_face_looks_where_it_goes_winces_at_a_wall_and_cheers_at_the_goal(host, visit, motion):
+    page = visit(f"{host.url}embed/maze-swap.html?step=wall", NO_PYTHON, reduced_motion=motion)
+    swap = Figure(page, "maze-swap")
+    runner = swap.root.locator("[data-route]")
+
+    def ends_with(mood):
+        route = np.array([place.split(",") for place in runner.get_attribute("data-route").split()])
+        moves = np.diff(route.astype(int), axis=0).tolist()
+        (*on_the_way, last), is_moving = swap.root.evaluate(MOODS, len(moves))
+        assert on_the_way == [["look", *move] for move in moves] != []
+        assert last[0] == mood
+        assert is_moving == (motion == "no-preference")
+
+    assert "walked into a wall" in swap.settled()
+    ends_with("wince")
+    swap.press("Take it away")
+    ends_with("cheer")
 
 
 def shortest_moves(draw, course):
@@ -164,43 +211,45 @@ def shortest_moves(draw, course):
         yield options.index(place)
 
 
-def test_the_reader_races_in_fog_by_keys_swipes_and_buttons(figure):
-    race = figure("race", **PHONE, **CALM)
-    page, fog = race.root.page, race.root.locator(".fog")
-    race.press("Start the race")
-    assert race.press("Race them yourself").startswith("Race 2: you against")
-    is_in_view(race, fog.locator(".pad"))
-    is_in_view(race, fog.locator(".foggy"))
+def test_the_reader_races_in_fog_by_keys_swipes_and_buttons_and_a_reload_keeps_the_run(host, visit):
+    page = visit(f"{host.url}embed/race.html?step=you", NO_PYTHON, **PHONE, **CALM)
+    race = Figure(page, "race")
+    fog, left = race.root.locator(".foggy"), race.root.locator(".in-fog .stat b")
+    assert "gold needle" in race.settled()
     expect(fog.locator(".hidden-in-fog")).to_have_css("opacity", "0")
     course = json.loads(fog.get_attribute("data-fog"))
-    first, second, *rest = shortest_moves(2, course)
+    first, second, *rest = shortest_moves(UNWATCHED, course)
     scrolled = page.evaluate("scrollY")
 
-    page.keyboard.press(KEYS[course["tiles"][course["start"]]["to"].index(None)])
-    expect(fog.locator(".says")).to_contain_text("That is a wall.")
+    fog.press(KEYS[course["tiles"][course["start"]]["to"].index(None)])
+    expect(race.status).to_contain_text("That is a wall.")
+    expect(fog.locator("[data-face=wince]")).to_be_visible()
     page.keyboard.press(KEYS[first])
-    box = fog.locator(".foggy").bounding_box()
+    box = fog.bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     right, down = ((0, -50), (50, 0), (0, 50), (-50, 0))[second]
     touch = page.context.new_cdp_session(page)
     for kind, points in (("Start", [(x, y)]), ("Move", [(x + right, y + down)]), ("End", [])):
         points = [{"x": x, "y": y} for x, y in points]
         touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
-    expect(fog.locator(".stat b")).to_have_text(str(course["budget"] - 2))
+    expect(left).to_have_text(str(course["budget"] - 2))
     assert page.evaluate("scrollY") == scrolled
+
+    sensed = race.settled()
+    page.reload()
+    assert race.settled() == sensed
+    expect(left).to_have_text(str(course["budget"] - 2))
     for move in rest:
-        fog.get_by_role("button", name=KEYS[move].removeprefix("Arrow"), exact=True).dispatch_event(
-            "click"
-        )
-    expect(fog.locator(".says")).to_contain_text(f"reached the goal in {course['budget'] // 2} ")
+        race.button(KEYS[move].removeprefix("Arrow")).dispatch_event("click")
+    expect(race.status).to_contain_text(f"reached the goal in {course['budget'] // 2} ")
+    expect(fog.locator("[data-face=cheer]")).to_be_visible()
     expect(fog.locator(".hidden-in-fog")).to_have_css("opacity", "1")
-    expect(fog.locator(".foggy")).to_have_css("touch-action", "auto")
+    expect(fog).to_have_css("touch-action", "auto")
 
     # A new race starts afresh, and pacing back and forth uses up the same steps as an agent has.
     race.press("New race")
     course = json.loads(fog.get_attribute("data-fog"))
-    move = next(shortest_moves(3, course))
+    move = next(shortest_moves(UNWATCHED + 1, course))
     for step in range(course["budget"]):
         page.keyboard.press(KEYS[(move + 2 * step) % 4])
-    expect(fog.locator(".says")).to_contain_text(f"You used up your {course['budget']} steps.")
-    assert race.press("Back to watching").startswith("Race 3: the")
+    expect(race.status).to_have_text(f"You used up your {course['budget']} steps.")

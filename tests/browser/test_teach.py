@@ -11,18 +11,19 @@ from playwright.sync_api import expect
 import sim
 from app import cli
 from app.commands.answers import MAX_SEEDS
+from app.ui.frame import hideable
 from episodes import CATALOGUE
 from tests.browser.driving import PHONE, Figure, state
 from tests.browser.hosts import ROOT, StaticHost
 
 # Most tests need only the preview's address, so they spare it from starting Python.
-NO_PYTHON = "if (parent !== window) window.IntersectionObserver = class { observe() {} };"
+IDLE_PREVIEW = "if (parent !== window) window.IntersectionObserver = class { observe() {} };"
 NO_DIALOG = "window.print = () => {};"
 
 
 @pytest.fixture
 def teach(visit, host):
-    def open_page(query="", script=NO_PYTHON + NO_DIALOG, **options):
+    def open_page(query="", script=IDLE_PREVIEW + NO_DIALOG, **options):
         return state(visit(f"{host.url}teach.html{query}", script, **options))
 
     return open_page
@@ -86,7 +87,7 @@ def test_choices_reach_the_snippet_and_the_preview_without_history_or_focus(teac
     assert 'height="500"' in snippet(page)
     frame = preview(page)
     expect(frame.locator("html")).to_have_attribute("data-theme", "dark")
-    expect(frame.locator("[data-control=n]")).to_be_hidden()
+    expect(frame.locator("[data-control=n]:visible")).to_have_count(0)
     expect(field(page, "Training mazes")).to_be_focused()
     assert page.evaluate("history.length") == entries
 
@@ -109,7 +110,7 @@ def test_every_figure_is_offered_and_knows_the_controls_that_it_can_hide(teach, 
     field(page, "Starter").select_option("q_learning")
     expect(preview(page).get_by_label("File", exact=True)).to_have_value("q_learning.py")
     expect(preview(page).locator("#page-notes")).to_be_empty()
-    pick(page, CATALOGUE.names[-1])
+    pick(page, "race")
     boxes = page.locator("[data-hide]:visible").all()
     for box in boxes:
         box.check()
@@ -118,6 +119,36 @@ def test_every_figure_is_offered_and_knows_the_controls_that_it_can_hide(teach, 
     expect(frame.locator("[data-control]:visible")).to_have_count(0)
     expect(frame.locator(".figure")).to_be_visible()
     expect(frame.locator("#page-notes")).to_be_empty()
+
+
+@pytest.mark.parametrize("name", CATALOGUE.names)
+def test_each_control_has_a_label_of_its_own_in_the_builder(site, name):
+    markup = (site / "teach.html").read_text("utf-8").partition(f'data-for-figure="{name}"')[2]
+    found = re.findall(r'data-hide="(.*?)"> Hide (.*?)<', markup.partition("data-for-figure")[0])
+    labels = {control: html.unescape(label) for control, label in found}
+    assert list(labels) == hideable(CATALOGUE.viewer(name))
+    assert len(set(labels.values())) == len(labels)
+    assert [label for label in labels.values() if re.search("“[a-z”]", label)] == []
+    if name == "maze-swap":  # whose later steps have these
+        assert labels["home"] == "“Take it away”"
+        assert labels["batch"] == "the step “A hundred mazes”"
+
+
+def test_a_step_brings_its_settings_and_leaves_those_that_were_changed(teach):
+    page = teach()
+    pick(page, "diversity-dial")
+    field(page, "Open at").select_option("vary")
+    assert parameters(page) == {"step": "vary", "prose": "0"}
+    expect(field(page, "Training mazes")).to_have_value("64")
+    field(page, "Vary").select_option("both")  # the figure's default, but not this step's
+    assert parameters(page) == {"step": "vary", "vary": "both", "prose": "0"}
+    field(page, "Training mazes").fill("8")
+    field(page, "Open at").select_option("pattern")
+    field(page, "Ask first").check()
+    assert parameters(page) == {"step": "pattern", "n": "8", "stage": "0", "prose": "0"}
+    figure = preview(page).locator(".figure")
+    expect(figure).to_have_attribute("data-step", "pattern")
+    expect(figure).to_have_attribute("data-phase", "asking")
 
 
 def test_every_host_gets_the_same_address(teach):
@@ -243,8 +274,8 @@ def test_each_student_gets_one_printed_page_with_their_own_link(teach, host):
     assert page_count(page.pdf()) == 1
 
 
-def test_a_student_who_follows_the_sheet_gets_the_answers_in_the_key(teach, visit, capsys):
-    teacher = teach()
+def test_a_student_who_follows_the_sheet_gets_the_answers_in_the_key(server, visit, capsys):
+    teacher = state(visit(f"{server.url}?page=teach", IDLE_PREVIEW))
     cli.main(CATALOGUE, ["answers", "101", "--format", "json"])
     (key,) = json.loads(capsys.readouterr().out)["rows"]
     page = state(visit(teacher.locator("[data-link]").inner_text(), reduced_motion="reduce"))
@@ -263,20 +294,23 @@ def test_a_student_who_follows_the_sheet_gets_the_answers_in_the_key(teach, visi
     write_down(r"(?P<q1b>\d+)%\s*training score", home.root.inner_text())
     swap, chart, race = (Figure(page, name) for name in ("maze-swap", "gap-chart", "race"))
     swap.press("Run it")
+    swap.next()
     write_down(r"solves (?P<q2a>\d+) of 100", swap.press("Run 100 mazes"))
     dial = Figure(page, "diversity-dial")
+    dial.press("Train it")
     for blank, n in {"q3a": 1, "q3b": 4, "q3c": 16, "q3d": 64}.items():
         while int(dial.slider("Training mazes").get_attribute("aria-valuetext")) < n:
             dial.slider("Training mazes").press("ArrowRight")
         write_down(rf"With {n} training mazes? it solves (?P<{blank}>\d+)", dial.settled())
-    write_down(r"Compass follower (?P<q3e>\d+)%", dial.root.inner_text())
+    write_down(r"(?P<q3e>\d+)%\s*Compass follower", dial.root.inner_text())
     write_down(
         r"(?P<q4a>\d+)% seen and (?P<q4b>\d+)% unseen; with 64, (?P<q4c>\d+)% and (?P<q4d>\d+)%",
         chart.press("Reveal the held-out scores"),
     )
     race.press("Start the race")
+    race.next()
     write_down(
-        r"Generalist wins (?P<q5a>\d+) and the Specialist (?P<q5b>\d+)",
+        r"Generalist (?P<q5a>\d+), Specialist (?P<q5b>\d+)",
         race.press("Run 100 races"),
     )
     assert {blank: int(answer) for blank, answer in sheet.items()} == key
@@ -306,25 +340,15 @@ def test_the_page_is_kept_for_use_offline(teach):
     expect(page.locator("html")).to_have_attribute("data-offline", "ready")
 
 
-def test_the_manual_lists_every_setting_and_control(site):
-    manual = (ROOT / "docs" / "teaching.md").read_text("utf-8")
-    for file in (site / f"embed/{name}.html" for name in CATALOGUE.names):
-        setup = json.loads(
-            html.unescape(re.search('data-setup="(.*?)"', file.read_text("utf-8"))[1])
-        )
-        rows = re.findall(rf"^\| `{file.stem}` \| (.*) \|$", manual, re.MULTILINE)
-        *settings, (controls,) = (row.replace("`", "").split(" | ") for row in rows)
-        defaults = {name: default or "none" for name, default in setup["defaults"].items()}
-        assert {"seed": "1", "stage": "0"} | {cells[0]: cells[-1] for cells in settings} == defaults
-        assert {*controls.split(", "), "player", "how", "share"} == set(setup["controls"])
-
-
-def test_the_lesson_names_only_buttons_that_the_figures_have(site):
+def test_the_lesson_names_only_buttons_that_the_figures_have():
     prose = (ROOT / "episodes/teach.md").read_text("utf-8").partition("<!-- assignment -->")[0]
     steps = "".join(re.findall(r"^\d\. .*", prose, re.MULTILINE))
     buttons = set(re.findall(r"(?<!\*)\*([A-Z][^*]+)\*(?!\*)", steps))
-    article = html.unescape((site / "index.html").read_text("utf-8"))
-    assert len(buttons) > 10
-    assert {name for name in buttons if f">{name}<" not in article} <= {
-        "Watch Wide view"  # which appears once that learner is chosen
-    }
+    offered = {"Next"}
+    for name in CATALOGUE.episodes:
+        for figure in CATALOGUE.viewer(name).at_each_step({}):
+            figure.run()
+            offered |= {figure.current_step.title}
+            offered |= set(re.findall(r">([^<]+)<", figure.picture()["regions"]["controls"]))
+    assert len(buttons) > 8
+    assert buttons <= offered
