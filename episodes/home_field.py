@@ -85,7 +85,9 @@ class HomeField(Figure[Settings, Result]):
             invitation=gettext("The Specialist is not trained yet. Press Train, and then Run."),
             answer=_answer(settings, result),
             numbers=None if editor.unplayable(settings, result.maze) else _numbers(result),
-            controls=parts.row(parts.asking(buttons), parts.answered(_new_start(settings, controls))),
+            controls=parts.row(
+                parts.asking(buttons), parts.answered(_new_start(settings, controls))
+            ),
             more=parts.row(editor.open_button(controls)),
             film=replace(film, asking=trained),
             legend=LEGEND,

@@ -29,4 +29,11 @@ def wall(
         )
         for number, (picture, name) in enumerate(pictures, start=1)
     )
-    return grid([*buttons, *after], aspect, role="toolbar", aria_label=label, data_wall=setting, data_control=control)
+    return grid(
+        [*buttons, *after],
+        aspect,
+        role="toolbar",
+        aria_label=label,
+        data_wall=setting,
+        data_control=control,
+    )

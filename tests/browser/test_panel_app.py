@@ -122,4 +122,6 @@ def test_a_viewer_takes_its_size_and_its_language(serve, visit, tmp_path, pseudo
     expect(stretched.get_by_role("button", name="Replay")).to_be_attached()
     expect(stretched.locator(".next")).to_have_text("Next: A hundred mazes")
     assert not re.search("[A-Za-z]", translated.inner_text())
-    assert not re.search("[A-Za-z]", translated.locator("[data-act=play]").get_attribute("aria-label"))
+    assert not re.search(
+        "[A-Za-z]", translated.locator("[data-act=play]").get_attribute("aria-label")
+    )
