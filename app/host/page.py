@@ -50,6 +50,7 @@ def render(
             figures=[describe(placed) for placed in edition.figures_on(page)],
             outline=partial(_outline, edition),
             describe=describe,
+            listed=[describe(placed) for placed in edition.embeds.values() if kind == "teach"],
             opening=partial(_opening, edition.catalogue, lesson),
             deck=partial(slides.deck, lesson, lambda placed: prose_of(edition, placed)),
             sheet=partial(worksheet.sheet, edition),

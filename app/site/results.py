@@ -47,6 +47,10 @@ class Wanted(NamedTuple):
     start: tuple[tuple[str, str], ...] = ()  # a lesson's settings
     language: str = languages.ENGLISH
 
+    @property
+    def label(self) -> str:
+        return self.name if self.language == languages.ENGLISH else f"{self.language}/{self.name}"
+
 
 def for_site(
     catalogue: Catalogue, wanted: Iterable[Wanted] | None = None, draft: bool = False
@@ -57,7 +61,7 @@ def for_site(
     missing = [each for each in unique if not is_kept(catalogue, each)]
     if not draft:
         missing.sort(key=lambda each: each.name not in catalogue.labs)  # slowest first
-        progress.run_all([(each.name, partial(_load, catalogue, each)) for each in missing])
+        progress.run_all([(each.label, partial(_load, catalogue, each)) for each in missing])
     return {
         each: Built({}, []) if draft and each in missing else _load(catalogue, each)
         for each in unique

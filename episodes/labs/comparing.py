@@ -85,14 +85,16 @@ def how_typical(outcome: Outcome, outcomes: Sequence[Outcome], only: Sequence[st
     """`only` has a sentence for each agent's solving the maze alone.
 
     >>> how_typical((False, True), [(False, True), (True, True)], ("Only A.", "Only B."))
-    'Only B. 1 of 2 tests end so.'
+    'Only B. 1 of 2 tests end this way.'
     """
     both = gettext("Neither solves it."), gettext("Both solve it.")
     return f"{(only if outcome[0] != outcome[1] else both)[outcome[1]]} {as_in(outcome, outcomes)}"
 
 
 def as_in[T](outcome: T, outcomes: Sequence[T]) -> str:
-    return gettext("{alike} of {n} tests end so.", alike=outcomes.count(outcome), n=len(outcomes))
+    return gettext(
+        "{alike} of {n} tests end this way.", alike=outcomes.count(outcome), n=len(outcomes)
+    )
 
 
 def film(steps: int, ending: str) -> tuple[Film, Html]:

@@ -1,23 +1,23 @@
 """Lab: learning from a log of someone else's play, beside learning by trial and error."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from app.alone import serve_alone
 from app.ui import parts
-from app.ui.controls import Controls, guess_setting
+from app.ui.controls import Controls
 from app.ui.figure import Figure
 from app.ui.scene import Scene
 from app.ui.steps import Step
 from episodes.labs import comparing, shared
 from episodes.labs import offline_pictures as pictures
 from episodes.labs import offline_words as words
+from episodes.labs.offline_settings import Settings
 from sim.experiments import offline
 from sim.experiments.offline import CHECKPOINTS, Point, Result
 from sim.formats.rounding import percent
-from sim.measure.scoring import HELD_OUT
 from sim.pictures.markup import Content, el
-from sim.settings import Value, choice, whole
+from sim.settings import Value
 from sim.words import N_, gettext
 
 MAZES = (1, 4, 16, 40, 64, 256)
@@ -26,24 +26,8 @@ RUNS = (1, 2, 3, 5, 10)
 ASKED: dict[str, Value] = {"data": "expert", "senses": "local", "memory": True, "learner": "bc"}
 ASKED |= {"n": 40, "transitions": 10_000}
 BARE: dict[str, Value] = {"data": "random", "senses": "position", "memory": False, "n": 1}
-RANDOM_PLAY = BARE | {"transitions": 40_000, "learner": "q", "watch": "seen"}
+RANDOM_PLAY: dict[str, Value] = BARE | {"transitions": 40_000, "learner": "q", "watch": "seen"}
 _LOG = ("n", "transitions", "watch", "pick", "memory")
-
-
-@dataclass(frozen=True)
-class Settings(offline.Settings):
-    watch: str = choice(
-        {"unseen": "New mazes", "seen": "Training mazes"}, "Test in", "Where to watch it."
-    )
-    pick: int = whole(0, 0, HELD_OUT, "Watched maze", "Which attempt; 0 to have one chosen.")
-    checkpoint: int = whole(
-        10_000, CHECKPOINTS[0], CHECKPOINTS[-1], "Checkpoint", "Moves after which to compare them."
-    )
-    guess: int = guess_setting("The percent of new mazes that you expect cloning to solve.")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        shared.snap(self, "checkpoint", CHECKPOINTS)
 
 
 class Offline(Figure[Settings, Result]):
@@ -54,8 +38,21 @@ class Offline(Figure[Settings, Result]):
         Step("practice", N_("Practice"), "answer", holds=("checkpoint", *_LOG)),
         Step("random", N_("Random play"), "answer", RANDOM_PLAY, ("senses", *_LOG)),
     )
-    CONTROLS = ("guess", "answer", "pick", "watch", "transitions", "n", "data", "learner")
-    CONTROLS += ("checkpoint", "senses", "memory", "runs", "seed")
+    CONTROLS = (
+        "guess",
+        "answer",
+        "pick",
+        "watch",
+        "transitions",
+        "n",
+        "data",
+        "learner",
+        "checkpoint",
+        "senses",
+        "memory",
+        "runs",
+        "seed",
+    )
     PROSE_STAGE = 4
 
     def on_screen(self, settings: Settings) -> list[Hashable]:
@@ -74,7 +71,8 @@ class Offline(Figure[Settings, Result]):
         later: list[dict[str, Value]] = [
             {"step": "practice", "checkpoint": at} for at in CHECKPOINTS
         ]
-        return [another, [*later, *({"step": "rivals", "data": data} for data in words.PLAYERS)]]
+        later += [{"step": "rivals", "data": data} for data in words.PLAYERS]
+        return [another, later]
 
     def draw_copy(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         point, attempt = _point(settings, result), pictures.attempt(settings, result)

@@ -1,10 +1,9 @@
 """The Offline lab's pictures: the log, a test, and three charts."""
 
-from typing import TYPE_CHECKING
-
 from app.ui import parts
 from episodes.labs import comparing, shared
 from episodes.labs.comparing import Attempt
+from episodes.labs.offline_settings import Settings
 from episodes.labs.offline_words import PLAYERS, lead, name
 from sim.agents.offline.log import play
 from sim.chance import run_seed
@@ -18,15 +17,12 @@ from sim.pictures.marks import icon
 from sim.pictures.markup import Content, join
 from sim.words import N_, gettext, ngettext
 
-if TYPE_CHECKING:
-    from episodes.labs.offline import Settings
-
 SOLVED = {"seen": N_("Training mazes solved"), "unseen": N_("New mazes solved")}
 _CAPTIONS = {"seen": N_("{learner} in a training maze"), "unseen": N_("{learner} in a new maze")}
 _SHOWN = 6  # attempts of the log
 
 
-def log(settings: "Settings", result: Result, attempt: Attempt) -> Content:
+def log(settings: Settings, result: Result, attempt: Attempt) -> Content:
     """How the log of that attempt's run begins. It may end before it reaches every maze."""
     seed = run_seed(settings.seed, attempt.number % settings.runs)
     played = play(cached(seed, "train", settings.n), settings.data, _SHOWN, seed)
@@ -42,7 +38,7 @@ def log(settings: "Settings", result: Result, attempt: Attempt) -> Content:
     return parts.heading(words), parts.grid(attempts, role="img", aria_label=words)
 
 
-def attempt(settings: "Settings", result: Result) -> Attempt:
+def attempt(settings: Settings, result: Result) -> Attempt:
     """The learner in one maze, with cloning beside it. The runs take turns to supply that."""
     bars, where = offline.bars(settings), settings.watch
     cloning, point = (result.points.get(bars[each]) for each in ("bc", settings.learner))
@@ -88,7 +84,7 @@ def _control_lines(result: Result, points: int) -> list[Series]:
     )
 
 
-def diversity(settings: "Settings", result: Result) -> Drawing:
+def diversity(settings: Settings, result: Result) -> Drawing:
     series = []
     for size, style in zip(offline.SIZES, (("unseen", "solid"), ("third", "dashed")), strict=True):
         points = shared.so_far(
@@ -105,7 +101,7 @@ def diversity(settings: "Settings", result: Result) -> Drawing:
     ).draw()
 
 
-def learners(settings: "Settings", result: Result, only_cloning: bool = False) -> Drawing:
+def learners(settings: Settings, result: Result, only_cloning: bool = False) -> Drawing:
     trainings, where = offline.bars(settings), settings.watch
     points = shared.so_far(map(result.points.get, trainings.values()))
     names, rates = [*map(name, trainings)], [getattr(each, where) for each in points]
@@ -123,7 +119,7 @@ def learners(settings: "Settings", result: Result, only_cloning: bool = False) -
     ).draw()
 
 
-def race(settings: "Settings", result: Result) -> Drawing:
+def race(settings: Settings, result: Result) -> Drawing:
     """Imitation against trial and error."""
     where = settings.watch
     cloning, online = (

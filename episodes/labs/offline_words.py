@@ -1,8 +1,7 @@
 """The sentences that read the Offline lab's results."""
 
-from typing import TYPE_CHECKING
-
 from episodes.labs import comparing, shared
+from episodes.labs.offline_settings import Settings
 from sim.experiments import offline
 from sim.experiments.offline import LEARNERS, ONLINE, Point, Result, Training
 from sim.formats.rounding import percent
@@ -10,9 +9,6 @@ from sim.measure.intervals import Estimate, gain
 from sim.measure.scoring import HELD_OUT, SEEN_EPISODES
 from sim.pictures.markup import Html, el
 from sim.words import N_, gettext, ngettext
-
-if TYPE_CHECKING:
-    from episodes.labs.offline import Settings
 
 METHODS = {
     "bc": N_("Cloning makes whichever move the log made most often in the same situation."),
@@ -36,7 +32,7 @@ def name(learner: str) -> str:
     return gettext(LEARNERS[learner])
 
 
-def method(settings: "Settings") -> str:
+def method(settings: Settings) -> str:
     return gettext(METHODS[settings.learner])
 
 
@@ -48,11 +44,11 @@ def lead(point: Point, over: Point, where: str) -> Estimate:
     return gain(after, before, trials)
 
 
-def _finished(sentence: str, settings: "Settings", *points: Point) -> str:
+def _finished(sentence: str, settings: Settings, *points: Point) -> str:
     return shared.after_runs(sentence, min(len(each.runs) for each in points), settings.runs)
 
 
-def score(settings: "Settings", point: Point | None) -> str:
+def score(settings: Settings, point: Point | None) -> str:
     if point is None:
         return gettext(shared.WORKING)
     sentence = ngettext(
@@ -71,7 +67,7 @@ def score(settings: "Settings", point: Point | None) -> str:
     return _finished(sentence, settings, point)
 
 
-def from_random_play(settings: "Settings", point: Point, cloning: Point) -> str:
+def from_random_play(settings: Settings, point: Point, cloning: Point) -> str:
     sentence = gettext(
         "In that maze, {learner} solves {seen} of its tests and Cloning {cloning}. In new mazes, "
         "{learner} solves {unseen}.",
@@ -83,7 +79,7 @@ def from_random_play(settings: "Settings", point: Point, cloning: Point) -> str:
     return _finished(sentence, settings, point, cloning)
 
 
-def variety(settings: "Settings", result: Result) -> str:
+def variety(settings: Settings, result: Result) -> str:
     short, long = offline.SIZES
     first, longer, wider = (
         result.points.get(Training("bc", "expert", *size))
@@ -101,7 +97,7 @@ def variety(settings: "Settings", result: Result) -> str:
     return _finished(sentence, settings, first, longer, wider)
 
 
-def rivals(settings: "Settings", result: Result) -> str:
+def rivals(settings: Settings, result: Result) -> str:
     """The chosen learner against cloning; if none is chosen, the best that reads the log."""
     bars, where = offline.bars(settings), settings.watch
     wanted = [bars[settings.learner]]
@@ -123,7 +119,7 @@ def rivals(settings: "Settings", result: Result) -> str:
     return _finished(f"{sentence} {verdict}", settings, *points)
 
 
-def practice(settings: "Settings", result: Result) -> str:
+def practice(settings: Settings, result: Result) -> str:
     cloning, online = map(result.points.get, offline.rivals(settings.n, settings.checkpoint))
     if not (cloning and online):
         return gettext(shared.WORKING)
@@ -138,14 +134,14 @@ def practice(settings: "Settings", result: Result) -> str:
     return _finished(f"{sentence} {gettext(leader)}", settings, cloning, online)
 
 
-def handicaps(settings: "Settings") -> Html | None:
+def handicaps(settings: Settings) -> Html | None:
     """What differs from the usual senses and rule."""
     changes = [gettext("Agents here sense only their position.")] * (settings.senses == "position")
     changes += [gettext("Nobody has a memory of visited tiles.")] * (not settings.memory)
     return el("p", " ".join(changes), class_="aside") if changes else None
 
 
-def tuning(settings: "Settings", result: Result) -> Html:
+def tuning(settings: Settings, result: Result) -> Html:
     shown = (
         offline.bars(settings)[settings.learner],
         *offline.rivals(settings.n, settings.checkpoint),

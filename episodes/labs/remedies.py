@@ -1,24 +1,23 @@
 """Lab: remedies for too few mazes, each beside its baseline."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from app.alone import serve_alone
 from app.ui import parts
-from app.ui.controls import Controls, guess_setting
+from app.ui.controls import Controls
 from app.ui.figure import Figure
 from app.ui.scene import Scene
 from app.ui.steps import Step
 from episodes.labs import comparing, shared
 from episodes.labs import remedies_pictures as pictures
 from episodes.labs.comparing import direction
-from episodes.labs.remedies_pictures import REMEDIES
+from episodes.labs.remedies_settings import REMEDIES, Settings
 from sim.experiments import remedies
 from sim.experiments.remedies import IMAGINED, SIZES, Point, Result
 from sim.formats.rounding import percent
-from sim.measure.scoring import HELD_OUT
 from sim.pictures.markup import Content, el
-from sim.settings import Value, choice, switch, whole
+from sim.settings import Value
 from sim.words import N_, gettext, ngettext
 
 RUNS = (1, 3, 6, 12, 24)
@@ -29,23 +28,6 @@ QUESTIONS = {
     "imagined": N_("Can it learn from mazes that it has only imagined?"),
 }
 _VIEW = ("n", "pick", "curve")
-
-
-@dataclass(frozen=True)
-class Settings(remedies.Settings):
-    remedy: str = choice(
-        {key: name for key, (name, _) in REMEDIES.items()}, "Remedy", "What to try."
-    )
-    n: int = whole(8, 1, 64, "Training mazes", "How many real mazes it learns from.")
-    pick: int = whole(0, 0, HELD_OUT, "Watched maze", "Which held-out maze; 0 to have one chosen.")
-    curve: bool = switch(False, "Chart by number of mazes", "Show this remedy at every size.")
-    guess: int = guess_setting("The percent of new mazes that you expect it to solve from eight.")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        shared.snap(self, "n", SIZES[self.learner])
-        if self.remedy not in remedies.comparisons(self):
-            object.__setattr__(self, "remedy", "imagined")  # the one that is always tried
 
 
 def _step(name: str, title: str, *holds: str, **sets: Value) -> Step:
@@ -62,13 +44,24 @@ class Remedies(Figure[Settings, Result]):
         _step("all", N_("The rest"), "remedy", remedy="action-noise"),
         _step("network", N_("Network"), "learner", learner="wide", remedy="masking", n=1),
     )
-    CONTROLS = ("guess", "answer", "pick", "remedy", "n", "curve")
-    CONTROLS += ("learner", "dreams", "mazes", "runs", "seed")
+    CONTROLS = (
+        "guess",
+        "answer",
+        "pick",
+        "remedy",
+        "n",
+        "curve",
+        "learner",
+        "dreams",
+        "mazes",
+        "runs",
+        "seed",
+    )
     PROSE_STAGE = len(STEPS)
 
     def on_screen(self, settings: Settings) -> list[Hashable]:
         every = remedies.comparisons(settings)
-        shown = every[settings.remedy].values()
+        shown = list(every[settings.remedy].values())
         others = [recipe for each in every.values() for recipe in each.values()]
         wanted = (shown, [settings.n]), (others, [settings.n])
         if settings.curve:
@@ -233,7 +226,9 @@ def _invitation(point: Point) -> str:
 
 
 def _baselines(point: Point | None) -> Content:
-    return point and parts.baselines({name: rate.value for name, rate in point.rates.items()})
+    if point is None:
+        return None
+    return parts.baselines({name: rate.value for name, rate in point.rates.items()})
 
 
 def _scores(point: Point | None, is_asked: bool = False) -> Content:

@@ -1,10 +1,9 @@
 """The Remedies lab's pictures: a test, the mazes that a remedy makes, and two charts."""
 
-from typing import TYPE_CHECKING
-
 from app.ui import parts
 from episodes.labs import comparing, shared
 from episodes.labs.comparing import Attempt
+from episodes.labs.remedies_settings import REMEDIES, Settings
 from sim.experiments.remedies import BUDGETS, SIZES, Point, Result, comparisons
 from sim.experiments.training_sets import FAMILIES
 from sim.formats.rounding import percent
@@ -17,37 +16,6 @@ from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lin
 from sim.pictures.markup import Content, Html, el
 from sim.words import N_, gettext
 
-if TYPE_CHECKING:
-    from episodes.labs.remedies import Settings
-
-REMEDIES = {  # its name, and what it does
-    "more-mazes": (
-        N_("More mazes"),
-        N_("The same training is spread over all the mazes, not one."),
-    ),
-    "action-noise": (N_("Action noise"), N_("In training, 30% of its moves are random.")),
-    "symmetry": (
-        N_("Symmetry"),
-        N_("The baseline trains on the real mazes. The remedy adds seven copies of each."),
-    ),
-    "regret": (N_("Regret"), N_("It trains on the mazes where it does worst.")),
-    "committee": (
-        N_("Committee"),
-        N_("Eight agents advise it, each trained on a sample of the mazes."),
-    ),
-    "committee-no-memory": (
-        N_("Committee (no memory)"),
-        N_("Eight agents advise it, but it can't remember where it has been."),
-    ),
-    "weight-decay": (N_("Weight decay"), N_("The network's weights are pulled toward zero.")),
-    "dropout": (N_("Dropout"), N_("In training, a random half of its units are switched off.")),
-    "masking": (N_("Masking"), N_("In training, a random 30% of its view is blanked out.")),
-    "shared-value": (N_("Shared value"), N_("The same units also learn how near the goal is.")),
-    "imagined": (
-        N_("Imagined mazes"),
-        N_("A world model learns how the real walls lie, and makes up {imagined} more mazes."),
-    ),
-}
 SIDES = {"baseline": ("third", N_("Baseline")), "unseen": ("generalist", N_("Remedy"))}
 SOURCES = {
     "baseline": N_("Real"),
@@ -57,7 +25,7 @@ SOURCES = {
 }
 
 
-def attempt(settings: "Settings", pick: int, point: Point | None) -> Attempt:
+def attempt(settings: Settings, pick: int, point: Point | None) -> Attempt:
     """The baseline and the remedy in one held-out maze of the first run."""
     if point is None or len(point.runs["unseen"]) < settings.runs:  # its maze is not yet chosen
         number = max(pick - 1, 0)
@@ -88,23 +56,23 @@ def _still(maze: Maze | None, caption: str) -> Drawing:
     return Drawing(svg, caption)
 
 
-def _real(settings: "Settings") -> Maze:
+def _real(settings: Settings) -> Maze:
     return cached(settings.seed, "train", 1, FAMILIES[settings.mazes])[0]
 
 
-def made(settings: "Settings", point: Point | None) -> list[Drawing]:
+def made(settings: Settings, point: Point | None) -> list[Drawing]:
     """A real training maze, then some that the remedy made, if it makes any."""
     if settings.remedy not in ("symmetry", "imagined"):
         return []
     mazes: list[Maze | None] = [*point.runs["unseen"][0].examples] if point else [None] * 8
     if settings.remedy == "imagined":
-        mazes, captions = [_real(settings), *mazes[:5]], [gettext("Imagined")] * 5
-    else:
-        mazes, captions = mazes[:6], [gettext("Turned")] * 3 + [gettext("Mirrored")] * 2
+        mazes, captions = [_real(settings), *mazes[:3]], [gettext("Imagined")] * 3
+    else:  # the four turns come first, and then their mirror images
+        mazes, captions = [*mazes[:3], mazes[4]], [gettext("Turned")] * 2 + [gettext("Mirrored")]
     return [*map(_still, mazes, [gettext("Real"), *captions])]
 
 
-def sources(settings: "Settings", point: Point | None) -> tuple[Content, list[Drawing]]:
+def sources(settings: Settings, point: Point | None) -> tuple[Content, list[Drawing]]:
     """One of each kind of training maze, under the score of the agent that learned from them."""
     cells, drawings = [], []
     for column, words in SOURCES.items():
@@ -120,7 +88,7 @@ def sources(settings: "Settings", point: Point | None) -> tuple[Content, list[Dr
     return (parts.grid(cells, lines=2, data_sources=True), line), drawings
 
 
-def curve(settings: "Settings", result: Result) -> Drawing:
+def curve(settings: Settings, result: Result) -> Drawing:
     sizes = SIZES[settings.learner]
     points = shared.so_far(result.points.get((settings.remedy, n)) for n in sizes)
 
@@ -148,7 +116,7 @@ def curve(settings: "Settings", result: Result) -> Drawing:
     ).draw()
 
 
-def bars(settings: "Settings", result: Result) -> Drawing:
+def bars(settings: Settings, result: Result) -> Drawing:
     names = list(comparisons(settings))
     points = shared.so_far(result.points.get((name, settings.n)) for name in names)
     before, after = ([point.rates[column] for point in points] for column in SIDES)

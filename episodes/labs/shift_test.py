@@ -146,7 +146,7 @@ class ShiftTest(Figure[Settings, Result]):
             question=gettext("Which shifts does randomization mend?"),
             picture=controls.chart_panel(card),
             answer=f"{summary} {shift_card.main_failure(line)}".strip() if line else summary,
-            numbers=line and shift_card.grades(line.grade),
+            numbers=shift_card.grades(line.grade) if line else None,
             controls=el("div", _shifts(controls), controls.switch("randomized"), class_="shifts"),
             more=(_severity(settings, controls), _more(controls)),
             slide=[card],

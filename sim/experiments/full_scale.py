@@ -30,8 +30,12 @@ class Result:
 
     def rows(self) -> list[Row]:
         return [
-            {"game": game, "difficulty": difficulty, "steps": steps}
-            | _in_hundredths(columns({name: curve[index] for name, curve in curves.items()}))
+            {
+                "game": game,
+                "difficulty": difficulty,
+                "steps": steps,
+                **_in_hundredths(columns({name: curve[index] for name, curve in curves.items()})),
+            }
             for (game, difficulty), curves in self.games.items()
             for index, steps in enumerate(STEPS[difficulty])
         ]

@@ -11,7 +11,7 @@ _WIDTH = 30
 @contextmanager
 def progress_bar(label: str, total: int) -> Iterator[Callable[[], object]]:
     """Gives a function to call after each of `total` steps. A log file or a pipe gets no bar."""
-    if not (sys.stderr.isatty() or "ipykernel" in sys.modules):
+    if not (sys.stderr.isatty() or type(sys.stderr).__module__.startswith("ipykernel")):
         yield lambda: None
         return
     steps = count()

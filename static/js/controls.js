@@ -10,10 +10,19 @@ const controlOf = (node) => node.closest("[data-control]")?.dataset.control;
 
 export function listenToControls(figure) {
   const { root } = figure;
+  let stillTimer;
+
+  // After a press another control may lie under the finger, and the second half of a double tap is not meant for it.
+  function holdStill() {
+    root.classList.add("moving");
+    clearTimeout(stillTimer);
+    stillTimer = setTimeout(() => root.classList.remove("moving"), DOUBLE_TAP_MS);
+  }
 
   root.addEventListener("input", ({ target }) => {
     const { setting, stops } = target.dataset;
     if (target.matches(".dots input")) figure.act(go, target.value);
+    if (target.matches(".dots input, [data-setting]:is([type=radio], [type=checkbox])")) holdStill();
     if (!setting) return;
     let { value } = target;
     if (target.type === "checkbox") value = Number(target.checked);
@@ -34,10 +43,7 @@ export function listenToControls(figure) {
     else if (retry !== undefined && figure.state.python?.error) figure.act(change, {});
     const isMoved = before.step !== root.dataset.step || (before.phase === "asking") !== (root.dataset.phase === "asking");
     if (isMoved || restart !== undefined) closeDrawers(root);
-    if (!isMoved) return;
-    // Other controls now lie under the finger, and the second half of a double tap is not meant for them.
-    root.classList.add("moving");
-    setTimeout(() => root.classList.remove("moving"), DOUBLE_TAP_MS);
+    if (isMoved || does || restart !== undefined) holdStill();
   });
 
   root.addEventListener("keydown", (event) => {

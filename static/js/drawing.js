@@ -2,7 +2,8 @@
 import { showValues } from "./controls.js";
 import { all, morph, setText } from "./dom.js";
 import { Player } from "./player.js";
-import { filmOf, frameOf, indexOf, isAsking, isCurrent, isListed, isPlaying, isReached, lastFrame, neighbour, phaseOf, sentenceOf, stepOf } from "./state.js";
+import { filmOf, frameOf, indexOf, isAsking, isCurrent, isListed, isPlaying, isReached, lastFrame, neighbour, phaseOf, sentenceOf, skipTo, stepOf } from "./state.js";
+import { EVERYTHING } from "./steps.js";
 import { isWorking } from "./turns.js";
 import { gettext } from "./words.js";
 
@@ -20,10 +21,10 @@ export class Drawing {
     this.find = (selector) => root.querySelector(selector);
     const hidden = state.setup.hide.map((control) => `[data-id="${figure.id}"] [data-control="${control}"]{display:none!important}`);
     root.append(Object.assign(document.createElement("style"), { textContent: hidden.join("") }));
-    // Paper shows how a film ends, unless its question is still open.
-    for (const type of ["beforeprint", "afterprint"]) {
-      addEventListener(type, () => this.frame(type === "beforeprint" ? { ...figure.state, frame: Infinity } : figure.state), { signal: figure.removal.signal });
-    }
+    // Paper can't be pressed, so it shows the answer.
+    const { signal } = figure.removal;
+    addEventListener("beforeprint", () => this.frame(skipTo(figure.state, EVERYTHING)), { signal });
+    addEventListener("afterprint", () => this.frame(), { signal });
   }
 
   follow() {
@@ -118,7 +119,7 @@ export class Drawing {
     if (focused.isConnected && focused.matches("input[type=range][data-setting]") && this.root.dataset.phase === this.phase) return;
     this.phase = this.root.dataset.phase;
     if (isUsable(focused) || focused.matches(".canvas")) return;
-    const places = [".controls .primary", ".next", ".controls :is(button, input)", ".dots :checked"];
+    const places = [".controls .primary", ".controls :is(button, input)", ".next", ".dots :checked"];
     places.flatMap((place) => all(this.root, place)).find(isUsable)?.focus({ preventScroll: true });
   }
 }

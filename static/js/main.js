@@ -46,7 +46,8 @@ function revealProse(figure) {
 for (const figure of pageFigures) {
   offerSharing(figure, pageFigures);
   figure.addEventListener("change", remember);
-  figure.addEventListener("refresh", () => figure.isTouched && writeSoon());
+  const linkedKey = figure.key; // Python may move a link's value to the nearest that it has
+  figure.addEventListener("refresh", () => (figure.isTouched || figure.key !== linkedKey) && writeSoon());
   revealProse(figure);
   offerBuilt(figure);
 }

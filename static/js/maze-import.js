@@ -106,6 +106,6 @@ export class MazeImport {
     this.showsDraft = false;
     this.show();
     this.editor.say(message, warning);
-    this.editor.part("report").closest(".controls").scrollTop = 0; // where the report is
+    this.editor.part("report").scrollIntoView({ block: "nearest" });
   }
 }

@@ -120,7 +120,7 @@ def test_a_maze_file_can_be_told_how_to_be_read(write):
         ("One\ntwo ![](img/plot.png)", 2, "Did you mean img/a plot.png?"),
         ("![](digits.csv)", 1, "is no picture"),
         ("---\ntitel: A\n---\na", 2, "Did you mean title?"),
-        ("---\n\nlanguage: english\n---\na", 3, "Did you mean en?"),
+        ("---\n\nlanguage: english\n---\na", 3, "one of en, es, zh, not 'english'"),
         ("---\nseed: -1\n---\na", 2, "seed must be a whole number"),
         ("---\ntitle: A\n\n{{< race >}}", 1, "no closing ---"),
         ("a\n\n::: note\nSECRET\n:::", 3, "Did you mean notes?"),
@@ -202,6 +202,7 @@ def test_a_figure_alone_speaks_of_no_other(write, name):
 
 
 def test_a_sentence_about_another_figure_is_kept_only_beside_it(write):
-    html = '<p>A. <span data-needs="race">B <b>c</b>.</span></p><p><span data-needs="labs">D.</span></p>\n'
+    html = '<p>A. <span data-needs="race">B <b>c</b>.</span></p>'
+    html += '<p><span data-needs="labs">D.</span></p>\n'
     edition = Edition.of(CATALOGUE, write("{{< race >}}"))
     assert pages.of_its_own_figures(html, edition) == "<p>A. B <b>c</b>.</p>"

@@ -49,6 +49,7 @@ class Figure:
         self.root.scroll_into_view_if_needed()
         ready = self.section.locator(".figure:not(.outdated, .working, [data-stale])")
         expect(ready).to_be_visible(timeout=120_000)
+        self.root.evaluate("root => root.classList.remove('moving')")  # no test is a double tap
         if finish:
             self.root.evaluate("root => root.matches('.playing') && root.figure.forward()")
         return self.status.inner_text()

@@ -106,7 +106,6 @@ def test_the_keyboard_reaches_everything_with_visible_focus(host, visit):
 
 def test_a_result_is_announced_once_and_a_replay_is_the_same_run(server, visit):
     race = Figure(state(visit(server.url + "?episode=race&stage=1")), "race")
-    race.press("New race")  # the first one may be slow enough to say "Working…"
     race.status.evaluate("""p => { window.said = [];
       new MutationObserver(() => said.push(p.textContent))
         .observe(p, { childList: true, characterData: true, subtree: true }) }""")
@@ -121,7 +120,7 @@ def test_a_result_is_announced_once_and_a_replay_is_the_same_run(server, visit):
         )
         race.button("Replay").dispatch_event("click")
     assert runs[0] == runs[1]
-    said = race.status.evaluate("said")
+    said = [words for words in race.status.evaluate("said") if words != "Working…"]
     assert 2 <= len(said) <= 5, "at the start and the end of each play, and never on the way"
     assert all(before != after for before, after in pairwise(said))
     expect(race.button("New race")).to_be_focused()

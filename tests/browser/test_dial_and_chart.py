@@ -27,7 +27,7 @@ def exports_agree(figure):
 
 def works_the_dial(dial):
     expect(dial.root.get_by_role("radio", name="Goals only")).to_be_hidden()
-    assert dial.slide("Training mazes", "End").startswith("With 1024 training mazes it solves")
+    assert dial.slide("Training mazes", "End").startswith("With 1,024 training mazes it solves")
     assert dial.text("CSV") == native_csv("diversity-dial", seed=7, n=1024)
     # The same mazes as natively, wall for wall and step for step.
     paths = dial.root.locator("[data-wall] path").evaluate_all(
@@ -81,7 +81,7 @@ def works_the_chart(chart):
     expect(chart.drawer("Table").get_by_role("row").nth(1)).to_be_visible()
     chart.drawer("More")
     chart.button("Continue").click()
-    assert "with 1024," in chart.slide("Runs", "Home")
+    assert "with 1,024," in chart.slide("Runs", "Home")
     learner.select_option(label="REINFORCE")
     assert "with 64," in chart.slide("Runs", "Home")
     learner.select_option(label="Generalist")

@@ -158,7 +158,7 @@ def test_no_press_or_reload_loses_what_was_drawn(server, visit):
     assert resize("Columns", 5) == drawn
 
     resize("Rows", 2)
-    page.evaluate("window.setTimeout = () => 0")  # so that the address cannot be written later
+    page.evaluate("window.setTimeout = () => 1")  # so that the address cannot be written later
     page.mouse.click(*editor.place(0, 3))
     page.reload()
     state(page)

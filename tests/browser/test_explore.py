@@ -19,7 +19,8 @@ PLOT = """() => {
 DOT = """(label) => {
   const plot = [...Bokeh.documents.at(-1).all_models].findLast((model) => model.type === "Plot");
   const { items } = plot.below.find((model) => model.type === "Legend");
-  const { x, y } = items.find((item) => item.label.value === label).renderers.at(-1).data_source.data;
+  const { renderers } = items.find((item) => item.label.value === label);
+  const { x, y } = renderers.at(-1).data_source.data;
   const { frame, canvas_view } = Bokeh.index.find_one(plot);
   const { left, top } = canvas_view.el.getBoundingClientRect();
   return [left + frame.x_scale.compute(x.at(-1)), top + frame.y_scale.compute(y.at(-1))];
@@ -44,14 +45,16 @@ def test_explore_and_pin_on_a_phone(where, request, visit):
         return [row[column] for row in sim.experiment("gap-chart", runs=2, **settings).rows]
 
     def shows(lines):
-        has = f"lines => Object.entries(lines).every(([label, ys]) => `${{({PLOT})().lines[label]}}` === `${{ys}}`)"
+        is_drawn = f"([label, ys]) => String(({PLOT})().lines[label]) === String(ys)"
+        has = f"lines => Object.entries(lines).every({is_drawn})"
         page.wait_for_function(has, arg=lines)
         assert page.evaluate("document.documentElement.scrollWidth") == 375
 
     pinned = unseen(seed=5)
     shows({"Unseen": pinned})
     page.touchscreen.tap(*page.evaluate(DOT, "Unseen"))
-    expect(page.locator(".bk-tooltip-content")).to_contain_text(f"{100 * pinned[-1]:.1f}%")
+    tip = page.locator(".bk-tooltip-content", has_text=f"{100 * pinned[-1]:.1f}%")
+    expect(tip.first).to_be_visible()
 
     chart.button("Pin").click()
     chart.choose("Goals only")

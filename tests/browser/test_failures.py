@@ -137,7 +137,7 @@ def test_a_dead_or_silent_worker(host, visit):
     dial.slider("Training mazes").press("End")
     expect(dial.status).to_have_text("No result for these settings.")
     retry(page)
-    assert dial.settled().startswith("With 1024 ")
+    assert dial.settled().startswith("With 1,024 ")
 
     page.clock.install()
     page.workers[-1].evaluate("self.onmessage = null")

@@ -104,7 +104,7 @@ def test_an_embed_is_a_good_guest(host, visit, sandbox):
     page.mouse.move(1100, y, steps=5)
     page.mouse.up()
     page.mouse.move(box["x"] + 50, y, steps=5)
-    assert dial.settled().startswith("With 1024 ")
+    assert dial.settled().startswith("With 1,024 ")
 
     needed = frame.evaluate("Math.ceil(document.documentElement.getBoundingClientRect().height)")
     page.wait_for_function(f"heights.at(-1) === {needed}")

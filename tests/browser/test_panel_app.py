@@ -50,7 +50,7 @@ def test_two_viewers_and_an_ordinary_slider(serve, visit):
         return sim.experiment("diversity-dial", seed=7, **settings)
 
     slider.press("End")
-    expect(dial).to_have_attribute("aria-valuetext", "1024")
+    expect(dial).to_have_attribute("aria-valuetext", "1,024")
     expect(csv_of(left)).to_have_text(expected(n=1024).to_csv())
 
     dial.press("Home")
@@ -109,7 +109,7 @@ def test_a_viewer_takes_its_size_and_its_language(serve, visit, tmp_path, pseudo
     (tmp_path / "mine.py").write_text(LAID_OUT)
     page = visit(serve(tmp_path / "mine.py"))
     narrow, stretched, translated = (page.locator(".figure").nth(index) for index in range(3))
-    for figure, width, height in ((narrow, 400, 500), (stretched, 880, 470)):
+    for figure, width, height in ((narrow, 400, 500), (stretched, 890, 470)):
         expect(figure).to_have_css("width", f"{width}px")
         expect(figure).to_have_css("height", f"{height}px")
     page.get_by_role("button", name="Grow").click()

@@ -160,7 +160,7 @@ def test_dragging_the_dial_gives_the_numbers_that_python_gives_here(other_browse
     send("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": drag}])
 
     solved = round(30 * sim.experiment("diversity-dial", seed=7, n=1024).rows[0]["unseen"])
-    expected = f"With 1024 training mazes it solves {solved} of 30 new ones."
+    expected = f"With 1,024 training mazes it solves {solved} of 30 new ones."
     status = "figure.querySelector('[role=status]').textContent"
     sentence = wait_for(lambda: evaluate(status), expected.__eq__)
     (tmp_path / "dial.png").write_bytes(base64.b64decode(send("TakeScreenshot", full=False)))

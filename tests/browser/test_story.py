@@ -47,7 +47,7 @@ def test_the_opening_is_played_on_the_first_screen_without_python(host, visit, s
     board.click(position={"x": 7.15 * tile, "y": 7.15 * tile})
     expect(wall).to_have_attribute("data-blocks", "7,7")
     assert toy.evaluate("toy => toy.getAnimations({subtree: true}).length > 0") == (screen is PHONE)
-    expect(says).to_contain_text("walked into a wall after 11 steps, though the dotted way round")
+    expect(says).to_contain_text("walked into a wall after 11 steps. Yet the dotted way round")
     toy.get_by_role("button", name="Take it away").press("Enter")
     expect(wall).to_have_count(0)
     page.keyboard.press("Shift+Tab")
@@ -148,6 +148,7 @@ def test_a_link_shows_its_result_and_ends_the_guessing_only_with_the_hundred(fig
     race = figure("race", "draw=4")
     assert race.phase == "told"
     expect(race.root).to_contain_text("Race 4")
+    race = figure("race", "draw=4&stage=1")
     race.next()
     expect(race.slider("Your guess")).to_be_visible()
     race = figure("race", "batch=1&guess=40")
@@ -176,6 +177,7 @@ def test_race(figure):
 MOODS = """(root, last) => [Array.from({ length: last + 1 }, (_, frame) => {
   const slider = Object.assign(root.querySelector("[data-act=seek]"), { value: frame });
   slider.dispatchEvent(new Event("input", { bubbles: true }));
+  root.getAnimations({ subtree: true }); // styles are worked out, as between two real frames
   const [face, ...others] = root.querySelectorAll("[data-route] [data-face]:not([display=none])");
   const { e, f } = face.lastChild.transform.baseVal.consolidate()?.matrix ?? { e: 0, f: 0 };
   return others.length ? "two faces" : [face.dataset.face, Math.sign(e), Math.sign(f)];

@@ -81,7 +81,8 @@ def test_each_new_maze_is_played_and_counted_once(reader):
         walk.press("Run it", taps=2)
         for maze in range(2, 6):
             walk.wait()
-            assert f" of {maze - 1}new mazes" in walk.press("New maze").words
+            now = walk.press("New maze", taps=2)
+            assert f" of {maze - now.isPlaying}new mazes" in now.words
         assert " of 5new mazes" in walk.wait().words
 
 

@@ -81,7 +81,7 @@ window.walk = (() => {
   }
 
   function strayPress() {
-    const job = (node) => ["data-control", "data-act", "data-edit", "data-setting", "data-present", "value"].map((name) => node.getAttribute(name)).join() + node.nodeName;
+    const job = (node) => ["data-control", "data-act", "data-edit", "data-setting", "data-present"].map((name) => node.getAttribute(name)).join() + (node.type === "radio" ? node.value : node.nodeName);
     const [first, second] = pressed;
     return first && second && job(first) !== job(second) ? second.outerHTML.slice(0, 120) : null;
   }
@@ -172,7 +172,7 @@ window.walk = (() => {
       isCurrent: !root.matches(".outdated"),
       isFinished: Boolean(state.picture?.finished),
       isPlaying: root.matches(".playing"),
-      frame: find(".player[data-film=on]") ? Number(find("[data-act=seek]").value) : 0,
+      frame: find(".player[data-film=on]") && !root.matches(".outdated") ? Number(find("[data-act=seek]").value) : 0,
       sentence: find("[data-status]").textContent,
       hasOwnSentence: Boolean(state.notes.fog && find("[data-fog]")),
       words: all(root, ".question, .picture, .numbers").map((node) => node.textContent).join("|").replace(find(".explorer")?.textContent, ""),

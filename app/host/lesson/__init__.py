@@ -131,8 +131,8 @@ def _front_matter(source: Source) -> tuple[dict[str, str], str]:
 def _checked(key: str, value: str, source: Source) -> str:
     if key == "seed":
         return str(BaseSettings.declared()[key].read(key, value))
-    if key == "language" and value not in languages.codes():
-        raise no_such("language", value, languages.codes())
+    if key == "language":
+        return languages.checked(value)
     return source.picture(value) if key == "logo" else value
 
 
