@@ -86,7 +86,7 @@ class Explorer:
             for name in then
             if then[name] != now[name]
         ]
-        return ", ".join(words) or gettext("pinned")
+        return gettext("Pinned: {what}", what=", ".join(words)) if words else gettext("pinned")
 
 
 def _in_words(setting: Setting, text: str) -> str:

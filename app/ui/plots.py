@@ -73,7 +73,7 @@ class LinePlot:
             ]
             # One short entry for each pin, so that the legend fits a phone.
             self._legend.append(
-                models.LegendItem(label=shorten(caption, 20, placeholder="…"), renderers=drawn)
+                models.LegendItem(label=shorten(caption, 24, placeholder="…"), renderers=drawn)
             )
         self._sources = [
             (_source(_means(chart, line, line.label)), _source(_runs(chart, line)))

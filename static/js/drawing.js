@@ -53,6 +53,7 @@ export class Drawing {
   // All that changes as the film plays.
   frame(state = this.figure.state) {
     const { root, figure } = this;
+    figure.speak();
     const length = filmOf(state) && lastFrame(state);
     this.player.show({ frame: frameOf(state), length, isPlaying: isPlaying(state), speed: state.speed, isLive: Boolean(filmOf(state)) });
     setData(root, "phase", phaseOf(state));
@@ -119,7 +120,8 @@ export class Drawing {
     if (focused.isConnected && focused.matches("input[type=range][data-setting]") && this.root.dataset.phase === this.phase) return;
     this.phase = this.root.dataset.phase;
     if (isUsable(focused) || focused.matches(".canvas")) return;
-    const places = [".controls .primary", ".controls :is(button, input)", ".next", ".dots :checked"];
+    if (focused.matches("[aria-pressed]")) this.picked = `[data-does='${focused.dataset.does}']`; // of a wall, for when it is back
+    const places = [`[data-wall] ${this.picked ?? "[hidden]"}`, ".controls .primary", ".controls :is(button, input)", ".next", ".dots :checked"];
     places.flatMap((place) => all(this.root, place)).find(isUsable)?.focus({ preventScroll: true });
   }
 }

@@ -14,13 +14,13 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Figure extends EventTarget {
   // `link` is what the address says of it, and `kept` its state before a reload.
-  // `allowance` is how many turns it may work while it is off screen.
-  constructor(root, { link = {}, kept, seed, hide = [], allowance = Infinity } = {}) {
+  // `allowance` is how many turns it may work while it is off screen. `speak` chooses its language, in a page that has several.
+  constructor(root, { link = {}, kept, seed, hide = [], allowance = Infinity, speak = () => {} } = {}) {
     super();
     const own = JSON.parse(root.dataset.setup);
     const usual = { ...own.defaults, ...own.start, ...(seed && { seed }) };
     const setup = { ...own, usual, hide: [...own.hide, ...hide], isCalm: reducedMotion.matches };
-    Object.assign(this, { root, allowance, name: root.dataset.figure, id: root.dataset.id });
+    Object.assign(this, { root, allowance, speak, name: root.dataset.figure, id: root.dataset.id });
     this.state = begin(setup, link, kept);
     this.removal = new AbortController(); // takes our listeners off the window when a notebook drops the figure
     this.built = new Map(); // pictures that were drawn when the site was built, by `keyOf`
@@ -51,6 +51,7 @@ export class Figure extends EventTarget {
   // The only way that the state changes. With no event, it is just drawn again.
   send(event = (state) => state, ...details) {
     const before = this.state;
+    this.speak();
     let state = event(before, ...details);
     // Python doesn't send again a picture that it has sent, though we may have shown another since.
     state = withBest(state, [this.built.get(keyOf(state.setup, state.values)), this.model?.picture]);

@@ -12,12 +12,12 @@ export function render({ model, el }) {
   el.innerHTML = model.markup;
   const room = el.querySelector(".room");
   // Figures in two languages may share this script, so each says its own before it draws or listens.
-  const ownWords = () => speak(room.lang, JSON.parse(room.dataset.words));
+  const words = JSON.parse(room.dataset.words);
+  const ownWords = () => speak(room.lang, words);
   for (const type of ["pointerover", "focusin"]) room.addEventListener(type, ownWords);
-  for (const name of ["picture", "state"]) model.on(name, ownWords);
   ownWords();
   const { values } = model.state;
-  const figure = new Figure(room.querySelector(".figure"), { link: values, seed: values.seed });
+  const figure = new Figure(room.querySelector(".figure"), { link: values, seed: values.seed, speak: ownWords });
   const followHeight = () => {
     const isGiven = model.height || /both|height/.test(model.sizing_mode);
     room.classList.toggle("fitted", Boolean(isGiven));
@@ -26,7 +26,6 @@ export function render({ model, el }) {
   followHeight();
   const followTheme = () => {
     room.classList.toggle("dark", el.isConnected && isDark(el));
-    ownWords();
     figure.send();
   };
   const themes = new MutationObserver(followTheme);

@@ -43,8 +43,9 @@ function printOnly(part) {
 readLink({});
 for (const note of page.notes) addNote(byId("page-notes"), note);
 carryToLinks();
+const writeSoon = keepAddress([]);
 themeButton(() => {
-  keepAddress([]);
+  writeSoon();
   carryToLinks();
 });
 warnIfLocal();

@@ -95,7 +95,7 @@ def test_the_default_path_plays_with_no_python(host, visit):
 
 def test_the_dial_plays_while_python_is_on_its_way(host, visit):
     host.compress = True
-    host.faults |= {"assets/pictures-": None, "assets/": "hold"}
+    host.faults |= {"pictures-": None, "assets/": "hold"}
     dial = Figure(visit(host.url), "diversity-dial")
     dial.press("Train it")
     assert dial.slide("Training mazes", "End").startswith("With 1,024 ")

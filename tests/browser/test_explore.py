@@ -58,7 +58,7 @@ def test_explore_and_pin_on_a_phone(where, request, visit):
 
     chart.button("Pin").click()
     chart.choose("Goals only")
-    kept = {"Unseen": unseen(seed=5, vary="goals"), "Unseen: Walls and goals": pinned}
+    kept = {"Unseen": unseen(seed=5, vary="goals"), "Pinned: Both": pinned}
     shows(kept)
     if where == "server":  # where Python is quick to come back
         page.reload()
@@ -66,7 +66,7 @@ def test_explore_and_pin_on_a_phone(where, request, visit):
         shows(kept)
     chart.drawer("More")
     chart.choose("Perfect routes")  # and the pin does not go on counting what was solved
-    shows({"Unseen: Walls and goals": unseen("perfect", seed=5)})
+    shows({"Pinned: Both": unseen("perfect", seed=5)})
     chart.close_drawer()
 
     light = page.evaluate(PLOT)["background"]

@@ -93,10 +93,10 @@ def test_a_drawer_opens_in_view_and_keeps_the_table_until_the_answer(host, visit
     for name in ("Table", "CSV", "Image"):
         assert chart.drawer(name).inner_text().startswith("This gives the answer away")
         assert not re.search(r"\d", chart.drawer(name).inner_text())
+    assert page.evaluate("scrollY") == 0
     page.keyboard.press("Escape")
     chart.press("Reveal the held-out scores")
     expect(chart.drawer("Table").get_by_role("row").nth(1)).to_be_in_viewport()
-    assert page.evaluate("scrollY") == 0
 
 
 def test_a_stopped_figure_keeps_its_table_and_can_go_on(server, visit):

@@ -30,7 +30,13 @@ def teach(visit, host):
 
 
 def field(page, label):
-    return page.get_by_label(label).filter(visible=True).first
+    """The menu of steps comes first, and a step's title may be another field's label."""
+    named = page.get_by_label(label).filter(visible=True)
+    return (
+        named.first
+        if label == "Open at"
+        else named.and_(page.locator(":not([data-setting=step])")).first
+    )
 
 
 def pick(page, name):

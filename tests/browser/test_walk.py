@@ -119,7 +119,7 @@ def test_a_chart_that_was_stopped_says_how_far_it_got(reader):
         walk.press("More")
         page.evaluate("walk.wake(false)")
         page.get_by_role("button", name="Run with new mazes").click()
-        page.evaluate("walk.wake(false)")  # one turn gets through
+        page.evaluate("walk.wake(false), walk.pass(0.5)")  # one turn gets through
         page.get_by_role("button", name="Stop").click()
         page.evaluate("walk.wake(true)")
         walk.until("isSettled")

@@ -2,20 +2,7 @@
 const buttonsBeside = (node) => [...(node.closest("[data-wall]")?.querySelectorAll("button") ?? [])];
 const topOf = (node) => node.getBoundingClientRect().top;
 
-export function attach(figure) {
-  const { root } = figure;
-  // A wall that made way for one of its pictures takes the keyboard back where it left.
-  let left = null;
-  root.addEventListener("click", ({ target }) => {
-    const place = buttonsBeside(target).indexOf(target.closest("button"));
-    if (place >= 0) left = { place, step: root.dataset.step, isGone: false };
-  }, true);
-  figure.addEventListener("refresh", () => {
-    if (left?.step !== root.dataset.step) return void (left = null);
-    const button = root.querySelectorAll("[data-wall] button")[left.place];
-    if (button && left.isGone && root.matches(":focus-within")) button.focus({ preventScroll: true });
-    left.isGone = !button;
-  });
+export function attach({ root }) {
   root.addEventListener("focusin", ({ target }) => makeTabStop(target));
   root.addEventListener("keydown", (event) => {
     const buttons = buttonsBeside(event.target);
