@@ -13,6 +13,7 @@ from tests import pseudo
 
 ROOT = Path(__file__).parent.parent
 
+pytest.register_assert_rewrite("tests.browser.walking", "tests.browser.driving")
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
 

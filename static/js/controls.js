@@ -32,6 +32,7 @@ export function listenToControls(figure) {
   });
 
   root.addEventListener("click", ({ target }) => {
+    if (target.closest(".editor summary, [data-present]")) holdStill();
     const button = target.closest("button");
     if (!button) return;
     const before = { ...root.dataset };

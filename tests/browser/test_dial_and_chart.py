@@ -76,7 +76,7 @@ def works_the_chart(chart):
 
     learner = chart.root.get_by_role("combobox", name="Learner")
     learner.select_option(label="Network")
-    expect(chart.status).to_contain_text(re.compile(r"[1-9] of 10 runs done"))
+    expect(chart.status).to_contain_text(re.compile(r"[12] of 3 runs done"))
     chart.button("Stop").click()
     expect(chart.drawer("Table").get_by_role("row").nth(1)).to_be_visible()
     chart.drawer("More")
