@@ -41,7 +41,9 @@ if __name__ == "__main__":
         options = {"viewport": {"width": 750, "height": 450}, "reduced_motion": "reduce"}
         page = driving.launch(playwright).new_page(**options)
         for time in record(page, host.url):
-            frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(64))
+            page.evaluate("document.activeElement.blur()")
+            shot = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+            frames.append(shot.quantize(128, Image.Quantize.FASTOCTREE))
             times.append(time)
     host.close()
     frames[0].save(FILE, save_all=True, append_images=frames[1:], duration=times, loop=0)

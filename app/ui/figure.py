@@ -189,24 +189,22 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
     def finished(self) -> bool:
         return self.job.finished
 
-    def take(self, edits: Mapping[str, str]) -> list[str]:
-        """Set parameters from text. A bad value falls back to the default, with a note."""
-        values, notes = {}, []
+    def take(self, edits: Mapping[str, str]) -> dict[str, str]:
+        """Set parameters from text. A bad value falls back to the default, and gets a note."""
+        values, notes = {}, {}
         for name in (name for name in self.declared if name in edits):
             setting = self.declared[name]
             try:
                 values[name] = setting.read(name, edits[name])
             except MazegapError as error:
                 values[name] = setting.default
-                notes.append(f"In the link, {error} Using {as_text(setting.default) or 'none'}.")
+                notes[name] = f"In the link, {error} Using {as_text(setting.default) or 'none'}."
         self._steer(values)
         for name, value in values.items():
             used, default = getattr(self, name), self.declared[name].default
             if used != value != default and name != "step":
-                asked = as_text(value)
-                notes.append(
-                    f"In the link, {name} has no result at {asked}. Using {as_text(used)}."
-                )
+                asked, taken = as_text(value), as_text(used)
+                notes[name] = f"In the link, {name} has no result at {asked}. Using {taken}."
         return notes
 
     def work(self, seconds: float) -> None:

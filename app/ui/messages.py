@@ -25,7 +25,7 @@ class State(TypedDict):
     values: dict[str, str]
     working: bool
     progress: float
-    notes: list[str]  # on edits that it refused
+    notes: dict[str, str]  # on edits that it refused, by setting
     error: str | None
 
 

@@ -22,6 +22,7 @@ export class Figure extends EventTarget {
     const setup = { ...own, usual, hide: [...own.hide, ...hide], isCalm: reducedMotion.matches };
     Object.assign(this, { root, allowance, speak, name: root.dataset.figure, id: root.dataset.id });
     this.state = begin(setup, link, kept);
+    this.unchecked = Object.keys(link);
     this.removal = new AbortController(); // takes our listeners off the window when a notebook drops the figure
     this.built = new Map(); // pictures that were drawn when the site was built, by `keyOf`
     this.promised = new Set(); // the keys of those, and of any that are yet to be fetched
@@ -115,9 +116,8 @@ export class Figure extends EventTarget {
     this.model = model;
     on("picture", (picture) => this.send(pictured, picture));
     on("state", (python) => {
-      // Only the first turn holds values from the link; later ones come from the controls.
-      if (!this.hasReadLink) for (const note of python.notes) addNote(this.root.querySelector("[data-notes]"), note);
-      this.hasReadLink = true;
+      // Only the first turn holds values from the link; the rest come from the controls.
+      for (const name of this.unchecked.splice(0)) if (python.notes[name]) addNote(this.root.querySelector("[data-notes]"), python.notes[name]);
       this.send(answered, python);
       this.emit("answer");
     });

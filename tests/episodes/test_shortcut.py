@@ -96,7 +96,7 @@ def test_every_step_draws_every_partial_result_and_says_that_it_is_partial(monke
 
 def test_a_link_cannot_pick_beyond_the_runs():
     figure = Shortcut(**QUICK)
-    assert figure.take({"pick": "9"}) == ["In the link, pick has no result at 9. Using 2."]
+    assert figure.take({"pick": "9"}) == {"pick": "In the link, pick has no result at 9. Using 2."}
 
 
 def test_the_closing_prose_is_what_the_steps_show():

@@ -120,12 +120,14 @@ def test_a_bad_value_in_a_link_falls_back_alone():
     race = Race()
     notes = race.take({"draw": "501", "third": "1"})
     assert (race.draw, race.third) == (1, True)
-    assert notes == ["In the link, draw must be a whole number from 1 to 500, not '501'. Using 1."]
+    assert notes == {
+        "draw": "In the link, draw must be a whole number from 1 to 500, not '501'. Using 1."
+    }
 
 
 def test_a_value_between_a_labs_stops_is_moved_with_a_note():
     notes = episodes.Remedies().take({"n": "48"})
-    assert notes == ["In the link, n has no result at 48. Using 64."]
+    assert notes == {"n": "In the link, n has no result at 48. Using 64."}
 
 
 def turn(component, **edits):
