@@ -64,7 +64,7 @@ def start(playwright, version, released):
     )
     host = hosts[0]
     total, built = (host.sent(part) / len(times) / 1e6 for part in ("", "assets/built-"))
-    built += host.sent("assets/pictures-") / len(times) / 1e6
+    built += host.sent("pictures-") / len(times) / 1e6
     what = "Fetched to `ready`, with gzip, less built results"
     report(
         what, f"{total - built:.2f} MB", f"built results, {built:.2f} MB", target="at most 11 MB"
@@ -87,7 +87,7 @@ def start(playwright, version, released):
 
 def before_python(playwright, version, released):
     host = StaticHost(version.site, compress=True)
-    host.faults |= {"assets/pictures-": None, "assets/": "hold"}
+    host.faults |= {"pictures-": None, "assets/": "hold"}
     browser = launch(playwright)
     page = open_page(browser, host.url, service_workers="block")
     page.wait_for_load_state("load")
