@@ -34,7 +34,7 @@ def serves_the_article(**how):
         server.close()
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", [pytest.param("wheel", marks=pytest.mark.smoke), "git"])
 def test_the_command_works_once_installed(source, tmp_path, site):
     python = bare_environment(tmp_path / "my environment")
     alone = ["-q", "--no-deps", "--no-build-isolation"]

@@ -49,10 +49,14 @@ class Figure:
         self.root.scroll_into_view_if_needed()
         ready = self.section.locator(".figure:not(.outdated, .working, [data-stale])")
         expect(ready).to_be_visible(timeout=120_000)
-        self.root.evaluate("root => root.classList.remove('moving')")  # no test is a double tap
+        self.still()
         if finish:
             self.root.evaluate("root => root.matches('.playing') && root.figure.forward()")
         return self.status.inner_text()
+
+    def still(self):
+        """Ends the pause after a press, in which a tap would be taken for its second half."""
+        self.root.evaluate("root => root.classList.remove('moving')")
 
     def button(self, name):
         return self.root.get_by_role("button", name=name, exact=isinstance(name, str))

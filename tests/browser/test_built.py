@@ -53,7 +53,7 @@ def shown(page, name, settings):
     return csv, "built" if "when the site was built" in source else "live"
 
 
-@pytest.mark.parametrize("path", LIVE)
+@pytest.mark.parametrize("path", ["index.html", pytest.param("labs.html", marks=pytest.mark.smoke)])
 def test_live_results_equal_the_built_ones_and_the_commands(host, visit, path):
     built = state(visit(host.url + path, reduced_motion="reduce"))
     live = visit("about:blank", reduced_motion="reduce")

@@ -86,7 +86,7 @@ def works_the_chart(chart):
     assert "with 64," in chart.slide("Runs", "Home")
     learner.select_option(label="Generalist")
     chart.slide("Runs", "Home")
-    chart.select("Mazes", "Binary tree")
+    chart.select("Kind of maze", "Binary tree")
     chart.close_drawer()
     chart.choose("Goals only")
     changed = {"runs": 1, "vary": "goals", "mazes": "binary-tree"}

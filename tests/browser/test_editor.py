@@ -20,6 +20,7 @@ OPEN_FIELD = encode(sim.read_maze("S....\n.....\n....G"))
 
 class Editor(Figure):
     def place(self, row, col):
+        self.still()
         canvas = self.root.get_by_role("application")
         canvas.evaluate("node => node.scrollIntoView({block: 'center'})")
         return canvas.locator("svg").evaluate(

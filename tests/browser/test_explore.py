@@ -27,7 +27,7 @@ DOT = """(label) => {
 }"""
 
 
-@pytest.mark.parametrize("where", ["host", "server"])
+@pytest.mark.parametrize("where", [pytest.param("host", marks=pytest.mark.smoke), "server"])
 def test_explore_and_pin_on_a_phone(where, request, visit):
     url = request.getfixturevalue(where).url
     url += "embed/gap-chart.html?" if where == "host" else "?episode=gap-chart&"

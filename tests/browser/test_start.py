@@ -131,4 +131,6 @@ def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
     expect(dial.status).to_have_text(sentence(n=8))
     expect(chart.root.locator(".work")).to_be_visible()  # long work let the dial through
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
-    assert is_idle(), "an animation and long work, both off screen"
+    # The turn that is under way ends first.
+    assert any(is_idle() for _ in range(5)), "an animation and long work, both off screen"
+    expect(chart.root.locator(".work")).to_be_visible()

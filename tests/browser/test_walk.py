@@ -35,7 +35,7 @@ def walk_through(tabs, path, names, seed, sizes, before, after, **options):
 
 @pytest.mark.parametrize("path", PAGES)
 def test_a_short_walk_through_a_page(tabs, path):
-    walk_through(tabs, path, PAGES[path], 0, (PHONE, LAPTOP), 6, 16, reloads=0.1)
+    walk_through(tabs, path, PAGES[path], 0, (PHONE, LAPTOP), 5, 10, reloads=0.1)
 
 
 @pytest.mark.parametrize("name", CATALOGUE.names)

@@ -40,6 +40,7 @@ def test_each_step_has_its_question_its_answer_and_a_way_to_ask(name):
     assert drawn - FRAMES == set(figures[0].CONTROLS) - FRAMES
 
 
+@pytest.mark.smoke
 @every_figure
 def test_any_step_draws_with_the_settings_of_any_other(name):
     """A link can say anything. Only what was built is tried, so that this stays quick."""

@@ -205,16 +205,18 @@ def test_points_stream_into_an_explored_plot_and_a_pin_keeps_them(monkeypatch):
     component.explored = {"pins": [chart.drawn_values], "dark": False}
     chart.runs = 1
     chart.run()
-    assert curves()["Runs 2"][-1] == unseen
+    assert curves()["Pinned: Runs 2"][-1] == unseen
     assert curves()[label][-1] == [row["unseen"] for row in chart.result.rows] != unseen
 
     chart.vary = "walls"
     chart.run()
-    assert curves()["Runs 2, Both"][-1] == unseen, "a pin outlives a change of what is varied"
+    assert curves()["Pinned: Runs 2, Both"][-1] == unseen, (
+        "a pin outlives a change of what is varied"
+    )
     chart.param.update(step="gap", measure="perfect")
     chart.run()
     perfect = [row["perfect"] for row in sim.experiment("gap-chart", seed=882, runs=2).rows]
-    assert curves()["Runs 2, Both"][-1] == perfect, "and counts what the axis counts"
+    assert curves()["Pinned: Runs 2, Both"][-1] == perfect, "and counts what the axis counts"
 
 
 def test_a_setting_follows_a_widget_an_expression_and_a_bound_function():

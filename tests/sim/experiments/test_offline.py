@@ -46,6 +46,7 @@ def both(point):
     return f"{points(point.seen.value)} / {points(point.unseen.value)}"
 
 
+@pytest.mark.smoke
 @pytest.mark.parametrize(("heading", "runs"), [("Every learner", 10), ("Sequence models", 6)])
 def test_the_docs_tables_of_learners(heading, runs):
     (_, *learners), *rows = table_under(heading, "offline.md")

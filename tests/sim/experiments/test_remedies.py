@@ -32,7 +32,11 @@ def cell(name, n, given):
 
 @pytest.mark.parametrize(
     ("heading", "given"),
-    [("The vote table", {}), ("Binary trees", {"mazes": "binary-tree"}), ("The Wide view", WIDE)],
+    [
+        ("The vote table", {}),
+        ("Binary trees", {"mazes": "binary-tree"}),
+        pytest.param("The Wide view", WIDE, marks=pytest.mark.smoke),
+    ],
 )
 def test_the_docs_tables(heading, given):
     (_, *sizes), *rows = table_under(heading, "remedies.md")
