@@ -154,7 +154,8 @@ def write(catalogue: Catalogue, wanted: Wanted) -> None:
 def compute(
     catalogue: Catalogue, name: str, start: Mapping[str, Value] = {}, language: str = "en"
 ) -> Built:
-    """Each step as it is first met, each single move from there, and the figure's default path."""
+    """Each step as it is first met, each move from the first step that offers it, and the
+    figure's default path."""
     measurements = {}
 
     def finished(figure: Figure[Any, Any], most: float = math.inf) -> Figure[Any, Any]:

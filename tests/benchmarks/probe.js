@@ -89,8 +89,10 @@ function choicesOf({ type, value, min, max, checked, options }) {
 // In each step, every stop of every slider, every choice and every switch, each undone before the next.
 window.singleMoves = async () => {
   const figure = document.querySelector(".figure");
-  const times = [];
+  const steps = [];
   for (const dot of figure.querySelectorAll(".dots input")) {
+    const times = [];
+    steps.push(times);
     dot.click();
     await finished(figure);
     const inputs = [...figure.querySelectorAll("[data-region] [data-setting]:not([data-setting=guess])")];
@@ -101,7 +103,7 @@ window.singleMoves = async () => {
       await finished(figure);
     }
   }
-  return times;
+  return steps;
 };
 
 // From a press of the button for new mazes to a sentence about them that has a number in it.

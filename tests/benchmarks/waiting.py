@@ -1,6 +1,7 @@
 """How long a reader waits once Python is ready."""
 
 from contextlib import contextmanager
+from itertools import chain
 from statistics import median
 
 from tests.benchmarks.report import report
@@ -44,10 +45,12 @@ def dial(playwright, ours, released):
 def labs(playwright, ours, released):
     for lab in LABS:
         with ready(playwright, ours, f"embed/{lab}.html?stage=7") as page:
-            moves = page.evaluate("singleMoves()")
+            opening, *later = page.evaluate("singleMoves()")
         with ready(playwright, ours, f"embed/{lab}.html?stage=7") as page:
             first = median(page.evaluate("firstSentences(3)"))
-        report(f"{lab}: the slowest of {len(moves)} single moves", f"{max(moves) / 1000:.2f} s")
+        for where, moves in (("the first step", opening), ("later steps", [*chain(*later)])):
+            what = f"{lab}: the slowest of {len(moves)} moves in {where}"
+            report(what, f"{max(moves, default=0) / 1000:.2f} s")
         report(f"{lab}: the first sentence at another seed", f"{first / 1000:.2f} s")
 
 
