@@ -8,21 +8,19 @@ import { gettext } from "./words.js";
 const DOUBLE_TAP_MS = 350;
 const controlOf = (node) => node.closest("[data-control]")?.dataset.control;
 
+// After a press another control may lie under the finger, and the second half of a double tap is not meant for it.
+export function holdStill(root) {
+  root.classList.add("moving");
+  clearTimeout(root.stillTimer);
+  root.stillTimer = setTimeout(() => root.classList.remove("moving"), DOUBLE_TAP_MS);
+}
+
 export function listenToControls(figure) {
   const { root } = figure;
-  let stillTimer;
-
-  // After a press another control may lie under the finger, and the second half of a double tap is not meant for it.
-  function holdStill() {
-    root.classList.add("moving");
-    clearTimeout(stillTimer);
-    stillTimer = setTimeout(() => root.classList.remove("moving"), DOUBLE_TAP_MS);
-  }
-
   root.addEventListener("input", ({ target }) => {
     const { setting, stops } = target.dataset;
     if (target.matches(".dots input")) figure.act(go, target.value);
-    if (target.matches(".dots input, [data-setting]:is([type=radio], [type=checkbox])")) holdStill();
+    if (target.matches(".dots input, [data-setting]:is([type=radio], [type=checkbox])")) holdStill(root);
     if (!setting) return;
     let { value } = target;
     if (target.type === "checkbox") value = Number(target.checked);
@@ -32,7 +30,7 @@ export function listenToControls(figure) {
   });
 
   root.addEventListener("click", ({ target }) => {
-    if (target.closest(".editor summary, [data-present]")) holdStill();
+    if (target.closest(".editor summary, [data-present]")) holdStill(root);
     const button = target.closest("button");
     if (!button) return;
     const before = { ...root.dataset };
@@ -44,7 +42,7 @@ export function listenToControls(figure) {
     else if (retry !== undefined && figure.state.python?.error) figure.act(change, {});
     const isMoved = before.step !== root.dataset.step || (before.phase === "asking") !== (root.dataset.phase === "asking");
     if (isMoved || restart !== undefined) closeDrawers(root);
-    if (isMoved || does || restart !== undefined) holdStill();
+    if (isMoved || does || restart !== undefined) holdStill(root);
   });
 
   root.addEventListener("keydown", (event) => {

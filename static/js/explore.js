@@ -1,5 +1,5 @@
 // Explore swaps a step's line chart for a live Bokeh plot, which app/ui/explorer.py keeps up to date.
-import { closeDrawers } from "./controls.js";
+import { closeDrawers, holdStill } from "./controls.js";
 import { setText } from "./dom.js";
 import { explore, isAsking, isCurrent, pin, unpin } from "./state.js";
 import { gettext } from "./words.js";
@@ -9,7 +9,8 @@ const make = (tag, own) => Object.assign(document.createElement(tag), own);
 export function offerExploring(figure) {
   const { root } = figure;
   const opener = root.querySelector("[data-explore]");
-  const button = (textContent, ...event) => make("button", { type: "button", textContent, onclick: () => figure.act(...event) });
+  const press = (...event) => (figure.act(...event), holdStill(root));
+  const button = (textContent, ...event) => make("button", { type: "button", textContent, onclick: () => press(...event) });
   const buttons = [button(gettext("Pin"), pin), button(gettext("Clear pins"), unpin), button(gettext("Close"), explore, false)];
   const [row, hint, place] = [make("p", { className: "row" }), make("p", { className: "aside" }), make("div", { className: "bokeh" })];
   const box = make("div", { className: "explorer" });
@@ -43,7 +44,7 @@ export function offerExploring(figure) {
   });
   opener.addEventListener("click", () => {
     closeDrawers(root);
-    figure.act(explore, true);
+    press(explore, true);
     buttons[2].focus({ preventScroll: true });
   });
   figure.addEventListener("connect", () => {

@@ -112,6 +112,23 @@ def test_a_reload_keeps_a_run_in_the_fog(reader):
         assert walk.now.played != start
 
 
+@pytest.mark.parametrize(
+    ("name", "query", "buttons"),
+    [
+        ("race", "step=you&stage=7", ["Give up"]),
+        ("full-scale", "step=unlimited&stage=7", ["More", "Explore the chart"]),
+    ],
+)
+def test_a_double_tap_does_not_press_the_button_that_takes_its_place(reader, name, query, buttons):
+    with reader(name, query) as walk:
+        for button in buttons[:-1]:
+            walk.press(button)
+        before = walk.now.values
+        now = walk.press(buttons[-1], taps=2)
+        assert now.values == before
+        assert buttons[-1] not in [each["name"] for each in now.controls]
+
+
 def test_a_chart_that_was_stopped_says_how_far_it_got(reader):
     with reader("gap-chart", "stage=7&step=gap", with_python=True) as walk:
         page = walk.page

@@ -39,6 +39,7 @@ window.walk = (() => {
     isAwake = forGood;
     for (const post of unheard.splice(0)) post();
   }
+  const sleep = () => void (isAwake = false);
   Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
   Object.defineProperty(document, "fullscreenEnabled", { value: false }); // the figure then fills the window, as on a phone
 
@@ -141,8 +142,8 @@ window.walk = (() => {
     const { route, begin } = node.dataset;
     if (route) {
       const places = route.split(" ");
-      const passed = isOurs ? node.firstChild.getAttribute("points").split(" ").length - 2 : Math.max(0, Math.min(frame - begin, places.length - 1));
-      return [`${route} at ${passed}`];
+      const passed = isOurs ? node.firstChild.getAttribute("points").split(" ").length - 2 : Math.min(frame - begin, places.length - 1);
+      return [`${route} at ${Math.max(0, passed)}`];
     }
     const inside = track.text ? [at("text")] : [...node.childNodes].flatMap((child) => outline(child, frame));
     return [`<${node.localName} ${at("d") ?? node.getAttribute("d") ?? ""}>`, ...inside].filter(Boolean);
@@ -194,7 +195,8 @@ window.walk = (() => {
   function takeBack({ figure }) {
     const { values, left, frame, until, pins, exploring } = earlier;
     figure.act((state) => ({ ...state, values, left, frame, until, pins, exploring, stopped: false }));
+    dispatchEvent(new Event("pointerup")); // as after any press, the address follows at once
   }
 
-  return { pass, letPythonIn, wake, offered, aim, strayPress, hasPicture, isSettled, layoutFaults, unlike, look, remember, takeBack };
+  return { pass, letPythonIn, wake, sleep, offered, aim, strayPress, hasPicture, isSettled, layoutFaults, unlike, look, remember, takeBack };
 })();

@@ -150,7 +150,7 @@ class Walk(Tab):
         twice, at = " twice" * (move.get("taps") == 2), move.get("at", ())
         self.moves.append(f"{move['kind']} {move['name']}{twice} {[round(x, 2) for x in at]}")
         before = self.now if move["kind"] != "come" else None
-        self.page.evaluate("walk.wake(false)")
+        self.page.evaluate("walk.sleep()")  # an answer now would change the controls as we aim
         self.call("remember")
         self.perform(move)
         self.until("hasPicture")

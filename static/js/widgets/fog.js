@@ -1,4 +1,5 @@
 // Moves the reader's own piece through the fog that episodes/fog.py draws. The run is a note in the figure's state.
+import { holdStill } from "../controls.js";
 import { all, setText } from "../dom.js";
 import { isCurrent, note } from "../state.js";
 import { gettext } from "../words.js";
@@ -57,7 +58,9 @@ export function attach(figure) {
     const hadFocus = root.matches(":focus-within");
     const route = place ? [...run.route, place] : run.route;
     figure.act(note, "fog", { maze: run.course.maze, route, isBlocked: !place, hasGivenUp: move === undefined });
-    if (hadFocus && runOf(figure).ending) run.view.focus({ preventScroll: true }); // the buttons have gone
+    if (!runOf(figure).ending) return true;
+    holdStill(root); // the buttons have gone, and New race is in their place
+    if (hadFocus) run.view.focus({ preventScroll: true });
     return true;
   }
 
