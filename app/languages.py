@@ -76,7 +76,7 @@ def compiled(code: str) -> bytes:
 
 
 def for_scripts(code: str) -> dict[str, str | dict[str, str]]:
-    """What static/js/words.js takes: a translation, or one for each plural category."""
+    """What static/js/base/words.js takes: a translation, or one for each plural category."""
     if checked(code) == ENGLISH:
         return {}
     from babel import Locale

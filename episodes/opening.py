@@ -1,6 +1,6 @@
 """The article's opening: an agent runs its maze, and the reader drops a wall on its route.
 
-Every outcome is worked out here and is in the page. static/js/opening.js plays the chosen one.
+Every outcome is worked out here and is in the page. static/js/page/opening.js plays the chosen one.
 """
 
 from dataclasses import replace

@@ -52,7 +52,7 @@ def build(
     named = json.dumps(documents)
     used = [file for file in files.listed() if file["url"] in named]
     tree = {file["url"]: files.contents[file["url"]] for file in used} | {".nojekyll": b""}
-    service_worker = assets.script("sw.js")
+    service_worker = assets.script("runtime/sw.js")
     build_id = hashlib.sha256((named + service_worker).encode()).hexdigest()[:16]
     for code, folder in folders.items():
         foreign = tuple(f"assets/{other}." for other in folders if other != code)

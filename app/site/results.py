@@ -185,7 +185,7 @@ def compute(
 
 
 def _key(values: dict[str, str], defaults: dict[str, str]) -> str:
-    """As `keyOf` in static/js/state.js has it."""
+    """As `keyOf` in static/js/figure/state.js has it."""
     changed = sorted(item for item in values.items() if item[1] != defaults[item[0]])
     return "&".join(f"{name}={value}" for name, value in changed)
 

@@ -24,7 +24,7 @@ SCRIPTS = (
 
 @dataclass(frozen=True)
 class Runtime:
-    python: dict[str, Any]  # Python with numpy, as static/js/python.js takes it
+    python: dict[str, Any]  # Python with numpy, as static/js/runtime/python.js takes it
     figures: dict[str, Any]  # what the figures need besides
     labs: File
     licences: str
@@ -69,7 +69,7 @@ def add_runtime(files: SiteFiles, catalogue: Catalogue, say: Callable[[str], Non
     pruned = prune.packages(packages)
     numpy = _kept(pruned, lambda path: path.startswith("numpy/"))
     article, labs = ours.for_figures(catalogue)
-    article["static/js/stage.js"] = (assets.STATIC / "js" / "stage.js").read_bytes()
+    article["static/js/figure/stage.js"] = (assets.STATIC / "js" / "figure/stage.js").read_bytes()
     others = _kept(pruned, lambda path: path not in numpy)
     trees = {"packages": others, "stdlib": prune.stdlib(stdlib), "numpy": numpy}
     trees |= {"mazegap": article, "labs": labs}
@@ -83,7 +83,7 @@ def add_runtime(files: SiteFiles, catalogue: Catalogue, say: Callable[[str], Non
         "archives": [added["numpy"]],
     }
     figures = {
-        "worker": files.add("worker.js", assets.script("worker.js").encode()),
+        "worker": files.add("worker.js", assets.script("runtime/worker.js").encode()),
         "archives": [added["packages"], added["mazegap"]],
         "scripts": [files.add(path.rsplit("/", 1)[1], wheels[path]) for path in SCRIPTS],
     }

@@ -16,7 +16,7 @@ EDITOR_LOCK = Path(__file__).with_name("editor.lock")
 
 
 def add_workbench(files: SiteFiles, runtime: Runtime) -> tuple[dict[str, Any], str]:
-    """The files that static/js/workbench.js fetches, and the editor's licences."""
+    """The files that static/js/workbench/workbench.js fetches, and the editor's licences."""
     code = ours.sources("app/workbench", "app/ui") | {"app/__init__.py": b""}
     code |= {
         path: (ours.ROOT / path).read_bytes() for path in ("app/assets.py", "app/languages.py")
@@ -24,7 +24,7 @@ def add_workbench(files: SiteFiles, runtime: Runtime) -> tuple[dict[str, Any], s
     editor, notices = _editor()
     needed = add_students_python(files, runtime, code) | {
         "editor": files.add_gzipped("codemirror.bin", editor.encode(), on_demand=True),
-        "worker": files.add("sandbox.js", assets.script("sandbox.js").encode(), on_demand=True),
+        "worker": files.add("sandbox.js", assets.script("workbench/sandbox.js").encode(), on_demand=True),
     }
     return needed, licences.sections(notices)
 

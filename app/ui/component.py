@@ -1,4 +1,4 @@
-"""The Panel component that shows a figure. Its other half is static/js/figure.js.
+"""The Panel component that shows a figure. Its other half is static/js/figure/figure.js.
 
 Long work is done in slices, and the page says when there is time for the next. So work stops by
 itself when the reader presses Stop or leaves, and Python needs no timers.
@@ -81,7 +81,7 @@ class FigureComponent(JSComponent):
     @classmethod
     @cache
     def _render_esm(cls, compiled: object = True, server: bool = False) -> str:
-        return f"export const {{ render }} = {assets.script('standalone.js')}"
+        return f"export const {{ render }} = {assets.script('figure/standalone.js')}"
 
     def _begin(self) -> None:
         self.markup = frame.standalone(self._viewer)
@@ -170,7 +170,7 @@ class InPage(FigureComponent):
 
     @classmethod
     def _render_esm(cls, compiled: object = True, server: bool = False) -> str:  # type: ignore[override]
-        return (assets.STATIC / "js" / "stage.js").read_text("utf-8")
+        return (assets.STATIC / "js" / "figure/stage.js").read_text("utf-8")
 
     def _begin(self) -> None:
         self._update(seconds=None)

@@ -1,6 +1,6 @@
 """The reader's own maze: the editor's controls.
 
-The maze itself is the setting `maze`. static/js/editor.js changes it; Python draws it.
+The maze itself is the setting `maze`. static/js/editor/editor.js changes it; Python draws it.
 """
 
 from collections.abc import Mapping

@@ -1,6 +1,6 @@
 """Read a pasted or uploaded maze for the editor, and word what only the reader can settle.
 
-static/js/maze-import.js sends the file again with each answer.
+static/js/editor/maze-import.js sends the file again with each answer.
 """
 
 import base64

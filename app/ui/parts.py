@@ -126,7 +126,7 @@ def legend(entries: Sequence[tuple[str, str]]) -> Html | None:
 
 
 def player() -> Html:
-    """The strip that plays a film. static/js/player.js works it."""
+    """The strip that plays a film. static/js/figure/player.js works it."""
     speeds = {0.25: "¼×", 0.5: "½×", 1: "1×", 2: "2×", 4: "4×", 16: "16×"}
     options = (el("option", words, value=at, selected=at == 1) for at, words in speeds.items())
 

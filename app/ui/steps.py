@@ -1,7 +1,7 @@
 """A figure is a row of steps. Each asks a question, and then shows its answer.
 
 The setting `step` is the one on screen, and `stage` counts those that have been answered.
-static/js/steps.js walks them.
+static/js/figure/steps.js walks them.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,6 +1,6 @@
 """Does what the page asks with the student's code, as `mazegap evaluate` would, and reports back.
 
-static/js/workbench.js reads the messages.
+static/js/workbench/workbench.js reads the messages.
 """
 
 import builtins

@@ -110,7 +110,7 @@ def test_a_page_pasted_into_srcdoc(host, visit):
 def test_our_own_sha256_is_the_standard_one(visit):
     page = visit("about:blank")  # which, like plain HTTP, is no secure context
     assert page.evaluate("crypto.subtle") is None
-    source = (assets.STATIC / "js/sha256.js").read_text("utf-8").replace("export ", "")
+    source = (assets.STATIC / "js/base/sha256.js").read_text("utf-8").replace("export ", "")
     messages = [random.Random(length).randbytes(length) for length in (*range(130), 5000)]
     digests = page.evaluate(
         f"all => {{ {source}; return Promise.all(all.map((m) => sha256(Uint8Array.from(m)))) }}",

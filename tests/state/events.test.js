@@ -1,5 +1,5 @@
 // What the reader's presses do to the steps, the film and what has been given away.
-import { backward, begin, frameOf, go, indexOf, isAsking, isPlaying, lastFrame, note, ofReader, onward, phaseOf, pin, sentenceOf, startOver, stepOf, strip, tick, use } from "../../static/js/state.js";
+import { backward, begin, frameOf, go, indexOf, isAsking, isPlaying, lastFrame, note, ofReader, onward, phaseOf, pin, sentenceOf, startOver, stepOf, strip, tick, use } from "../../static/js/figure/state.js";
 import { FILM, Shown, anyMove, assert, forEachSeed, named, setupOf, test } from "./reader.js";
 
 const NEW_MAZE = ["draw", { next: ["draw", 1, 9999], counted: true }];

@@ -1,6 +1,6 @@
 // Which step a link or a lesson opens, and the link that is written for a state.
-import { backward, begin, go, indexOf, isAsking, isReached, neighbour, onward, startOver, stepOf, use } from "../../static/js/state.js";
-import { holder, linkTo, opened } from "../../static/js/steps.js";
+import { backward, begin, go, indexOf, isAsking, isReached, neighbour, onward, startOver, stepOf, use } from "../../static/js/figure/state.js";
+import { holder, linkTo, opened } from "../../static/js/figure/steps.js";
 import { Shown, anyMove, anySetting, assert, drawn, forEachSeed, named, setupOf, test } from "./reader.js";
 
 const MAZE = named("maze-swap").settings.maze[0];

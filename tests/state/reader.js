@@ -1,7 +1,7 @@
 // What the tests share: figures to open, pictures to hand them, and a reader who presses at random.
-import { backward, begin, explore, go, isListed, isReached, note, onward, pin, settled, startOver, stepOf, strip, tick, use } from "../../static/js/state.js";
-import { pick } from "../../static/js/steps.js";
-import { pictured } from "../../static/js/turns.js";
+import { backward, begin, explore, go, isListed, isReached, note, onward, pin, settled, startOver, stepOf, strip, tick, use } from "../../static/js/figure/state.js";
+import { pick } from "../../static/js/figure/steps.js";
+import { pictured } from "../../static/js/figure/turns.js";
 
 export const test = require("node:test");
 export const assert = require("node:assert/strict");

@@ -1,6 +1,6 @@
 // The page against a model of Python, which answers late, works in slices, and moves some values.
-import { begin, change, isCurrent, keyOf, settled, use } from "../../static/js/state.js";
-import { answered, connected, disconnected, isWorking, pictured, stopOrContinue, takeTurn, withBest } from "../../static/js/turns.js";
+import { begin, change, isCurrent, keyOf, settled, use } from "../../static/js/figure/state.js";
+import { answered, connected, disconnected, isWorking, pictured, stopOrContinue, takeTurn, withBest } from "../../static/js/figure/turns.js";
 import { anyMove, assert, drawn, forEachSeed, named, pictureOf, setupOf, test } from "./reader.js";
 
 // As app/ui/component.py has it: a result takes three slices, and a picture is sent only once.

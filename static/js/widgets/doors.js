@@ -1,7 +1,7 @@
 // Opens the doors of the room that episodes/labs/doors.py draws. The reader's tries are a note in the state.
-import { all, setText } from "../dom.js";
-import { note } from "../state.js";
-import { gettext, ngettext } from "../words.js";
+import { all, setText } from "../base/dom.js";
+import { note } from "../figure/state.js";
+import { gettext, ngettext } from "../base/words.js";
 
 // The room on show, and for each room of this seed the doors `tried` and what was `earned` on getting out.
 function gameOf({ root, state }) {

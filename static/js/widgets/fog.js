@@ -1,8 +1,8 @@
 // Moves the reader's own piece through the fog that episodes/fog.py draws. The run is a note in the figure's state.
-import { holdStill } from "../controls.js";
-import { all, setText } from "../dom.js";
-import { isCurrent, note } from "../state.js";
-import { gettext } from "../words.js";
+import { holdStill } from "../figure/controls.js";
+import { all, setText } from "../base/dom.js";
+import { isCurrent, note } from "../figure/state.js";
+import { gettext } from "../base/words.js";
 
 const ARROW_KEYS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"]; // in the order of the moves
 const SWIPE_PX = 18;

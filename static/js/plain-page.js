@@ -1,8 +1,0 @@
-// A page that is only words: it has the theme button, and its links carry the seed.
-import { html } from "./dom.js";
-import { carryToLinks, readLink, themeButton } from "./link.js";
-
-readLink({});
-carryToLinks();
-themeButton(() => carryToLinks());
-html.dataset.state = "ready";
