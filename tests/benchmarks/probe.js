@@ -1,7 +1,8 @@
 // Added to a page before its own script, to time it from the inside. It works on the release's pages too.
 window.readyAt = new Promise((resolve) => {
-  new MutationObserver(() => document.documentElement.dataset.state === "ready" && resolve(performance.now()))
-    .observe(document, { subtree: true, attributeFilter: ["data-state"] });
+  new MutationObserver(
+    () => document.documentElement.dataset.state === "ready" && resolve(performance.now()),
+  ).observe(document, { subtree: true, attributeFilter: ["data-state"] });
 });
 
 // The do-nothing slider borrows the first figure's line to Python, and asks for nothing.
@@ -10,10 +11,11 @@ addEventListener("mazegap:stage", ({ detail: model }) => {
   if (model.figure !== "home-field" || !model.state) return;
   let answered;
   model.on("state", () => answered?.());
-  echo = () => new Promise((resolve) => {
-    answered = resolve;
-    model.turn = { number: -Math.random(), edits: {}, work: false };
-  });
+  echo = () =>
+    new Promise((resolve) => {
+      answered = resolve;
+      model.turn = { number: -Math.random(), edits: {}, work: false };
+    });
 });
 
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -72,7 +74,10 @@ window.moveSliders = async (moves, withIdle) => {
 function set(figure, name, value) {
   const inputs = [...figure.querySelectorAll(`[data-setting=${name}]`)];
   const [input] = inputs;
-  const before = { radio: () => inputs.find((each) => each.checked)?.value, checkbox: () => input.checked }[input?.type]?.() ?? input?.value;
+  const before =
+    { radio: () => inputs.find((each) => each.checked)?.value, checkbox: () => input.checked }[
+      input?.type
+    ]?.() ?? input?.value;
   if (input?.type === "radio") inputs.find((each) => each.value === value)?.click();
   else if (input?.type === "checkbox") input.checked === value || input.click();
   else if (input) move(input, value);
@@ -82,7 +87,9 @@ function set(figure, name, value) {
 function choicesOf({ type, value, min, max, checked, options }) {
   if (type === "checkbox") return [!checked];
   if (type === "radio") return checked ? [] : [value];
-  const all = options ? [...options].map((option) => option.value) : Array.from({ length: max - min + 1 }, (_, index) => String(Number(min) + index));
+  const all = options
+    ? [...options].map((option) => option.value)
+    : Array.from({ length: max - min + 1 }, (_, index) => String(Number(min) + index));
   return all.filter((each) => each !== value);
 }
 
@@ -95,8 +102,12 @@ window.singleMoves = async () => {
     steps.push(times);
     dot.click();
     await finished(figure);
-    const inputs = [...figure.querySelectorAll("[data-region] [data-setting]:not([data-setting=guess])")];
-    for (const [name, value] of inputs.flatMap((input) => choicesOf(input).map((each) => [input.dataset.setting, each]))) {
+    const inputs = [
+      ...figure.querySelectorAll("[data-region] [data-setting]:not([data-setting=guess])"),
+    ];
+    for (const [name, value] of inputs.flatMap((input) =>
+      choicesOf(input).map((each) => [input.dataset.setting, each]),
+    )) {
       let before;
       times.push(await timed(() => ((before = set(figure, name, value)), finished(figure))));
       set(figure, name, before);
@@ -113,7 +124,11 @@ window.firstSentences = async (presses) => {
   const hasResult = () => !figure.matches(".outdated") && /\d/.test(sentence.textContent);
   const times = [];
   for (let count = 0; count < presses; count += 1) {
-    times.push(await timed(() => (figure.querySelector("[data-control=seed]").click(), until(figure, hasResult))));
+    times.push(
+      await timed(
+        () => (figure.querySelector("[data-control=seed]").click(), until(figure, hasResult)),
+      ),
+    );
   }
   return times;
 };

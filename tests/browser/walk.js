@@ -7,16 +7,21 @@ window.walk = (() => {
   let [now, frames, timers] = [0, [], []];
   function takeOver(owner, name, ours) {
     const real = owner[name].bind(owner);
-    owner[name] = (...given) => (new Error().stack.split("\n")[2]?.includes(location.pathname) ? ours : real)(...given);
+    owner[name] = (...given) =>
+      (new Error().stack.split("\n")[2]?.includes(location.pathname) ? ours : real)(...given);
   }
   takeOver(performance, "now", () => now);
   takeOver(window, "requestAnimationFrame", (run) => frames.push(run));
   takeOver(window, "setInterval", () => -1);
-  takeOver(window, "setTimeout", (run, ms = 0) => -timers.push(ms < 1000 && { run, due: now + ms }));
+  takeOver(
+    window,
+    "setTimeout",
+    (run, ms = 0) => -timers.push(ms < 1000 && { run, due: now + ms }),
+  );
   takeOver(window, "clearTimeout", (id) => void (id < 0 && (timers[-id - 1] = false)));
 
   function pass(seconds) {
-    for (const until = now + 1000 * seconds; now < until; ) {
+    for (const until = now + 1000 * seconds; now < until;) {
       now += 100;
       for (const run of frames.splice(0)) run(now);
       timers.forEach((timer, at) => timer?.due <= now && ((timers[at] = false), timer.run()));
@@ -27,7 +32,10 @@ window.walk = (() => {
   let letPythonIn;
   const pythonMayCome = new Promise((resolve) => (letPythonIn = resolve));
   const { fetch } = window;
-  window.fetch = async (url, options) => (String(url).includes("pictures-") || (await pythonMayCome), fetch(url, options));
+  window.fetch = async (url, options) => (
+    String(url).includes("pictures-") || (await pythonMayCome),
+    fetch(url, options)
+  );
   const { postMessage } = Worker.prototype;
   const unheard = [];
   let isAwake = true;
@@ -45,32 +53,54 @@ window.walk = (() => {
 
   const SURFACES = "[data-canvas], .foggy, .chart, .bokeh";
   const CONTROLS = "button, input, select, textarea, summary, a[href]";
-  const isShown = (node) => node.checkVisibility({ visibilityProperty: true }) && !node.closest(".tools > :not([open]) > .drawer");
-  const nameOf = (node) => (node.getAttribute("aria-label") ?? (node.closest("label") ?? node).textContent).trim().slice(0, 40);
+  const isShown = (node) =>
+    node.checkVisibility({ visibilityProperty: true }) &&
+    !node.closest(".tools > :not([open]) > .drawer");
+  const nameOf = (node) =>
+    (node.getAttribute("aria-label") ?? (node.closest("label") ?? node).textContent)
+      .trim()
+      .slice(0, 40);
 
   function described(node) {
     const { does, act, edit, restart } = node.dataset;
-    const kind = node.matches(SURFACES) ? "surface" : node.matches("input") ? node.type : node.localName;
+    const kind = node.matches(SURFACES)
+      ? "surface"
+      : node.matches("input")
+        ? node.type
+        : node.localName;
     const control = node.closest("[data-control]")?.dataset.control ?? "";
     const family = node.closest(".dots, [data-wall], [data-doors], form") ?? node;
     return {
-      kind, control, act, edit, does: JSON.parse(does ?? "{}"), options: node.options?.length,
+      kind,
+      control,
+      act,
+      edit,
+      does: JSON.parse(does ?? "{}"),
+      options: node.options?.length,
       name: kind === "surface" ? node.className : nameOf(node),
       family: all(document, family.localName).indexOf(family),
       goes: node.closest(".dots") && node.value,
       restarts: restart !== undefined,
       isChosen: node.type === "radio" && node.checked,
       isInDrawer: Boolean(node.closest(".drawer")),
-      isIdle: node.matches("summary, [name=pane], [data-copy], [data-present], [data-explore], [data-act=speed], [data-setting=guess], .chart, .explorer *"),
+      isIdle: node.matches(
+        "summary, [name=pane], [data-copy], [data-present], [data-explore], [data-act=speed], [data-setting=guess], .chart, .explorer *",
+      ),
     };
   }
 
-  const usable = (root) => all(root, `${CONTROLS}, ${SURFACES}`).filter((node) => isShown(node) && !node.disabled);
-  const offered = (root) => usable(root).filter((node) => !node.matches("a, [type=file], [data-save], [data-edit=save]"));
+  const usable = (root) =>
+    all(root, `${CONTROLS}, ${SURFACES}`).filter((node) => isShown(node) && !node.disabled);
+  const offered = (root) =>
+    usable(root).filter((node) => !node.matches("a, [type=file], [data-save], [data-edit=save]"));
 
   // The controls that each press has come down on.
   const pressed = [];
-  addEventListener("pointerdown", ({ target }) => pressed.push(target.closest(`${CONTROLS}, label, [data-canvas]`)?.cloneNode()), true);
+  addEventListener(
+    "pointerdown",
+    ({ target }) => pressed.push(target.closest(`${CONTROLS}, label, [data-canvas]`)?.cloneNode()),
+    true,
+  );
 
   function aim(root, index, across, down) {
     const node = offered(root)[index];
@@ -78,11 +108,17 @@ window.walk = (() => {
     const { x, y, width, height } = node.getBoundingClientRect();
     const [isSurface, isSlider] = [node.matches(SURFACES), node.type === "range"];
     pressed.length = 0;
-    return [x + width * (isSurface || isSlider ? across : 0.5), y + height * (isSurface ? down : 0.5)];
+    return [
+      x + width * (isSurface || isSlider ? across : 0.5),
+      y + height * (isSurface ? down : 0.5),
+    ];
   }
 
   function strayPress() {
-    const job = (node) => ["data-control", "data-act", "data-edit", "data-setting", "data-present"].map((name) => node.getAttribute(name)).join() + (node.type === "radio" ? node.value : node.nodeName);
+    const job = (node) =>
+      ["data-control", "data-act", "data-edit", "data-setting", "data-present"]
+        .map((name) => node.getAttribute(name))
+        .join() + (node.type === "radio" ? node.value : node.nodeName);
     const [first, second] = pressed;
     return first && second && job(first) !== job(second) ? second.outerHTML.slice(0, 120) : null;
   }
@@ -96,35 +132,65 @@ window.walk = (() => {
     if (!model || state.python.error) return hasPicture(root);
     const isImporting = model.upload.number !== model.imported.number;
     const isPlotting = root.matches(".exploring:not(.explored)");
-    return hasPicture(root) && !state.turn && (state.stopped || !state.python.working) && !isImporting && !isPlotting;
+    return (
+      hasPicture(root) &&
+      !state.turn &&
+      (state.stopped || !state.python.working) &&
+      !isImporting &&
+      !isPlotting
+    );
   }
 
   function tabStops(root) {
-    const stops = all(root, `${CONTROLS}, [tabindex]`).filter((node) => isShown(node) && !node.disabled && node.tabIndex >= 0 && !node.closest(".drawer"));
+    const stops = all(root, `${CONTROLS}, [tabindex]`).filter(
+      (node) => isShown(node) && !node.disabled && node.tabIndex >= 0 && !node.closest(".drawer"),
+    );
     return new Set(stops.map((node) => (node.type === "radio" ? node.form : node))).size;
   }
 
   function layoutFaults(root) {
     const faults = [];
     const card = root.getBoundingClientRect();
-    const brief = (node) => `${node.localName}.${node.getAttribute("class") ?? ""} “${nameOf(node)}”`;
+    const brief = (node) =>
+      `${node.localName}.${node.getAttribute("class") ?? ""} “${nameOf(node)}”`;
     const page = document.documentElement;
     if (page.scrollWidth > page.clientWidth) faults.push(`the page is ${page.scrollWidth} px wide`);
-    if (card.top < -1 || card.bottom > innerHeight + 1) faults.push(`it reaches from ${card.top} to ${card.bottom} px`);
-    if (tabStops(root) > 14 && !root.querySelector(".editor")) faults.push(`it has ${tabStops(root)} Tab stops`);
-    for (const node of all(root, ".drawer, .controls")) if (isShown(node) && node.scrollWidth > node.clientWidth + 8) faults.push(`${brief(node)} scrolls sideways`);
+    if (card.top < -1 || card.bottom > innerHeight + 1)
+      faults.push(`it reaches from ${card.top} to ${card.bottom} px`);
+    if (tabStops(root) > 14 && !root.querySelector(".editor"))
+      faults.push(`it has ${tabStops(root)} Tab stops`);
+    for (const node of all(root, ".drawer, .controls"))
+      if (isShown(node) && node.scrollWidth > node.clientWidth + 8)
+        faults.push(`${brief(node)} scrolls sideways`);
     for (const node of all(root, ".card :is(p, li, button, label, .board, .plot text)")) {
       if (node.closest(".drawer, .editor, .canvas, .foggy, .notices") || !isShown(node)) continue;
-      const [own, room] = [node, node.closest(".card > *")].map((each) => each.getBoundingClientRect());
-      const beyond = Math.max(card.left - own.left, own.right - card.right, own.bottom - card.bottom, room.top - own.top - 6, own.bottom - room.bottom - 6);
+      const [own, room] = [node, node.closest(".card > *")].map((each) =>
+        each.getBoundingClientRect(),
+      );
+      const beyond = Math.max(
+        card.left - own.left,
+        own.right - card.right,
+        own.bottom - card.bottom,
+        room.top - own.top - 6,
+        own.bottom - room.bottom - 6,
+      );
       if (own.width && beyond > 1) faults.push(`${brief(node)} spills by ${Math.round(beyond)} px`);
     }
-    for (const node of [...usable(root), ...all(root, ".question, [data-status]").filter(isShown)]) {
+    for (const node of [
+      ...usable(root),
+      ...all(root, ".question, [data-status]").filter(isShown),
+    ]) {
       const { x, y, width, height } = node.getBoundingClientRect();
       const scrolled = node.closest(".drawer, .controls:has(.editor)")?.getBoundingClientRect();
-      if (node.matches(`${SURFACES}, a`) || !height || (scrolled && (y < scrolled.top || y + height > scrolled.bottom))) continue;
+      if (
+        node.matches(`${SURFACES}, a`) ||
+        !height ||
+        (scrolled && (y < scrolled.top || y + height > scrolled.bottom))
+      )
+        continue;
       const top = document.elementFromPoint(x + width / 2, y + height / 2);
-      if (!(node.closest("label") ?? node).contains(top)) faults.push(`${brief(node)} is covered by ${top && brief(top)}`);
+      if (!(node.closest("label") ?? node).contains(top))
+        faults.push(`${brief(node)} is covered by ${top && brief(top)}`);
     }
     return faults;
   }
@@ -137,16 +203,23 @@ window.walk = (() => {
     if (node.matches(PLAYED)) return [];
     const isOurs = frame === undefined;
     const track = isOurs ? {} : JSON.parse(node.dataset.frames ?? "{}");
-    const at = (name) => track[name] && String(track[name][Math.min(frame, track[name].length - 1)]);
+    const at = (name) =>
+      track[name] && String(track[name][Math.min(frame, track[name].length - 1)]);
     if (isOurs ? node.style.display === "none" : frame < Number(node.dataset.in)) return [];
     const { route, begin } = node.dataset;
     if (route) {
       const places = route.split(" ");
-      const passed = isOurs ? node.firstChild.getAttribute("points").split(" ").length - 2 : Math.min(frame - begin, places.length - 1);
+      const passed = isOurs
+        ? node.firstChild.getAttribute("points").split(" ").length - 2
+        : Math.min(frame - begin, places.length - 1);
       return [`${route} at ${Math.max(0, passed)}`];
     }
-    const inside = track.text ? [at("text")] : [...node.childNodes].flatMap((child) => outline(child, frame));
-    return [`<${node.localName} ${at("d") ?? node.getAttribute("d") ?? ""}>`, ...inside].filter(Boolean);
+    const inside = track.text
+      ? [at("text")]
+      : [...node.childNodes].flatMap((child) => outline(child, frame));
+    return [`<${node.localName} ${at("d") ?? node.getAttribute("d") ?? ""}>`, ...inside].filter(
+      Boolean,
+    );
   }
 
   // Where the screen differs from `regions`, as a native Viewer drew them, at this frame of the film.
@@ -154,16 +227,23 @@ window.walk = (() => {
     return Object.entries(regions).flatMap(([name, markup]) => {
       const template = Object.assign(document.createElement("template"), { innerHTML: markup });
       const wanted = [...template.content.childNodes].flatMap((node) => outline(node, frame));
-      const shown = [...root.querySelector(`[data-region=${name}]`).childNodes].flatMap((node) => outline(node));
-      const at = [...wanted, "no more"].findIndex((line, index) => line !== (shown[index] ?? "no more"));
-      return at < 0 ? [] : [`${name} has ${shown[at]?.slice(0, 90)} for ${wanted[at]?.slice(0, 90)}`];
+      const shown = [...root.querySelector(`[data-region=${name}]`).childNodes].flatMap((node) =>
+        outline(node),
+      );
+      const at = [...wanted, "no more"].findIndex(
+        (line, index) => line !== (shown[index] ?? "no more"),
+      );
+      return at < 0
+        ? []
+        : [`${name} has ${shown[at]?.slice(0, 90)} for ${wanted[at]?.slice(0, 90)}`];
     });
   }
 
   function look(root) {
     const { state, id } = root.figure;
     const find = (selector) => root.querySelector(selector);
-    const valueOf = (input) => (input.type === "checkbox" ? String(Number(input.checked)) : input.value);
+    const valueOf = (input) =>
+      input.type === "checkbox" ? String(Number(input.checked)) : input.value;
     const prose = root.closest("section").querySelector(".callouts");
     return {
       step: root.dataset.step,
@@ -173,17 +253,33 @@ window.walk = (() => {
       isCurrent: !root.matches(".outdated"),
       isFinished: Boolean(state.picture?.finished),
       isPlaying: root.matches(".playing"),
-      frame: find(".player[data-film=on]") && !root.matches(".outdated") ? Number(find("[data-act=seek]").value) : 0,
+      frame:
+        find(".player[data-film=on]") && !root.matches(".outdated")
+          ? Number(find("[data-act=seek]").value)
+          : 0,
       sentence: find("[data-status]").textContent,
       hasOwnSentence: Boolean(state.notes.fog && find("[data-fog]")),
-      words: all(root, ".question, .picture, .numbers").map((node) => node.textContent).join("|").replace(find(".explorer")?.textContent, ""),
-      played: all(root, "[data-fog] polyline, [data-doors]").map((node) => node.outerHTML).join(),
-      inputs: all(root, "[data-setting]:is(select, [type=checkbox], :checked)").map((input) => [input.dataset.setting, valueOf(input)]).filter(([, value]) => value),
-      showsResults: all(root, ".card > :not(.tools) .result").some((node) => isShown(node) && !node.querySelector(".canvas") && getComputedStyle(node).opacity === "1"),
+      words: all(root, ".question, .picture, .numbers")
+        .map((node) => node.textContent)
+        .join("|")
+        .replace(find(".explorer")?.textContent, ""),
+      played: all(root, "[data-fog] polyline, [data-doors]")
+        .map((node) => node.outerHTML)
+        .join(),
+      inputs: all(root, "[data-setting]:is(select, [type=checkbox], :checked)")
+        .map((input) => [input.dataset.setting, valueOf(input)])
+        .filter(([, value]) => value),
+      showsResults: all(root, ".card > :not(.tools) .result").some(
+        (node) =>
+          isShown(node) && !node.querySelector(".canvas") && getComputedStyle(node).opacity === "1",
+      ),
       showsAnswer: all(root, ".unless-asking > *, .if-told > *").some(isShown),
       showsProse: Boolean(prose && isShown(prose)),
       isCovered: Boolean(find(".tools > [open]")),
-      errors: all(document, `#page-notes p, #${id} :is([data-notes], [data-failure]:not([hidden])) p`).map((node) => node.textContent),
+      errors: all(
+        document,
+        `#page-notes p, #${id} :is([data-notes], [data-failure]:not([hidden])) p`,
+      ).map((node) => node.textContent),
       controls: offered(root).map(described),
       search: location.search,
     };
@@ -194,9 +290,33 @@ window.walk = (() => {
   const remember = ({ figure }) => void (earlier = figure.state);
   function takeBack({ figure }) {
     const { values, left, frame, until, pins, exploring } = earlier;
-    figure.act((state) => ({ ...state, values, left, frame, until, pins, exploring, stopped: false }));
+    figure.act((state) => ({
+      ...state,
+      values,
+      left,
+      frame,
+      until,
+      pins,
+      exploring,
+      stopped: false,
+    }));
     dispatchEvent(new Event("pointerup")); // as after any press, the address follows at once
   }
 
-  return { pass, letPythonIn, wake, sleep, offered, aim, strayPress, hasPicture, isSettled, layoutFaults, unlike, look, remember, takeBack };
+  return {
+    pass,
+    letPythonIn,
+    wake,
+    sleep,
+    offered,
+    aim,
+    strayPress,
+    hasPicture,
+    isSettled,
+    layoutFaults,
+    unlike,
+    look,
+    remember,
+    takeBack,
+  };
 })();

@@ -1,5 +1,25 @@
 // What the reader's presses do to the steps, the film and what has been given away.
-import { backward, begin, frameOf, go, indexOf, isAsking, isPlaying, lastFrame, note, ofReader, onward, phaseOf, pin, sentenceOf, startOver, stepOf, strip, tick, use } from "../../static/js/figure/state.js";
+import {
+  backward,
+  begin,
+  frameOf,
+  go,
+  indexOf,
+  isAsking,
+  isPlaying,
+  lastFrame,
+  note,
+  ofReader,
+  onward,
+  phaseOf,
+  pin,
+  sentenceOf,
+  startOver,
+  stepOf,
+  strip,
+  tick,
+  use,
+} from "../../static/js/figure/state.js";
 import { FILM, Shown, anyMove, assert, forEachSeed, named, setupOf, test } from "./reader.js";
 
 const NEW_MAZE = ["draw", { next: ["draw", 1, 9999], counted: true }];
@@ -10,7 +30,10 @@ test("a step asks, plays and tells, and only then lets the prose speak", () => {
   assert.deepEqual(seen(shown.send(tick, 5)), ["asking", 0, "Press."]);
   assert.equal(shown.send(onward).values.step, "swap");
   assert.deepEqual(seen(shown.send(use, "start")), ["playing", 0, "Under way."]);
-  assert.deepEqual([...seen(shown.send(tick, 9)), shown.state.told], ["playing", 9, "Under way.", 0]);
+  assert.deepEqual(
+    [...seen(shown.send(tick, 9)), shown.state.told],
+    ["playing", 9, "Under way.", 0],
+  );
   assert.deepEqual([...seen(shown.send(tick, 9)), shown.state.told], ["told", 10, "Done.", 1]);
 });
 
@@ -23,7 +46,11 @@ test("an answer that was left while it played is not told by looking at an earli
 
 test("a new setting does not answer the question", () => {
   const shown = new Shown("home-field");
-  assert.deepEqual(seen(shown.send(use, "draw", { next: ["draw", 1, 9] })), ["asking", 0, "Press."]);
+  assert.deepEqual(seen(shown.send(use, "draw", { next: ["draw", 1, 9] })), [
+    "asking",
+    0,
+    "Press.",
+  ]);
   assert.ok(!isPlaying(shown.state));
 });
 
@@ -40,7 +67,14 @@ test("while it asks, the strip goes as far as the training and no further", () =
 test("each counted film plays, though it equals the last, and is seen to its end", () => {
   const shown = new Shown("maze-swap", { draw: "3" });
   const press = () => [shown.send(use, ...NEW_MAZE).values.draw, frameOf(shown.state)];
-  assert.deepEqual([press(), press(), press()], [["4", 0], ["4", 10], ["5", 0]]);
+  assert.deepEqual(
+    [press(), press(), press()],
+    [
+      ["4", 0],
+      ["4", 10],
+      ["5", 0],
+    ],
+  );
   const unseen = begin(setupOf(named("maze-swap")), { draw: "3" });
   assert.equal(use(unseen, ...NEW_MAZE).values.draw, "3");
 });
@@ -66,9 +100,17 @@ test("with reduced motion only the strip plays a film", () => {
 });
 
 test("a guess is kept beside the first outcome that was seen", () => {
-  const shown = new Shown("maze-swap", { guess: "40", stage: "0" }, { picture: { outcome: "7", question: "How many?" } });
+  const shown = new Shown(
+    "maze-swap",
+    { guess: "40", stage: "0" },
+    { picture: { outcome: "7", question: "How many?" } },
+  );
   assert.equal(shown.send(use, "start").guessed, null);
-  assert.deepEqual(shown.send(tick, 99).guessed, { guess: "40", outcome: "7", question: "How many?" });
+  assert.deepEqual(shown.send(tick, 99).guessed, {
+    guess: "40",
+    outcome: "7",
+    question: "How many?",
+  });
 });
 
 test("the last three pins are kept through changes of setting, each once", () => {
@@ -77,7 +119,10 @@ test("the last three pins are kept through changes of setting, each once", () =>
     shown.send(use, "draw", { sets: { draw } });
     shown.send(pin);
   }
-  assert.deepEqual(shown.state.pins.map(({ draw }) => draw), ["3", "5", "4"]);
+  assert.deepEqual(
+    shown.state.pins.map(({ draw }) => draw),
+    ["3", "5", "4"],
+  );
 });
 
 test("Start over keeps only what the link has fixed", () => {
@@ -85,33 +130,59 @@ test("Start over keeps only what the link has fixed", () => {
   shown.send(note, "tried", [1]);
   shown.send(onward);
   const { values, notes, told } = shown.send(startOver);
-  assert.deepEqual([values.step, values.draw, values.guess, values.stage, notes, told], ["swap", "3", "-1", "0", {}, 0]);
+  assert.deepEqual(
+    [values.step, values.draw, values.guess, values.stage, notes, told],
+    ["swap", "3", "-1", "0", {}, 0],
+  );
 });
 
 function frozen(value) {
-  if (value && typeof value === "object" && !Object.isFrozen(value)) Object.values(Object.freeze(value)).forEach(frozen);
+  if (value && typeof value === "object" && !Object.isFrozen(value))
+    Object.values(Object.freeze(value)).forEach(frozen);
   return value;
 }
 
-forEachSeed("in any order, nothing is given away unasked, and a reload shows the same", 12, (figure, random, log) => {
-  const picture = { film: random.oneOf([null, FILM, { ...FILM, asking: 4 }, { ...FILM, autoplay: false }]) };
-  const options = { picture, isCalm: !random.below(5) };
-  log(options);
-  const shown = new Shown(figure.name, {}, options);
-  for (let count = 0; count < 40; count++) {
-    const before = frozen(shown.state);
-    const [event, ...details] = anyMove(figure, before, random);
-    log(event, ...details);
-    const state = shown.send(event, ...details);
-    assert.ok(frameOf(state) >= 0 && frameOf(state) <= lastFrame(state));
-    assert.ok(indexOf(state) <= state.values.stage || state.values.step in state.left || stepOf(state) === stepOf(before), "a step was passed over");
-    if (isAsking(state)) assert.notEqual(sentenceOf(state), "Done.");
-    if (isAsking(before) && !isAsking(state) && stepOf(state) === stepOf(before)) assert.deepEqual([event, details[0]], [use, stepOf(before).asks]);
-    if (isPlaying(state) && !isPlaying(before)) assert.ok([use, go, onward, backward, strip].includes(event));
-    if (state.told > Math.max(before.told, indexOf(state))) assert.equal(phaseOf(state), "told");
-    if (event === startOver) assert.deepEqual({ ...ofReader(state), carried: {} }, ofReader(new Shown(figure.name, {}, options).state));
-    const reloaded = new Shown(figure.name, {}, { ...options, kept: structuredClone(ofReader(state)) }).state;
-    assert.ok(!isPlaying(reloaded));
-    if (!isPlaying(state)) assert.deepEqual([seen(reloaded), ofReader(reloaded)], [seen(state), ofReader(state)]);
-  }
-});
+forEachSeed(
+  "in any order, nothing is given away unasked, and a reload shows the same",
+  12,
+  (figure, random, log) => {
+    const picture = {
+      film: random.oneOf([null, FILM, { ...FILM, asking: 4 }, { ...FILM, autoplay: false }]),
+    };
+    const options = { picture, isCalm: !random.below(5) };
+    log(options);
+    const shown = new Shown(figure.name, {}, options);
+    for (let count = 0; count < 40; count++) {
+      const before = frozen(shown.state);
+      const [event, ...details] = anyMove(figure, before, random);
+      log(event, ...details);
+      const state = shown.send(event, ...details);
+      assert.ok(frameOf(state) >= 0 && frameOf(state) <= lastFrame(state));
+      assert.ok(
+        indexOf(state) <= state.values.stage ||
+          state.values.step in state.left ||
+          stepOf(state) === stepOf(before),
+        "a step was passed over",
+      );
+      if (isAsking(state)) assert.notEqual(sentenceOf(state), "Done.");
+      if (isAsking(before) && !isAsking(state) && stepOf(state) === stepOf(before))
+        assert.deepEqual([event, details[0]], [use, stepOf(before).asks]);
+      if (isPlaying(state) && !isPlaying(before))
+        assert.ok([use, go, onward, backward, strip].includes(event));
+      if (state.told > Math.max(before.told, indexOf(state))) assert.equal(phaseOf(state), "told");
+      if (event === startOver)
+        assert.deepEqual(
+          { ...ofReader(state), carried: {} },
+          ofReader(new Shown(figure.name, {}, options).state),
+        );
+      const reloaded = new Shown(
+        figure.name,
+        {},
+        { ...options, kept: structuredClone(ofReader(state)) },
+      ).state;
+      assert.ok(!isPlaying(reloaded));
+      if (!isPlaying(state))
+        assert.deepEqual([seen(reloaded), ofReader(reloaded)], [seen(state), ofReader(state)]);
+    }
+  },
+);

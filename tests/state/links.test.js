@@ -1,7 +1,29 @@
 // Which step a link or a lesson opens, and the link that is written for a state.
-import { backward, begin, go, indexOf, isAsking, isReached, neighbour, onward, startOver, stepOf, use } from "../../static/js/figure/state.js";
+import {
+  backward,
+  begin,
+  go,
+  indexOf,
+  isAsking,
+  isReached,
+  neighbour,
+  onward,
+  startOver,
+  stepOf,
+  use,
+} from "../../static/js/figure/state.js";
 import { holder, linkTo, opened } from "../../static/js/figure/steps.js";
-import { Shown, anyMove, anySetting, assert, drawn, forEachSeed, named, setupOf, test } from "./reader.js";
+import {
+  Shown,
+  anyMove,
+  anySetting,
+  assert,
+  drawn,
+  forEachSeed,
+  named,
+  setupOf,
+  test,
+} from "./reader.js";
 
 const MAZE = named("maze-swap").settings.maze[0];
 
@@ -27,7 +49,10 @@ test("hand-checked links of maze swap", () => {
 test("a link says no more than it must", () => {
   const shown = new Shown("maze-swap");
   const after = (...move) => linkTo(shown.state.setup, shown.send(...move).values);
-  assert.deepEqual(after((state) => state), {});
+  assert.deepEqual(
+    after((state) => state),
+    {},
+  );
   assert.deepEqual(after(use, "start"), { stage: "1" });
   assert.deepEqual(after(onward), { step: "hundred", stage: "1" });
   assert.deepEqual(after(use, "batch"), { batch: "1", stage: "2" });
@@ -41,7 +66,11 @@ test("a seed alone, which a page reads as its own, does not stand for the stage"
 
 for (const figure of FIGURES) {
   test(`${figure.name}: a setting has the step that Python gives it`, () => {
-    for (const [changed, step] of figure.holders) assert.deepEqual([changed, holder(figure.setup.steps, changed)?.name ?? null], [changed, step]);
+    for (const [changed, step] of figure.holders)
+      assert.deepEqual(
+        [changed, holder(figure.setup.steps, changed)?.name ?? null],
+        [changed, step],
+      );
   });
 
   test(`${figure.name}: a released link opens the step that holds its settings, with nothing locked`, () => {
@@ -52,7 +81,11 @@ for (const figure of FIGURES) {
       assert.deepEqual({ ...state.values, ...settings }, state.values, said);
       assert.equal(isAsking(state), stage === "0", said);
       // A stage may lead on to the last step that it answers.
-      if (state.values.step !== steps[stage - 1]?.name || stage <= steps.findIndex(({ name }) => name === step)) assert.equal(state.values.step, step, said);
+      if (
+        state.values.step !== steps[stage - 1]?.name ||
+        stage <= steps.findIndex(({ name }) => name === step)
+      )
+        assert.equal(state.values.step, step, said);
       for (const each of steps.slice(0, stage)) assert.ok(isReached(state, each), said);
     }
   });
@@ -68,8 +101,16 @@ for (const figure of FIGURES) {
 
 forEachSeed("no link opens on a dead end, whatever it hides", 120, (figure, random, log) => {
   const { steps, controls } = figure.setup;
-  const hide = [...random.someOf(controls), ...random.someOf(steps.map((step) => step.asks).filter(Boolean))];
-  const said = [["stage", String(random.below(8))], ["stage", "0"], ["step", random.oneOf(steps).name], anySetting(figure, random)];
+  const hide = [
+    ...random.someOf(controls),
+    ...random.someOf(steps.map((step) => step.asks).filter(Boolean)),
+  ];
+  const said = [
+    ["stage", String(random.below(8))],
+    ["stage", "0"],
+    ["step", random.oneOf(steps).name],
+    anySetting(figure, random),
+  ];
   const link = Object.fromEntries(said.filter(() => random.below(2)));
   log(link, hide);
   const shown = new Shown(figure.name, link, { hide });
@@ -77,12 +118,14 @@ forEachSeed("no link opens on a dead end, whatever it hides", 120, (figure, rand
     if (again) shown.send(startOver);
     for (;;) {
       const { asks } = stepOf(shown.state);
-      if (isAsking(shown.state)) assert.ok(!hide.includes(asks) && !isAsking(shown.send(use, asks)));
+      if (isAsking(shown.state))
+        assert.ok(!hide.includes(asks) && !isAsking(shown.send(use, asks)));
       if (!neighbour(shown.state, 1)) break;
       assert.ok(indexOf(shown.state) < indexOf(shown.send(onward)));
     }
     assert.ok(steps.slice(indexOf(shown.state) + 1).every((step) => hide.includes(step.control)));
-    while (indexOf(shown.state) > 0 && neighbour(shown.state, -1)) assert.notDeepEqual(shown.state.values, shown.send(backward).values);
+    while (indexOf(shown.state) > 0 && neighbour(shown.state, -1))
+      assert.notDeepEqual(shown.state.values, shown.send(backward).values);
   }
 });
 

@@ -1,5 +1,21 @@
 // What the tests share: figures to open, pictures to hand them, and a reader who presses at random.
-import { backward, begin, explore, go, isListed, isReached, note, onward, pin, settled, startOver, stepOf, strip, tick, use } from "../../static/js/figure/state.js";
+import {
+  backward,
+  begin,
+  explore,
+  go,
+  isListed,
+  isReached,
+  note,
+  onward,
+  pin,
+  settled,
+  startOver,
+  stepOf,
+  strip,
+  tick,
+  use,
+} from "../../static/js/figure/state.js";
 import { pick } from "../../static/js/figure/steps.js";
 import { pictured } from "../../static/js/figure/turns.js";
 
@@ -18,7 +34,15 @@ export const FILM = { length: 10, rate: 1, early: [[9, "Under way."]], autoplay:
 export const drawn = (setup, values) => pick(values, (name) => !setup.undrawn.includes(name));
 
 export function pictureOf({ setup, values }, own = {}) {
-  return { values: drawn(setup, values), finished: true, film: FILM, invitation: "Press.", answer: "Done.", outcome: null, ...own };
+  return {
+    values: drawn(setup, values),
+    finished: true,
+    film: FILM,
+    invitation: "Press.",
+    answer: "Done.",
+    outcome: null,
+    ...own,
+  };
 }
 
 // A figure whose pictures are all at hand.
@@ -37,8 +61,13 @@ export class Shown {
 
 export function chance(seed) {
   let state = seed * 7919 + 1;
-  const below = (count) => Math.floor(((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32) * count);
-  return { below, oneOf: (some) => some[below(some.length)], someOf: (some) => some.filter(() => !below(4)) };
+  const below = (count) =>
+    Math.floor(((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32) * count);
+  return {
+    below,
+    oneOf: (some) => some[below(some.length)],
+    someOf: (some) => some.filter(() => !below(4)),
+  };
 }
 
 export function anySetting({ settings, setup }, { oneOf }) {
@@ -49,13 +78,24 @@ export function anySetting({ settings, setup }, { oneOf }) {
 export function anyMove(figure, state, random) {
   const { oneOf, below } = random;
   const [name, value] = anySetting(figure, random);
-  const reached = state.setup.steps.filter((step) => isReached(state, step) && isListed(state, step));
+  const reached = state.setup.steps.filter(
+    (step) => isReached(state, step) && isListed(state, step),
+  );
   const ask = [use, stepOf(state).asks || "none"];
   const moves = [
-    ask, ask, [onward], [onward], [backward], [go, oneOf(reached).name],
-    [use, name, { sets: { [name]: value } }], [use, name, { sets: { [name]: value } }],
-    [strip, oneOf(["play", "step", "seek", "speed"]), 1 + below(12)], [tick, below(15)],
-    [pin], [explore, true], [note, "tried", below(9)],
+    ask,
+    ask,
+    [onward],
+    [onward],
+    [backward],
+    [go, oneOf(reached).name],
+    [use, name, { sets: { [name]: value } }],
+    [use, name, { sets: { [name]: value } }],
+    [strip, oneOf(["play", "step", "seek", "speed"]), 1 + below(12)],
+    [tick, below(15)],
+    [pin],
+    [explore, true],
+    [note, "tried", below(9)],
   ];
   return below(30) ? oneOf(moves) : [startOver];
 }
@@ -69,8 +109,12 @@ export function forEachSeed(title, seeds, check) {
         try {
           check(figure, chance(seed), (...things) => log.push(things));
         } catch (cause) {
-          const lines = log.map((things) => things.map((thing) => thing?.name ?? JSON.stringify(thing)).join(" "));
-          throw new Error([`${figure.name}, seed ${seed}:`, ...lines, cause.message].join("\n"), { cause });
+          const lines = log.map((things) =>
+            things.map((thing) => thing?.name ?? JSON.stringify(thing)).join(" "),
+          );
+          throw new Error([`${figure.name}, seed ${seed}:`, ...lines, cause.message].join("\n"), {
+            cause,
+          });
         }
       }
     }

@@ -1,6 +1,15 @@
 // The page against a model of Python, which answers late, works in slices, and moves some values.
 import { begin, change, isCurrent, keyOf, settled, use } from "../../static/js/figure/state.js";
-import { answered, connected, disconnected, isWorking, pictured, stopOrContinue, takeTurn, withBest } from "../../static/js/figure/turns.js";
+import {
+  answered,
+  connected,
+  disconnected,
+  isWorking,
+  pictured,
+  stopOrContinue,
+  takeTurn,
+  withBest,
+} from "../../static/js/figure/turns.js";
 import { anyMove, assert, drawn, forEachSeed, named, pictureOf, setupOf, test } from "./reader.js";
 
 // As app/ui/component.py has it: a result takes three slices, and a picture is sent only once.
@@ -43,7 +52,11 @@ class Page {
   }
 
   connect() {
-    Object.assign(this, { python: new Python(this.state.setup, this.snap), mail: [], picture: null });
+    Object.assign(this, {
+      python: new Python(this.state.setup, this.snap),
+      mail: [],
+      picture: null,
+    });
     this.send(connected, this.python.state());
   }
 
@@ -94,7 +107,10 @@ test("work that was stopped can be continued, after an answer too", () => {
   page.deliver();
   page.send(use, "start");
   page.deliver();
-  assert.deepEqual([page.state.picture.finished, page.state.stopped, isWorking(page.state)], [false, true, true]);
+  assert.deepEqual(
+    [page.state.picture.finished, page.state.stopped, isWorking(page.state)],
+    [false, true, true],
+  );
   page.send(stopOrContinue);
   page.deliver();
   assert.deepEqual([page.state.picture.finished, isWorking(page.state)], [true, false]);
@@ -119,30 +135,47 @@ test("a program's change is taken up, beside the reader's", () => {
   assert.deepEqual([page.state.values.guess, page.state.values.draw], ["40", "6"]);
 });
 
-forEachSeed("however Python's answers fall among the presses, both end on the reader's last values", 20, (figure, random, log) => {
-  const page = new Page(figure);
-  let alone = page.state; // the same reader, with no Python
-  for (let count = 0; count < 60; count++) {
-    const what = random.oneOf(["press", "press", "press", "deliver", "deliver", "deliver", "deliver", "stop", "line"]);
-    log(what);
-    if (what === "deliver") page.deliver(1);
-    else if (what === "stop" && isWorking(page.state)) page.send(stopOrContinue);
-    else if (what === "line" && !page.state.python) page.connect();
-    else if (what === "line" && !random.below(4)) {
-      page.mail = [];
-      page.send(disconnected);
-    } else if (what === "press") {
-      const [event, ...details] = anyMove(figure, page.state, random);
-      log(event, ...details);
-      page.send(event, ...details);
-      alone = event(alone, ...details);
+forEachSeed(
+  "however Python's answers fall among the presses, both end on the reader's last values",
+  20,
+  (figure, random, log) => {
+    const page = new Page(figure);
+    let alone = page.state; // the same reader, with no Python
+    for (let count = 0; count < 60; count++) {
+      const what = random.oneOf([
+        "press",
+        "press",
+        "press",
+        "deliver",
+        "deliver",
+        "deliver",
+        "deliver",
+        "stop",
+        "line",
+      ]);
+      log(what);
+      if (what === "deliver") page.deliver(1);
+      else if (what === "stop" && isWorking(page.state)) page.send(stopOrContinue);
+      else if (what === "line" && !page.state.python) page.connect();
+      else if (what === "line" && !random.below(4)) {
+        page.mail = [];
+        page.send(disconnected);
+      } else if (what === "press") {
+        const [event, ...details] = anyMove(figure, page.state, random);
+        log(event, ...details);
+        page.send(event, ...details);
+        alone = event(alone, ...details);
+      }
+      assert.deepEqual(page.state.values, alone.values);
     }
-    assert.deepEqual(page.state.values, alone.values);
-  }
-  if (!page.state.python) page.connect();
-  page.deliver();
-  if (isWorking(page.state)) page.send(stopOrContinue);
-  page.deliver();
-  const { setup, values, picture, turn, stopped } = page.state;
-  assert.deepEqual([page.python.values, picture.values, picture.finished, turn, stopped], [values, drawn(setup, values), true, null, false]);
-});
+    if (!page.state.python) page.connect();
+    page.deliver();
+    if (isWorking(page.state)) page.send(stopOrContinue);
+    page.deliver();
+    const { setup, values, picture, turn, stopped } = page.state;
+    assert.deepEqual(
+      [page.python.values, picture.values, picture.finished, turn, stopped],
+      [values, drawn(setup, values), true, null, false],
+    );
+  },
+);

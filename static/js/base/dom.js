@@ -40,18 +40,26 @@ function morphChildren(old, fresh) {
   });
 }
 
-const sameKind = (a, b) => a.nodeName === b.nodeName && ["keep", "control", "setting"].every((name) => a.dataset?.[name] === b.dataset?.[name]);
+const sameKind = (a, b) =>
+  a.nodeName === b.nodeName &&
+  ["keep", "control", "setting"].every((name) => a.dataset?.[name] === b.dataset?.[name]);
 
 // A course page can forbid its frames to download, and a frame can't tell. So there, a note follows `button`.
 export function saveFile(name, blob, button) {
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 10000);
-  if (parent === window || !button || button.parentNode.querySelector("[data-download-note]")) return;
-  const note = Object.assign(document.createElement("span"), { className: "aside", role: "status" });
+  if (parent === window || !button || button.parentNode.querySelector("[data-download-note]"))
+    return;
+  const note = Object.assign(document.createElement("span"), {
+    className: "aside",
+    role: "status",
+  });
   note.dataset.downloadNote = "";
   button.parentNode.append(note);
-  note.textContent = gettext("No file? Then this course page blocks downloads. Select the text or right-click the picture to copy it, or open the figure in a tab of its own.");
+  note.textContent = gettext(
+    "No file? Then this course page blocks downloads. Select the text or right-click the picture to copy it, or open the figure in a tab of its own.",
+  );
   note.scrollIntoView({ block: "nearest" });
 }
 

@@ -26,13 +26,30 @@ function digestOf(bytes) {
     for (let t = 0; t < 64; t++) {
       if (t < 16) w[t] = message.getInt32(at + 4 * t);
       else {
-        const x = w[t - 15], y = w[t - 2];
-        w[t] = w[t - 16] + (turn(x, 7) ^ turn(x, 18) ^ (x >>> 3)) + w[t - 7] + (turn(y, 17) ^ turn(y, 19) ^ (y >>> 10));
+        const x = w[t - 15],
+          y = w[t - 2];
+        w[t] =
+          w[t - 16] +
+          (turn(x, 7) ^ turn(x, 18) ^ (x >>> 3)) +
+          w[t - 7] +
+          (turn(y, 17) ^ turn(y, 19) ^ (y >>> 10));
       }
-      const first = (h + (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25)) + ((e & f) ^ (~e & g)) + constants[t] + w[t]) | 0;
+      const first =
+        (h +
+          (turn(e, 6) ^ turn(e, 11) ^ turn(e, 25)) +
+          ((e & f) ^ (~e & g)) +
+          constants[t] +
+          w[t]) |
+        0;
       const second = ((turn(a, 2) ^ turn(a, 13) ^ turn(a, 22)) + ((a & b) ^ (a & c) ^ (b & c))) | 0;
-      h = g; g = f; f = e; e = (d + first) | 0;
-      d = c; c = b; b = a; a = (first + second) | 0;
+      h = g;
+      g = f;
+      f = e;
+      e = (d + first) | 0;
+      d = c;
+      c = b;
+      b = a;
+      a = (first + second) | 0;
     }
     [a, b, c, d, e, f, g, h].forEach((word, index) => (hash[index] += word));
   }

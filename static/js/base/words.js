@@ -13,11 +13,15 @@ if (own) speak(document.documentElement.lang, JSON.parse(own.textContent));
 export function number(value) {
   const sample = gettext("10,000.5");
   const marks = { ",": sample[2], ".": sample.at(-2), "-": "−" };
-  return value.toLocaleString("en", { maximumFractionDigits: 6 }).replace(/[,.-]/g, (mark) => marks[mark]);
+  return value
+    .toLocaleString("en", { maximumFractionDigits: 6 })
+    .replace(/[,.-]/g, (mark) => marks[mark]);
 }
 
 function filled(message, fields) {
-  return message.replace(/\{(\w+)\}/g, (_, name) => (typeof fields[name] === "number" ? number(fields[name]) : fields[name]));
+  return message.replace(/\{(\w+)\}/g, (_, name) =>
+    typeof fields[name] === "number" ? number(fields[name]) : fields[name],
+  );
 }
 
 export function gettext(message, fields = {}) {
@@ -26,6 +30,10 @@ export function gettext(message, fields = {}) {
 
 export function ngettext(one, many, n, fields = {}) {
   const forms = catalogue[one];
-  const message = forms ? (forms[new Intl.PluralRules(language).select(n)] ?? forms.other) : n === 1 ? one : many;
+  const message = forms
+    ? (forms[new Intl.PluralRules(language).select(n)] ?? forms.other)
+    : n === 1
+      ? one
+      : many;
   return filled(message, { n, ...fields });
 }

@@ -11,7 +11,14 @@ const clamp = (value, size) => Math.max(0, Math.min(size - 1, value));
 
 export class Editor {
   constructor(figure) {
-    Object.assign(this, { figure, root: figure.root, tool: "wall", history: [], undone: [], cursor: [1, 1] });
+    Object.assign(this, {
+      figure,
+      root: figure.root,
+      tool: "wall",
+      history: [],
+      undone: [],
+      cursor: [1, 1],
+    });
     this.kept = new KeptMazes(figure.name);
     this.files = new MazeImport(this);
     const on = (type, selector, handle) =>
@@ -27,7 +34,11 @@ export class Editor {
     on("input", "textarea[data-edit]", () => this.files.typed());
     on("keydown", "[data-canvas]", (_, event) => this.key(event));
     on("pointerdown", "[data-canvas]", (canvas, event) => this.press(canvas, event));
-    on("pointermove", "[data-canvas]", (_, event) => this.stroke && this.dragTo(this.tileAt(event)));
+    on(
+      "pointermove",
+      "[data-canvas]",
+      (_, event) => this.stroke && this.dragTo(this.tileAt(event)),
+    );
     on("pointerup", "[data-canvas]", (_, event) => this.release(event));
     on("lostpointercapture", "[data-canvas]", () => this.endStroke());
   }
@@ -47,7 +58,12 @@ export class Editor {
   }
 
   get isOpen() {
-    return this.figure.values.step === "editor" && !this.isLocked && Boolean(this.offered) && isMazeCode(this.state.maze);
+    return (
+      this.figure.values.step === "editor" &&
+      !this.isLocked &&
+      Boolean(this.offered) &&
+      isMazeCode(this.state.maze)
+    );
   }
 
   // With no maze of the reader's own, the figure's is the one to draw on.
@@ -76,14 +92,25 @@ export class Editor {
   // Shows and keeps `next`, which takes the place of `replaced` among the kept mazes.
   // Undo takes it out of them again, unless it `stays`.
   adopt(next, replaced, { joinsLast = false, stays = false } = {}) {
-    const step = joinsLast ? this.history.pop() : { state: this.state, lost: this.kept.find(replaced) };
+    const step = joinsLast
+      ? this.history.pop()
+      : { state: this.state, lost: this.kept.find(replaced) };
     this.history.push({ ...step, gained: !stays && !this.kept.has(next) && next });
     this.undone = [];
     this.kept.replace(replaced, { ...next, uncut: next.uncut ?? this.kept.find(next)?.uncut });
     this.apply(next);
   }
 
-  edit(maze, { ask = this.state.ask, uncut = this.kept.find(this.state)?.uncut, joinsLast, keepsOld, merges } = {}) {
+  edit(
+    maze,
+    {
+      ask = this.state.ask,
+      uncut = this.kept.find(this.state)?.uncut,
+      joinsLast,
+      keepsOld,
+      merges,
+    } = {},
+  ) {
     const next = { maze: encodeMaze(maze), ask, uncut };
     if (sameMaze(next, this.state)) return false;
     const replaced = keepsOld || sameMaze(this.passed, this.state) ? null : this.state;
@@ -112,10 +139,14 @@ export class Editor {
 
   showKept() {
     const language = document.documentElement.lang.replace(/^(en)?$/, "en-GB");
-    const when = (time) => new Date(time).toLocaleString(language, { dateStyle: "short", timeStyle: "short" });
+    const when = (time) =>
+      new Date(time).toLocaleString(language, { dateStyle: "short", timeStyle: "short" });
     const size = (maze) => maze.split(".").slice(1, 3).join("×");
     this.choices = [
-      ...this.kept.list.map((entry) => ({ ...entry, label: gettext("Yours, {size}, {time}", { size: size(entry.maze), time: when(entry.time) }) })),
+      ...this.kept.list.map((entry) => ({
+        ...entry,
+        label: gettext("Yours, {size}, {time}", { size: size(entry.maze), time: when(entry.time) }),
+      })),
       this.linked && { ...this.linked, label: gettext("The one given") },
       this.offered && { ...this.offered, label: gettext("The figure’s") },
     ].filter(Boolean);
@@ -132,29 +163,39 @@ export class Editor {
   drawn() {
     const canvas = this.root.querySelector("[data-canvas]");
     this.offered = canvas && { maze: canvas.dataset.canvas, ask: "none" };
-    if (canvas && this.isLocked) for (const name of ["role", "tabindex", "aria-label", "aria-description", "data-canvas"]) canvas.removeAttribute(name);
+    if (canvas && this.isLocked)
+      for (const name of ["role", "tabindex", "aria-label", "aria-description", "data-canvas"])
+        canvas.removeAttribute(name);
     if (!this.isOpen) return;
     // A maze that the reader made comes back when they open the editor, and never unasked.
     const own = !this.figure.values.maze && (this.kept.find(this.last) ?? this.kept.list[0]);
     if (own && !sameMaze(own, this.last)) Object.assign(this, { history: [], undone: [] });
     if (own) return this.apply(own);
     const maze = this.maze;
-    if (![this.last, this.offered].some((known) => sameMaze(known, this.state)) && !this.kept.has(this.state)) {
+    if (
+      ![this.last, this.offered].some((known) => sameMaze(known, this.state)) &&
+      !this.kept.has(this.state)
+    ) {
       this.linked = this.state;
-      if (this.kept.list.length) this.say(gettext("This maze was given. Yours are under “Size and saved mazes”."));
+      if (this.kept.list.length)
+        this.say(gettext("This maze was given. Yours are under “Size and saved mazes”."));
     }
     this.last = this.state;
     this.showKept();
-    for (const radio of all(this.root, "[data-edit=tool]")) radio.checked = radio.value === this.activeTool;
+    for (const radio of all(this.root, "[data-edit=tool]"))
+      radio.checked = radio.value === this.activeTool;
     for (const side of ["rows", "cols"]) {
-      if (this.root.getRootNode().activeElement !== this.part(side)) this.part(side).value = maze[side];
+      if (this.root.getRootNode().activeElement !== this.part(side))
+        this.part(side).value = maze[side];
     }
     this.files.show();
     canvas.classList.toggle("zoomed", this.part("zoom").checked);
     canvas.style.setProperty("--cols", maze.cols);
     this.cursor = [clamp(this.cursor[0], maze.rows), clamp(this.cursor[1], maze.cols)];
     const svg = canvas.querySelector("svg");
-    const box = svg.querySelector(".cursor") ?? svg.appendChild(document.createElementNS(svg.namespaceURI, "path"));
+    const box =
+      svg.querySelector(".cursor") ??
+      svg.appendChild(document.createElementNS(svg.namespaceURI, "path"));
     box.setAttribute("class", "cursor");
     box.setAttribute("d", `M${this.cursor[1] - 0.5} ${this.cursor[0] - 0.5}h1v1h-1z`);
   }
@@ -179,9 +220,18 @@ export class Editor {
       maze.walls[tile] = stroke.wall ??= 1 - maze.walls[tile];
     } else {
       const other = tool === "start" ? "goal" : "start";
-      if (maze.walls[tile]) return this.say(tool === "start" ? gettext("The start needs a free tile.") : gettext("The goal needs a free tile."));
+      if (maze.walls[tile])
+        return this.say(
+          tool === "start"
+            ? gettext("The start needs a free tile.")
+            : gettext("The goal needs a free tile."),
+        );
       if (maze[other] === tile && ![other, "both"].includes(ask)) {
-        return this.say(other === "start" ? gettext("That tile is the start.") : gettext("That tile is the goal."));
+        return this.say(
+          other === "start"
+            ? gettext("That tile is the start.")
+            : gettext("That tile is the goal."),
+        );
       }
       if (maze[other] === tile) maze[other] = maze[tool];
       maze[tool] = tile;
@@ -205,8 +255,12 @@ export class Editor {
     canvas.setPointerCapture(event.pointerId);
     this.cursor = this.tileAt(event);
     const maze = this.maze;
-    const grabbed = ["start", "goal"].find((end) => maze[end] === this.cursor[0] * maze.cols + this.cursor[1]);
-    this.stroke = { tool: (this.state.ask === "none" && this.tool === "wall" && grabbed) || this.activeTool };
+    const grabbed = ["start", "goal"].find(
+      (end) => maze[end] === this.cursor[0] * maze.cols + this.cursor[1],
+    );
+    this.stroke = {
+      tool: (this.state.ask === "none" && this.tool === "wall" && grabbed) || this.activeTool,
+    };
     this.use(this.stroke.tool, this.cursor, this.stroke);
   }
 
@@ -214,7 +268,10 @@ export class Editor {
   dragTo(tile) {
     while (this.cursor[0] !== tile[0] || this.cursor[1] !== tile[1]) {
       const axis = Math.abs(tile[0] - this.cursor[0]) > Math.abs(tile[1] - this.cursor[1]) ? 0 : 1;
-      this.cursor = this.cursor.with(axis, this.cursor[axis] + Math.sign(tile[axis] - this.cursor[axis]));
+      this.cursor = this.cursor.with(
+        axis,
+        this.cursor[axis] + Math.sign(tile[axis] - this.cursor[axis]),
+      );
       this.use(this.stroke.tool, this.cursor, this.stroke);
     }
   }
@@ -236,14 +293,17 @@ export class Editor {
     else if (key === "z") this.undo();
     else if (event.ctrlKey || event.metaKey || event.altKey) return;
     else if (tool) this.use(tool, this.cursor);
-    else if (key in ARROW_KEYS) this.cursor = this.cursor.map((value, axis) => value + ARROW_KEYS[key][axis]);
+    else if (key in ARROW_KEYS)
+      this.cursor = this.cursor.map((value, axis) => value + ARROW_KEYS[key][axis]);
     else return;
     event.preventDefault();
     this.drawn();
-    if (this.part("zoom").checked) this.root.querySelector(".cursor").scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (this.part("zoom").checked)
+      this.root.querySelector(".cursor").scrollIntoView({ block: "nearest", inline: "nearest" });
     const maze = this.withoutStandIns(this.maze);
     const tile = this.cursor[0] * maze.cols + this.cursor[1];
-    const what = ["start", "goal"].find((end) => maze[end] === tile) ?? ["floor", "wall"][maze.walls[tile]];
+    const what =
+      ["start", "goal"].find((end) => maze[end] === tile) ?? ["floor", "wall"][maze.walls[tile]];
     const at = { row: this.cursor[0], column: this.cursor[1] };
     const words = {
       start: gettext("Row {row}, column {column}: start.", at),
@@ -276,7 +336,9 @@ export class Editor {
     const [rows, cols] = ["rows", "cols"].map((side) => Number(this.part(side).value));
     const fits = (side) => Number.isInteger(side) && side >= 1 && side <= Number(input.max);
     if (fits(rows) && fits(cols) && rows * cols > 1) return this.cutTo(rows, cols);
-    this.say(gettext("A maze can have from 1×2 to {most}×{most} tiles.", { most: Number(input.max) }));
+    this.say(
+      gettext("A maze can have from 1×2 to {most}×{most} tiles.", { most: Number(input.max) }),
+    );
     input.value = this.maze[input.dataset.edit];
   }
 
@@ -285,7 +347,11 @@ export class Editor {
     const { uncut } = this.kept.find(this.state) ?? {};
     const whole = isMazeCode(uncut) ? withCutPart(this.maze, decodeMaze(uncut)) : this.maze;
     const isCut = rows < whole.rows || cols < whole.cols;
-    this.edit(resized(whole, rows, cols), { uncut: isCut ? encodeMaze(whole) : null, keepsOld: isCut && !uncut, merges: true });
+    this.edit(resized(whole, rows, cols), {
+      uncut: isCut ? encodeMaze(whole) : null,
+      keepsOld: isCut && !uncut,
+      merges: true,
+    });
     this.say(isCut ? gettext("What was cut off comes back when you enlarge the maze.") : "");
   }
 

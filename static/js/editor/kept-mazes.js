@@ -3,7 +3,8 @@
 // It is a list, so that editing a link's maze, or one in another tab, costs no earlier one.
 import { isMazeCode } from "./maze-code.js";
 
-const isKeptMaze = (entry) => isMazeCode(entry?.maze) && ["none", "start", "goal", "both"].includes(entry.ask);
+const isKeptMaze = (entry) =>
+  isMazeCode(entry?.maze) && ["none", "start", "goal", "both"].includes(entry.ask);
 export const sameMaze = (a, b) => a?.maze === b?.maze && a?.ask === b?.ask;
 
 export class KeptMazes {

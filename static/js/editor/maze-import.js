@@ -12,7 +12,11 @@ export class MazeImport {
   }
 
   typed() {
-    Object.assign(this, { draft: this.part("text").value, showsDraft: true, mazeShown: this.editor.text });
+    Object.assign(this, {
+      draft: this.part("text").value,
+      showsDraft: true,
+      mazeShown: this.editor.text,
+    });
     this.show();
   }
 
@@ -42,7 +46,8 @@ export class MazeImport {
   paste() {
     const text = this.part("text").value;
     this.begin();
-    if (new Blob([text]).size > MAX_FILE_BYTES) this.refuse(gettext("Not imported. The text is over 1 MB. Paste the maze alone."));
+    if (new Blob([text]).size > MAX_FILE_BYTES)
+      this.refuse(gettext("Not imported. The text is over 1 MB. Paste the maze alone."));
     else this.read({ text });
   }
 
@@ -51,10 +56,16 @@ export class MazeImport {
     input.value = "";
     if (!file) return;
     this.begin();
-    if (file.size > MAX_FILE_BYTES) return this.refuse(gettext("Not imported. The file is over 1 MB. Save the maze alone, as text."));
+    if (file.size > MAX_FILE_BYTES)
+      return this.refuse(
+        gettext("Not imported. The file is over 1 MB. Save the maze alone, as text."),
+      );
     const reader = new FileReader();
     reader.onload = () => this.read({ file: reader.result.split(",")[1] ?? "" });
-    reader.onerror = () => this.refuse(gettext("Not imported. The file could not be opened. Choose it again, or paste its text."));
+    reader.onerror = () =>
+      this.refuse(
+        gettext("Not imported. The file could not be opened. Choose it again, or paste its text."),
+      );
     reader.readAsDataURL(file);
   }
 
@@ -73,18 +84,26 @@ export class MazeImport {
   }
 
   answered() {
-    if (all(this.part("questions"), "[role=radiogroup]").every((group) => group.querySelector(":checked"))) {
+    if (
+      all(this.part("questions"), "[role=radiogroup]").every((group) =>
+        group.querySelector(":checked"),
+      )
+    ) {
       this.read(this.source);
     }
   }
 
   async read(source) {
     if (!this.editor.isOpen) return;
-    const legend = all(this.part("questions"), ":checked").map(({ dataset, value }) => [dataset.symbol, value]);
+    const legend = all(this.part("questions"), ":checked").map(({ dataset, value }) => [
+      dataset.symbol,
+      value,
+    ]);
     const switches = Object.fromEntries(SWITCHES.map((name) => [name, this.part(name).checked]));
     const request = { ...source, ...switches, legend };
     Object.assign(this, { source, request });
-    if (!this.editor.figure.model) this.editor.say(gettext("The maze will be read as soon as Python has started."));
+    if (!this.editor.figure.model)
+      this.editor.say(gettext("The maze will be read as soon as Python has started."));
     const answer = await this.editor.figure.importMaze(request);
     if (this.request !== request || !this.editor.isOpen) return;
     if (answer.values) {
@@ -101,7 +120,8 @@ export class MazeImport {
     for (const [symbol, markup] of Object.entries(questions)) {
       if (!asked.includes(symbol)) box.insertAdjacentHTML("beforeend", markup);
     }
-    for (const input of all(box, "input")) input.name ||= `${this.editor.figure.id}-means-${input.dataset.symbol}`;
+    for (const input of all(box, "input"))
+      input.name ||= `${this.editor.figure.id}-means-${input.dataset.symbol}`;
     for (const name of switches) this.part(name).parentNode.hidden = false;
     this.showsDraft = false;
     this.show();

@@ -13,7 +13,10 @@ export function offerBuilt(figure) {
     try {
       const { pieces, pictures } = JSON.parse(new TextDecoder().decode(await siteFile(entry.file)));
       for (const [key, picture] of Object.entries(pictures)) {
-        const regions = Object.entries(picture.regions).map(([name, cut]) => [name, cut.map((piece) => pieces[piece]).join("")]);
+        const regions = Object.entries(picture.regions).map(([name, cut]) => [
+          name,
+          cut.map((piece) => pieces[piece]).join(""),
+        ]);
         figure.built.set(key, { ...picture, regions: Object.fromEntries(regions) });
       }
     } catch {
@@ -31,11 +34,14 @@ export function offerBuilt(figure) {
     isUsed = true;
     while (waiting.length) await fetchOne(waiting[0]);
   });
-  const observer = new IntersectionObserver((entries) => {
-    if (!entries.some((entry) => entry.isIntersecting)) return;
-    observer.disconnect();
-    if (waiting.length) fetchOne(waiting.find(isWanted) ?? waiting[0]);
-  }, { rootMargin: "300px" });
+  const observer = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      if (waiting.length) fetchOne(waiting.find(isWanted) ?? waiting[0]);
+    },
+    { rootMargin: "300px" },
+  );
   observer.observe(figure.root);
   figure.send();
 }

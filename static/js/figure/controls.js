@@ -20,7 +20,8 @@ export function listenToControls(figure) {
   root.addEventListener("input", ({ target }) => {
     const { setting, stops } = target.dataset;
     if (target.matches(".dots input")) figure.act(go, target.value);
-    if (target.matches(".dots input, [data-setting]:is([type=radio], [type=checkbox])")) holdStill(root);
+    if (target.matches(".dots input, [data-setting]:is([type=radio], [type=checkbox])"))
+      holdStill(root);
     if (!setting) return;
     let { value } = target;
     if (target.type === "checkbox") value = Number(target.checked);
@@ -40,7 +41,9 @@ export function listenToControls(figure) {
     else if (restart !== undefined) figure.act(startOver);
     else if (stop !== undefined) figure.act(stopOrContinue);
     else if (retry !== undefined && figure.state.python?.error) figure.act(change, {});
-    const isMoved = before.step !== root.dataset.step || (before.phase === "asking") !== (root.dataset.phase === "asking");
+    const isMoved =
+      before.step !== root.dataset.step ||
+      (before.phase === "asking") !== (root.dataset.phase === "asking");
     if (isMoved || restart !== undefined) closeDrawers(root);
     if (isMoved || does || restart !== undefined) holdStill(root);
   });
@@ -52,7 +55,11 @@ export function listenToControls(figure) {
     event.stopImmediatePropagation(); // a second Escape leaves full screen
     closeDrawers(root);
   });
-  root.addEventListener("toggle", ({ target }) => target.open && target.dataset.drawer && closeDrawers(root, target), true);
+  root.addEventListener(
+    "toggle",
+    ({ target }) => target.open && target.dataset.drawer && closeDrawers(root, target),
+    true,
+  );
   listenToStrip(root, (act, value) => figure.act(strip, act, value));
 }
 
@@ -74,7 +81,8 @@ export function showValues(root, values) {
     const { shows, words } = label.dataset;
     setText(label, JSON.parse(words)[values[shows]] ?? values[shows]);
   }
-  for (const label of all(root, "[data-guess]")) setText(label, guessInWords(values.guess, label.dataset.guess));
+  for (const label of all(root, "[data-guess]"))
+    setText(label, guessInWords(values.guess, label.dataset.guess));
   root.classList.toggle("guessed", (values.guess ?? "-1") !== "-1");
   for (const input of all(root, "[data-setting]")) {
     const value = values[input.dataset.setting];
@@ -87,7 +95,9 @@ export function showValues(root, values) {
 
 function showOnSlider(input, value) {
   if (value === "" || !Number.isFinite(Number(value))) return;
-  const distances = JSON.parse(input.dataset.stops ?? "null")?.map((stop) => Math.abs(stop - value));
+  const distances = JSON.parse(input.dataset.stops ?? "null")?.map((stop) =>
+    Math.abs(stop - value),
+  );
   input.value = distances ? distances.indexOf(Math.min(...distances)) : value;
   input.style.setProperty("--fill", (input.value - input.min) / (input.max - input.min || 1));
   input.setAttribute("aria-valuetext", input.nextElementSibling.textContent);

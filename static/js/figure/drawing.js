@@ -2,7 +2,22 @@
 import { showValues } from "./controls.js";
 import { all, morph, setText } from "../base/dom.js";
 import { Player } from "./player.js";
-import { filmOf, frameOf, indexOf, isAsking, isCurrent, isListed, isPlaying, isReached, lastFrame, neighbour, phaseOf, sentenceOf, skipTo, stepOf } from "./state.js";
+import {
+  filmOf,
+  frameOf,
+  indexOf,
+  isAsking,
+  isCurrent,
+  isListed,
+  isPlaying,
+  isReached,
+  lastFrame,
+  neighbour,
+  phaseOf,
+  sentenceOf,
+  skipTo,
+  stepOf,
+} from "./state.js";
 import { EVERYTHING } from "./steps.js";
 import { isWorking } from "./turns.js";
 import { gettext } from "../base/words.js";
@@ -19,7 +34,9 @@ export class Drawing {
     const { root, state } = figure;
     Object.assign(this, { figure, root, picture: state.picture, player: new Player(root) });
     this.find = (selector) => root.querySelector(selector);
-    const hidden = state.setup.hide.map((control) => `[data-id="${figure.id}"] [data-control="${control}"]{display:none!important}`);
+    const hidden = state.setup.hide.map(
+      (control) => `[data-id="${figure.id}"] [data-control="${control}"]{display:none!important}`,
+    );
     root.append(Object.assign(document.createElement("style"), { textContent: hidden.join("") }));
     // Paper can't be pressed, so it shows the answer.
     const { signal } = figure.removal;
@@ -35,7 +52,8 @@ export class Drawing {
     const isNew = state.picture !== this.picture;
     if (isNew) {
       this.picture = state.picture;
-      for (const node of all(root, "[data-region]")) morph(node, state.picture.regions[node.dataset.region]);
+      for (const node of all(root, "[data-region]"))
+        morph(node, state.picture.regions[node.dataset.region]);
       this.clearOverdue();
     }
     if (isNew || !this.hasDrawn) this.player.load();
@@ -55,15 +73,29 @@ export class Drawing {
     const { root, figure } = this;
     figure.speak();
     const length = filmOf(state) && lastFrame(state);
-    this.player.show({ frame: frameOf(state), length, isPlaying: isPlaying(state), speed: state.speed, isLive: Boolean(filmOf(state)) });
+    this.player.show({
+      frame: frameOf(state),
+      length,
+      isPlaying: isPlaying(state),
+      speed: state.speed,
+      isLive: Boolean(filmOf(state)),
+    });
     setData(root, "phase", phaseOf(state));
     const { stale } = root.dataset;
     let words;
     if (state.stopped && isWorking(state)) words = gettext("Stopped before the end.");
-    else if (stale === "waiting") words = gettext("These settings need Python. They will be applied when it arrives.");
+    else if (stale === "waiting")
+      words = gettext("These settings need Python. They will be applied when it arrives.");
     else if (stale === "failed") words = gettext("No result for these settings.");
-    else if (stale || (!isCurrent(state) && (isWorking(state) || root.classList.contains("overdue")))) words = gettext("Working…");
-    else if (isCurrent(state)) words = figure.widgets.map((widget) => widget.sentence?.(figure)).find(Boolean) ?? sentenceOf(state);
+    else if (
+      stale ||
+      (!isCurrent(state) && (isWorking(state) || root.classList.contains("overdue")))
+    )
+      words = gettext("Working…");
+    else if (isCurrent(state))
+      words =
+        figure.widgets.map((widget) => widget.sentence?.(figure)).find(Boolean) ??
+        sentenceOf(state);
     if (words !== undefined) setText(this.find("[data-status]"), words);
   }
 
@@ -72,12 +104,18 @@ export class Drawing {
     const { figure, root } = this;
     const { picture, python, stopped, failure } = state;
     const [current, working] = [isCurrent(state), isWorking(state)];
-    const error = failure ?? (python?.error && gettext("This figure could not be computed ({cause}).", { cause: python.error }));
+    const error =
+      failure ??
+      (python?.error &&
+        gettext("This figure could not be computed ({cause}).", { cause: python.error }));
     this.find("[data-failure]").hidden = !error;
     setText(this.find("[data-failure] p"), error || "");
-    const why = !figure.promised.has(figure.key) && (error ? "failed" : stopped ? "stopped" : !python && "waiting");
+    const why =
+      !figure.promised.has(figure.key) &&
+      (error ? "failed" : stopped ? "stopped" : !python && "waiting");
     const isElsewhere = picture?.values.step !== state.values.step;
-    const isHidden = isElsewhere || picture.film || (root.dataset.stale && !isNew) || !figure.isTouched;
+    const isHidden =
+      isElsewhere || picture.film || (root.dataset.stale && !isNew) || !figure.isTouched;
     setData(root, "stale", !current && (why || (isHidden && "working")));
     root.classList.toggle("elsewhere", !current && isElsewhere);
     root.classList.toggle("outdated", !current);
@@ -85,12 +123,18 @@ export class Drawing {
     root.classList.toggle("stopped", working && stopped);
     if (current) this.clearOverdue();
     // By a timer, because a delayed CSS transition would repaint the figure on every turn of a dial.
-    else this.overdueTimer ??= setTimeout(() => (root.classList.add("overdue"), this.frame()), OVERDUE_MS);
+    else
+      this.overdueTimer ??= setTimeout(
+        () => (root.classList.add("overdue"), this.frame()),
+        OVERDUE_MS,
+      );
     this.find(".work").hidden = !working;
     this.find(".work progress").value = python?.progress ?? 0;
     setText(this.find("[data-stop]"), stopped ? gettext("Continue") : gettext("Stop"));
     const source = picture?.built
-      ? gettext("These numbers were computed when the site was built, by the same code that runs here. Another seed is always computed live.")
+      ? gettext(
+          "These numbers were computed when the site was built, by the same code that runs here. Another seed is always computed live.",
+        )
       : gettext("These numbers were computed live, by the Python that is running now.");
     setText(this.find("[data-source]"), current ? source : "");
   }
@@ -116,12 +160,30 @@ export class Drawing {
 
   // A control that has gone hands the keyboard to the next one, not to the top of the page.
   keepFocus(focused) {
-    const isUsable = (node) => node.isConnected && !node.disabled && node.getClientRects().length && getComputedStyle(node).visibility === "visible";
-    if (focused.isConnected && focused.matches("input[type=range][data-setting]") && this.root.dataset.phase === this.phase) return;
+    const isUsable = (node) =>
+      node.isConnected &&
+      !node.disabled &&
+      node.getClientRects().length &&
+      getComputedStyle(node).visibility === "visible";
+    if (
+      focused.isConnected &&
+      focused.matches("input[type=range][data-setting]") &&
+      this.root.dataset.phase === this.phase
+    )
+      return;
     this.phase = this.root.dataset.phase;
     if (isUsable(focused) || focused.matches(".canvas")) return;
     if (focused.matches("[aria-pressed]")) this.picked = `[data-does='${focused.dataset.does}']`; // of a wall, for when it is back
-    const places = [`[data-wall] ${this.picked ?? "[hidden]"}`, ".controls .primary", ".controls :is(button, input)", ".next", ".dots :checked"];
-    places.flatMap((place) => all(this.root, place)).find(isUsable)?.focus({ preventScroll: true });
+    const places = [
+      `[data-wall] ${this.picked ?? "[hidden]"}`,
+      ".controls .primary",
+      ".controls :is(button, input)",
+      ".next",
+      ".dots :checked",
+    ];
+    places
+      .flatMap((place) => all(this.root, place))
+      .find(isUsable)
+      ?.focus({ preventScroll: true });
   }
 }

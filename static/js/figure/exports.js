@@ -16,20 +16,30 @@ export function offerExports(figure) {
     const title = pane === "image" ? root.dataset.title : "";
     if (model && model.slide_title !== title) model.slide_title = title;
     if (!pane) return;
-    for (const each of all(drawer, "[data-pane]")) each.classList.toggle("closed", each.dataset.pane !== pane);
+    for (const each of all(drawer, "[data-pane]"))
+      each.classList.toggle("closed", each.dataset.pane !== pane);
     const hasResult = isCurrent(state) && state.picture.finished && state.picture.exports;
-    for (const button of all(drawer, "[data-save], [data-copy=csv], [data-copy=python]")) button.disabled = !hasResult;
+    for (const button of all(drawer, "[data-save], [data-copy=csv], [data-copy=python]"))
+      button.disabled = !hasResult;
     const isReady = hasResult && model?.slide && !state.turn && !state.python?.working;
-    if (isReady && svg !== model.slide) image.src = `data:image/svg+xml,${encodeURIComponent((svg = model.slide))}`;
+    if (isReady && svg !== model.slide)
+      image.src = `data:image/svg+xml,${encodeURIComponent((svg = model.slide))}`;
     image.parentNode.hidden = !isReady;
-    const waiting = model ? gettext("Python is computing the figure and drawing its image…") : gettext("The image needs Python, and is drawn when it arrives.");
-    const words = isReady ? gettext("A 16:9 picture for slides.") : state.picture?.exports ? waiting : gettext("There is no result yet.");
+    const waiting = model
+      ? gettext("Python is computing the figure and drawing its image…")
+      : gettext("The image needs Python, and is drawn when it arrives.");
+    const words = isReady
+      ? gettext("A 16:9 picture for slides.")
+      : state.picture?.exports
+        ? waiting
+        : gettext("There is no result yet.");
     setText(drawer.querySelector("[data-image-note]"), words);
   }
 
   async function save(kind, button) {
     const file = `mazegap-${name}.${kind}`;
-    if (kind === "csv") return saveFile(file, new Blob([text("csv").textContent], { type: "text/csv" }), button);
+    if (kind === "csv")
+      return saveFile(file, new Blob([text("csv").textContent], { type: "text/csv" }), button);
     if (kind === "svg") return saveFile(file, new Blob([svg], { type: "image/svg+xml" }), button);
     await image.decode();
     const canvas = Object.assign(document.createElement("canvas"), { width: 1920, height: 1080 });
@@ -46,7 +56,10 @@ export function offerExports(figure) {
     else if (kind) save(kind, target);
     else if (present !== undefined) setPresenting(root, !root.classList.contains("presenting"));
   });
-  root.addEventListener("fullscreenchange", () => document.fullscreenElement || setPresenting(root, false));
+  root.addEventListener(
+    "fullscreenchange",
+    () => document.fullscreenElement || setPresenting(root, false),
+  );
   root.addEventListener("keydown", ({ key }) => key === "Escape" && setPresenting(root, false));
 }
 

@@ -6,16 +6,40 @@ import { Drawing } from "./drawing.js";
 import { Editor } from "../editor/editor.js";
 import { offerExploring } from "./explore.js";
 import { offerExports } from "./exports.js";
-import { answer, backward, begin, change, isAsking, isPlaying, keyOf, onward, phaseOf, settled, strip, tick } from "./state.js";
+import {
+  answer,
+  backward,
+  begin,
+  change,
+  isAsking,
+  isPlaying,
+  keyOf,
+  onward,
+  phaseOf,
+  settled,
+  strip,
+  tick,
+} from "./state.js";
 import { showTips } from "./tips.js";
-import { answered, connected, disconnected, failed, pictured, takeTurn, withBest } from "./turns.js";
+import {
+  answered,
+  connected,
+  disconnected,
+  failed,
+  pictured,
+  takeTurn,
+  withBest,
+} from "./turns.js";
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class Figure extends EventTarget {
   // `link` is what the address says of it, and `kept` its state before a reload.
   // `allowance` is how many turns it may work while it is off screen. `speak` chooses its language, in a page that has several.
-  constructor(root, { link = {}, kept, seed, hide = [], allowance = Infinity, speak = () => {} } = {}) {
+  constructor(
+    root,
+    { link = {}, kept, seed, hide = [], allowance = Infinity, speak = () => {} } = {},
+  ) {
     super();
     const own = JSON.parse(root.dataset.setup);
     const usual = { ...own.defaults, ...own.start, ...(seed && { seed }) };
@@ -29,14 +53,25 @@ export class Figure extends EventTarget {
     this.widgets = WIDGETS;
     this.editor = new Editor(this);
     this.drawing = new Drawing(this);
-    for (const attach of [listenToControls, offerExploring, offerExports, showTips, ...WIDGETS.map((widget) => widget.attach)]) attach(this);
+    for (const attach of [
+      listenToControls,
+      offerExploring,
+      offerExports,
+      showTips,
+      ...WIDGETS.map((widget) => widget.attach),
+    ])
+      attach(this);
     new IntersectionObserver((entries) => {
       this.visible = entries.at(-1).isIntersecting;
       this.send();
     }).observe(root);
     const { signal } = this.removal;
     document.addEventListener("visibilitychange", () => this.send(), { signal });
-    reducedMotion.addEventListener("change", () => (this.state.setup.isCalm = reducedMotion.matches), { signal });
+    reducedMotion.addEventListener(
+      "change",
+      () => (this.state.setup.isCalm = reducedMotion.matches),
+      { signal },
+    );
     root.figure = this;
     this.send();
   }
@@ -55,8 +90,14 @@ export class Figure extends EventTarget {
     this.speak();
     let state = event(before, ...details);
     // Python doesn't send again a picture that it has sent, though we may have shown another since.
-    state = withBest(state, [this.built.get(keyOf(state.setup, state.values)), this.model?.picture]);
-    state = this.state = takeTurn(settled(state), (this.visible && !document.hidden) || this.allowance > 0);
+    state = withBest(state, [
+      this.built.get(keyOf(state.setup, state.values)),
+      this.model?.picture,
+    ]);
+    state = this.state = takeTurn(
+      settled(state),
+      (this.visible && !document.hidden) || this.allowance > 0,
+    );
     if (state.turn && state.turn !== before.turn) {
       this.allowance -= 1;
       this.model.turn = state.turn.message;
@@ -97,7 +138,9 @@ export class Figure extends EventTarget {
 
   // For slides: one beat on or back. Each says whether there was one.
   forward() {
-    const button = [...this.root.querySelectorAll(".controls .primary")].find((each) => each.offsetParent);
+    const button = [...this.root.querySelectorAll(".controls .primary")].find(
+      (each) => each.offsetParent,
+    );
     if (isPlaying(this.state)) this.act((state) => tick(state, Infinity));
     else if (isAsking(this.state) && button) button.click();
     else if (isAsking(this.state)) this.act(answer);
@@ -117,13 +160,17 @@ export class Figure extends EventTarget {
     on("picture", (picture) => this.send(pictured, picture));
     on("state", (python) => {
       // Only the first turn holds values from the link; the rest come from the controls.
-      for (const name of this.unchecked.splice(0)) if (python.notes[name]) addNote(this.root.querySelector("[data-notes]"), python.notes[name]);
+      for (const name of this.unchecked.splice(0))
+        if (python.notes[name])
+          addNote(this.root.querySelector("[data-notes]"), python.notes[name]);
       this.send(answered, python);
       this.emit("answer");
     });
     this.emit("connect");
     this.send(connected, model.state);
-    return new Promise((resolve) => (this.state.turn ? this.addEventListener("answer", resolve, { once: true }) : resolve()));
+    return new Promise((resolve) =>
+      this.state.turn ? this.addEventListener("answer", resolve, { once: true }) : resolve(),
+    );
   }
 
   disconnect() {

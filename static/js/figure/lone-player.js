@@ -12,12 +12,18 @@ export function lonePlayer(root, rate) {
   function move(update) {
     head = { ...head, ...update };
     if (!length) return;
-    player.show({ frame: Math.min(head.frame, length), length, isPlaying: head.until !== null, speed: head.speed });
+    player.show({
+      frame: Math.min(head.frame, length),
+      length,
+      isPlaying: head.until !== null,
+      speed: head.speed,
+    });
     if (head.until === null || request) return;
     const started = performance.now();
     request = requestAnimationFrame(() => {
       request = null;
-      if (head.until !== null) move(advanced(head, { length, rate }, Math.min(performance.now() - started, 100) / 1000));
+      if (head.until !== null)
+        move(advanced(head, { length, rate }, Math.min(performance.now() - started, 100) / 1000));
     });
   }
 
@@ -25,6 +31,10 @@ export function lonePlayer(root, rate) {
   return (plays) => {
     player.load();
     length = Math.max(0, ...player.runners.map(([, route]) => route.length - 1));
-    move(plays && !matchMedia("(prefers-reduced-motion: reduce)").matches ? { frame: 0, until: END } : paused(END));
+    move(
+      plays && !matchMedia("(prefers-reduced-motion: reduce)").matches
+        ? { frame: 0, until: END }
+        : paused(END),
+    );
   };
 }

@@ -1,6 +1,7 @@
 // Moves a runner along its route, and gives it the face that the moment calls for.
 // sim/pictures/board.py draws it: a trail, then a body whose faces are named by `data-face`.
-export const routeOf = (node) => node.dataset.route.split(" ").map((place) => place.split(",").map(Number));
+export const routeOf = (node) =>
+  node.dataset.route.split(" ").map((place) => place.split(",").map(Number));
 
 const GLANCE = 0.07; // how far its pupils move, in tiles
 
@@ -17,7 +18,10 @@ export function drawRunner(node, route, frame) {
   const isStill = !heading[0] && !heading[1];
   const isOver = since >= Math.max(route.length - 1, 1);
   const mood = isOver ? node.dataset.ends : since > 0 && isStill ? "wince" : "look";
-  for (const face of node.querySelectorAll("[data-face]")) face.setAttribute("display", face.dataset.face === mood ? "inline" : "none");
-  node.querySelector("[data-face=look]")?.lastChild.setAttribute("transform", `translate(${heading.map((way) => way * GLANCE)})`);
+  for (const face of node.querySelectorAll("[data-face]"))
+    face.setAttribute("display", face.dataset.face === mood ? "inline" : "none");
+  node
+    .querySelector("[data-face=look]")
+    ?.lastChild.setAttribute("transform", `translate(${heading.map((way) => way * GLANCE)})`);
   node.dataset.mood = mood;
 }

@@ -29,7 +29,10 @@ export function offerSharing(figure, figures) {
   function writeLinks() {
     if (!drawer.open) return;
     setText(text("link"), pageAddress(figures, onScreen) + (figures.length > 1 ? `#${id}` : ""));
-    const address = addressWith(config.addresses.embed.replace("NAME", id), { ...onScreen(figure), prose: 0 });
+    const address = addressWith(config.addresses.embed.replace("NAME", id), {
+      ...onScreen(figure),
+      prose: 0,
+    });
     setText(text("embed"), iframeFor(address, root.dataset.title, 640));
   }
 

@@ -4,7 +4,9 @@ import { speak } from "../base/words.js";
 
 // Hosts name their themes in many ways, but a dark one always has light text.
 function isDark(host) {
-  const [red, green, blue] = getComputedStyle(host).color.match(/[\d.]+/g).map(Number);
+  const [red, green, blue] = getComputedStyle(host)
+    .color.match(/[\d.]+/g)
+    .map(Number);
   return red + green + blue > 382;
 }
 
@@ -17,7 +19,11 @@ export function render({ model, el }) {
   for (const type of ["pointerover", "focusin"]) room.addEventListener(type, ownWords);
   ownWords();
   const { values } = model.state;
-  const figure = new Figure(room.querySelector(".figure"), { link: values, seed: values.seed, speak: ownWords });
+  const figure = new Figure(room.querySelector(".figure"), {
+    link: values,
+    seed: values.seed,
+    speak: ownWords,
+  });
   const followHeight = () => {
     const isGiven = model.height || /both|height/.test(model.sizing_mode);
     room.classList.toggle("fitted", Boolean(isGiven));
@@ -29,7 +35,8 @@ export function render({ model, el }) {
     figure.send();
   };
   const themes = new MutationObserver(followTheme);
-  for (const node of [document.documentElement, document.body]) themes.observe(node, { attributes: true });
+  for (const node of [document.documentElement, document.body])
+    themes.observe(node, { attributes: true });
   model.on("after_layout", followTheme);
   model.on("remove", () => {
     themes.disconnect();

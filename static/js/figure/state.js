@@ -1,7 +1,17 @@
 // A figure's state is one plain value, and each event is a pure function from it to the next.
 // Nothing here knows the DOM: figure.js sends the events, and drawing.js follows the value.
 import { END, advanced, paused, pressed } from "./film.js";
-import { EVERYTHING, differences, isFixed, isOffered, namesIn, opened, pick, setsOf, stageOf } from "./steps.js";
+import {
+  EVERYTHING,
+  differences,
+  isFixed,
+  isOffered,
+  namesIn,
+  opened,
+  pick,
+  setsOf,
+  stageOf,
+} from "./steps.js";
 
 const MOST_PINS = 3;
 
@@ -47,18 +57,30 @@ export function begin(setup, link, kept) {
 // What follows from the state.
 
 export function keyOf({ defaults, undrawn }, values) {
-  const changed = Object.keys(defaults).filter((name) => !undrawn.includes(name) && values[name] !== defaults[name]);
-  return changed.sort().map((name) => `${name}=${values[name]}`).join("&");
+  const changed = Object.keys(defaults).filter(
+    (name) => !undrawn.includes(name) && values[name] !== defaults[name],
+  );
+  return changed
+    .sort()
+    .map((name) => `${name}=${values[name]}`)
+    .join("&");
 }
 
-export const isCurrent = ({ setup, picture, values }) => Boolean(picture) && keyOf(setup, picture.values) === keyOf(setup, values);
-export const indexOf = ({ setup, values }) => Math.max(0, setup.steps.findIndex((step) => step.name === values.step));
+export const isCurrent = ({ setup, picture, values }) =>
+  Boolean(picture) && keyOf(setup, picture.values) === keyOf(setup, values);
+export const indexOf = ({ setup, values }) =>
+  Math.max(
+    0,
+    setup.steps.findIndex((step) => step.name === values.step),
+  );
 export const stepOf = (state) => state.setup.steps[indexOf(state)];
 export const filmOf = (state) => (isCurrent(state) ? state.picture.film : null);
 
 export function isAsking(state) {
   const { asks } = stepOf(state);
-  return Boolean(asks) && !state.setup.hide.includes(asks) && stageOf(state.values) <= indexOf(state);
+  return (
+    Boolean(asks) && !state.setup.hide.includes(asks) && stageOf(state.values) <= indexOf(state)
+  );
 }
 
 export function lastFrame(state) {
@@ -67,13 +89,16 @@ export function lastFrame(state) {
 }
 
 // A step that is asking stands at its first frame until the reader plays it.
-export const frameOf = (state) => (isAsking(state) && state.frame === END ? 0 : Math.min(state.frame, lastFrame(state)));
+export const frameOf = (state) =>
+  isAsking(state) && state.frame === END ? 0 : Math.min(state.frame, lastFrame(state));
 export const isPlaying = (state) => state.until !== null && Boolean(filmOf(state));
 
 // "asking", then "playing" until the film has shown how it ends, then "told".
 export function phaseOf(state) {
   if (isAsking(state)) return "asking";
-  return (isCurrent(state) ? frameOf(state) < lastFrame(state) : state.frame !== END) ? "playing" : "told";
+  return (isCurrent(state) ? frameOf(state) < lastFrame(state) : state.frame !== END)
+    ? "playing"
+    : "told";
 }
 
 export function sentenceOf(state) {
@@ -84,11 +109,13 @@ export function sentenceOf(state) {
 }
 
 // A step whose control is hidden is left out, unless the link opened there.
-export const isListed = (state, step) => isOffered(state.setup, step) || step === stepOf(state) || step.name in state.left;
+export const isListed = (state, step) =>
+  isOffered(state.setup, step) || step === stepOf(state) || step.name in state.left;
 
 export function neighbour(state, direction) {
   const { steps } = state.setup;
-  const others = direction > 0 ? steps.slice(indexOf(state) + 1) : steps.slice(0, indexOf(state)).reverse();
+  const others =
+    direction > 0 ? steps.slice(indexOf(state) + 1) : steps.slice(0, indexOf(state)).reverse();
   return others.find((step) => isListed(state, step));
 }
 
@@ -99,19 +126,31 @@ export function isReached(state, step) {
 
 // The events.
 
-const withStage = (state, stage) => ({ ...state, values: { ...state.values, stage: String(stage) } });
+const withStage = (state, stage) => ({
+  ...state,
+  values: { ...state.values, stage: String(stage) },
+});
 const reach = (state, stage) => (stage > stageOf(state.values) ? withStage(state, stage) : state);
 
 // With reduced motion, a film moves only when the strip's own button says so.
-const play = (state, from = 0, until = END) => ({ ...state, isCued: true, ...(state.setup.isCalm ? paused(until) : { frame: from, until }) });
-const cue = (state, plays) => (plays && !isAsking(state) ? play(state) : { ...state, ...paused(END) });
+const play = (state, from = 0, until = END) => ({
+  ...state,
+  isCued: true,
+  ...(state.setup.isCalm ? paused(until) : { frame: from, until }),
+});
+const cue = (state, plays) =>
+  plays && !isAsking(state) ? play(state) : { ...state, ...paused(END) };
 
 export function answer(state) {
   return isAsking(state) ? play(reach(state, indexOf(state) + 1)) : state;
 }
 
 export function change(state, update, { plays = true } = {}) {
-  const next = { ...state, values: { ...state.values, ...update }, python: state.python && { ...state.python, error: null } };
+  const next = {
+    ...state,
+    values: { ...state.values, ...update },
+    python: state.python && { ...state.python, error: null },
+  };
   if (keyOf(state.setup, next.values) === keyOf(state.setup, state.values)) return next;
   return cue({ ...next, stopped: false }, plays);
 }
@@ -157,12 +196,18 @@ export function onward(state) {
 export function backward(state) {
   const unanswered = withStage(state, indexOf(state));
   if (!isAsking(state) && isAsking(unanswered)) return { ...unanswered, ...paused(END) };
-  const earlier = state.setup.steps.slice(0, indexOf(state)).filter((step) => isListed(state, step));
+  const earlier = state.setup.steps
+    .slice(0, indexOf(state))
+    .filter((step) => isListed(state, step));
   const step = earlier.findLast((each) => isReached(state, each)) ?? earlier[0];
   return step ? go(state, step.name) : state;
 }
 
-export const skipTo = (state, stage) => ({ ...reach(state, stage), ...paused(END), told: Math.max(state.told, stage) });
+export const skipTo = (state, stage) => ({
+  ...reach(state, stage),
+  ...paused(END),
+  told: Math.max(state.told, stage),
+});
 
 // What a link has fixed, by hiding its control, stays. The editor keeps any maze that was drawn.
 export function startOver(state) {
@@ -178,13 +223,25 @@ export function reseed(state, seed) {
 
 export function strip(state, act, value) {
   if (!lastFrame(state)) return state;
-  const next = { ...state, isCued: false, ...pressed({ ...state, frame: frameOf(state) }, lastFrame(state), act, value) };
+  const next = {
+    ...state,
+    isCued: false,
+    ...pressed({ ...state, frame: frameOf(state) }, lastFrame(state), act, value),
+  };
   if (!isAsking(state) || act === "speed") return next;
-  return { ...next, frame: Math.min(next.frame, lastFrame(state)), until: next.until && lastFrame(state) };
+  return {
+    ...next,
+    frame: Math.min(next.frame, lastFrame(state)),
+    until: next.until && lastFrame(state),
+  };
 }
 
-export const tick = (state, seconds) => (isPlaying(state) ? { ...state, ...advanced(state, filmOf(state), seconds) } : state);
-export const note = (state, name, value) => ({ ...state, notes: { ...state.notes, [name]: value } });
+export const tick = (state, seconds) =>
+  isPlaying(state) ? { ...state, ...advanced(state, filmOf(state), seconds) } : state;
+export const note = (state, name, value) => ({
+  ...state,
+  notes: { ...state.notes, [name]: value },
+});
 export const explore = (state, exploring) => ({ ...state, exploring });
 export const unpin = (state) => ({ ...state, pins: [] });
 
@@ -201,9 +258,16 @@ export function settled(state) {
   const isStill = film ? !film.autoplay && state.until === END && state.isCued : finished;
   const next = isStill ? { ...state, ...paused(END) } : state;
   const stage = stageOf(next.values);
-  if (!finished || phaseOf(next) !== "told") return { ...next, told: Math.max(next.told, Math.min(stage, indexOf(next))) };
+  if (!finished || phaseOf(next) !== "told")
+    return { ...next, told: Math.max(next.told, Math.min(stage, indexOf(next))) };
   const { guess = "-1" } = next.values;
-  const guessed = next.guessed ?? (outcome && guess !== "-1" ? { guess, outcome, question: next.picture.question } : null);
+  const guessed =
+    next.guessed ??
+    (outcome && guess !== "-1" ? { guess, outcome, question: next.picture.question } : null);
   const isLast = !neighbour(next, 1) && stage > indexOf(next);
-  return { ...next, guessed, told: Math.max(next.told, isLast ? EVERYTHING : Math.min(stage, indexOf(next) + 1)) };
+  return {
+    ...next,
+    guessed,
+    told: Math.max(next.told, isLast ? EVERYTHING : Math.min(stage, indexOf(next) + 1)),
+  };
 }

@@ -2,20 +2,27 @@
 // `setup` is what app/ui/frame.py writes, with `usual`, the values that a link leaves out.
 export const EVERYTHING = 7;
 
-export const pick = (values, keep) => Object.fromEntries(Object.entries(values).filter(([name, value]) => keep(name, value)));
+export const pick = (values, keep) =>
+  Object.fromEntries(Object.entries(values).filter(([name, value]) => keep(name, value)));
 export const differences = (values, from) => pick(values, (name, value) => value !== from[name]);
 export const stageOf = (values) => (/^[0-7]$/.test(values.stage) ? Number(values.stage) : 0);
-export const namesIn = (step) => [...step.holds.map((key) => key.split("=")[0]), ...Object.keys(step.sets)];
+export const namesIn = (step) => [
+  ...step.holds.map((key) => key.split("=")[0]),
+  ...Object.keys(step.sets),
+];
 export const isOffered = (setup, step) => !setup.hide.includes(step.control);
 
 // A hidden control keeps the value that the link gave it.
 export const isFixed = (setup, name) => setup.hide.includes(name === "maze" ? "editor" : name);
-export const setsOf = (setup, step, given) => pick(step.sets, (name) => !(isFixed(setup, name) && name in given));
+export const setsOf = (setup, step, given) =>
+  pick(step.sets, (name) => !(isFixed(setup, name) && name in given));
 
 // The step that is about these settings: of the first to hold each one, the last.
 export function holder(steps, changed) {
   const first = (key) => steps.find((step) => step.holds.includes(key));
-  const found = Object.entries(changed).map(([name, value]) => first(`${name}=${value}`) ?? first(name));
+  const found = Object.entries(changed).map(
+    ([name, value]) => first(`${name}=${value}`) ?? first(name),
+  );
   return steps.findLast((step) => found.includes(step));
 }
 
@@ -24,15 +31,25 @@ export function opened(setup, link) {
   const { steps, usual, defaults } = setup;
   const { frame, ...given } = link;
   const named = steps.find((step) => step.name === (given.step ?? setup.start.step));
-  const values = { ...usual, ...(named && pick(setsOf(setup, named, setup.start), (name) => given.step || !(name in setup.start))), ...given };
+  const values = {
+    ...usual,
+    ...(named &&
+      pick(setsOf(setup, named, setup.start), (name) => given.step || !(name in setup.start))),
+    ...given,
+  };
   // A link that carries any of the figure's settings holds nothing back, unless it names a stage.
-  values.stage = given.stage ?? (frame === undefined && !Object.keys(given).length ? usual.stage : String(EVERYTHING));
+  values.stage =
+    given.stage ??
+    (frame === undefined && !Object.keys(given).length ? usual.stage : String(EVERYTHING));
   const stage = stageOf(values);
   let step = named ?? holder(steps, differences(values, defaults)) ?? steps[0];
   if (!named && !stage && !step.asks) [step] = steps;
   if (!named && stage) {
     const last = steps[stage - 1]; // the last that was answered, if these are its settings
-    const fits = last && isOffered(setup, last) && Object.entries(last.sets).every(([name, value]) => values[name] === value);
+    const fits =
+      last &&
+      isOffered(setup, last) &&
+      Object.entries(last.sets).every(([name, value]) => values[name] === value);
     if (fits && steps.indexOf(last) > steps.indexOf(step)) step = last;
     values.stage = String(Math.max(stage, steps.indexOf(step) + 1));
   }
@@ -51,7 +68,16 @@ export function linkTo(setup, values, more = {}) {
   const isRight = (link) => {
     if (Object.keys(link).join() === "seed") return false; // a page takes that for its own, and asks
     const found = opened(setup, link);
-    return answered(found) === answered(values) && Object.keys(differences(found, values)).every((name) => name === "stage");
+    return (
+      answered(found) === answered(values) &&
+      Object.keys(differences(found, values)).every((name) => name === "stage")
+    );
   };
-  return [plain, { ...plain, stage }, named, { ...named, stage }].find(isRight) ?? { ...named, ...plain, stage };
+  return (
+    [plain, { ...plain, stage }, named, { ...named, stage }].find(isRight) ?? {
+      ...named,
+      ...plain,
+      stage,
+    }
+  );
 }

@@ -16,8 +16,16 @@ export function showTips({ root, removal }) {
     tip.style.top = `${y - height - 14 > 0 ? y - height - 14 : y + 20}px`;
   }
 
-  for (const type of ["pointermove", "pointerdown"]) root.addEventListener(type, follow, { passive: true });
+  for (const type of ["pointermove", "pointerdown"])
+    root.addEventListener(type, follow, { passive: true });
   root.addEventListener("mouseleave", () => (tip.hidden = true));
-  addEventListener("scroll", () => (tip.hidden = true), { passive: true, capture: true, signal: removal?.signal });
-  addEventListener("keydown", ({ key }) => key === "Escape" && (tip.hidden = true), { capture: true, signal: removal?.signal });
+  addEventListener("scroll", () => (tip.hidden = true), {
+    passive: true,
+    capture: true,
+    signal: removal?.signal,
+  });
+  addEventListener("keydown", ({ key }) => key === "Escape" && (tip.hidden = true), {
+    capture: true,
+    signal: removal?.signal,
+  });
 }

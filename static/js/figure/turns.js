@@ -8,7 +8,10 @@ const isDone = (state) => isCurrent(state) && state.picture.finished;
 // Work that was stopped counts, since it can be continued.
 export function isWorking(state) {
   // A turn's picture arrives just before its state, and then knows better.
-  return !isDone(state) && Boolean(state.stopped || state.python?.working || (state.turn && isCurrent(state)));
+  return (
+    !isDone(state) &&
+    Boolean(state.stopped || state.python?.working || (state.turn && isCurrent(state)))
+  );
 }
 
 export const connected = (state, python) => ({ ...state, python, turn: null });
@@ -39,13 +42,16 @@ export function answered(state, python) {
 
 // During a drag, pictures of the values that it passed are shown too, but never over the right one.
 export function pictured(state, picture) {
-  const isPassed = state.turn && !isCurrent(state) && picture.values.step === state.values.step && !picture.film;
+  const isPassed =
+    state.turn && !isCurrent(state) && picture.values.step === state.values.step && !picture.film;
   return withBest(isPassed ? { ...state, picture } : state, [picture]);
 }
 
 // Takes up the first of the pictures at hand that is of these settings.
 export function withBest(state, pictures) {
-  const picture = !isDone(state) && pictures.find((each) => each?.values && isCurrent({ ...state, picture: each }));
+  const picture =
+    !isDone(state) &&
+    pictures.find((each) => each?.values && isCurrent({ ...state, picture: each }));
   const next = picture ? { ...state, picture } : state;
   return next.stopped && isDone(next) ? { ...next, stopped: false } : next;
 }

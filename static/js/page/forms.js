@@ -5,8 +5,13 @@ import { gettext } from "../base/words.js";
 function complaintAbout(field) {
   const name = field.labels[0].textContent.trim();
   const { allowed } = field.dataset;
-  if (allowed) return `${name} must be ${allowed}${"maze" in field.dataset ? ", or a link that has one" : ""}.`;
-  return gettext("{name} must be a whole number from {low} to {high}.", { name, low: field.min, high: field.max });
+  if (allowed)
+    return `${name} must be ${allowed}${"maze" in field.dataset ? ", or a link that has one" : ""}.`;
+  return gettext("{name} must be a whole number from {low} to {high}.", {
+    name,
+    low: field.min,
+    high: field.max,
+  });
 }
 
 // Names each field that holds a bad value, and turns off the form's buttons until there is none.

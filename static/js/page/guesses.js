@@ -22,7 +22,12 @@ export function showGuesses(box, figures) {
         return line;
       };
       const guessed = isShare ? gettext("{number}%", { number: guess }) : guess;
-      return make("li", make("p", question), bar(gettext("Your guess"), guessed), bar(gettext("What happened"), outcome));
+      return make(
+        "li",
+        make("p", question),
+        bar(gettext("Your guess"), guessed),
+        bar(gettext("What happened"), outcome),
+      );
     });
     box.replaceChildren(make("h3", gettext("Your guesses")), make("ul", ...rows));
   }

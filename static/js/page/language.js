@@ -16,13 +16,15 @@ const choose = () => remembered((storage) => storage.setItem(CHOSEN, "1"));
 function carry(link) {
   dispatchEvent(new Event("mazegap:leaving"));
   const address = new URL((link.dataset.page ??= link.href));
-  for (const [key, value] of new URLSearchParams(location.search)) if (key !== "lang") address.searchParams.set(key, value);
+  for (const [key, value] of new URLSearchParams(location.search))
+    if (key !== "lang") address.searchParams.set(key, value);
   address.hash = place ?? location.hash;
   link.href = address;
 }
 
 for (const link of links) {
-  for (const type of ["pointerdown", "focus", "click"]) link.addEventListener(type, () => carry(link));
+  for (const type of ["pointerdown", "focus", "click"])
+    link.addEventListener(type, () => carry(link));
   link.addEventListener("click", choose);
 }
 addEventListener("hashchange", () => (place = null));
@@ -34,7 +36,9 @@ for (const type of ["pointerdown", "keydown"]) {
 }
 
 const codes = links.map((link) => link.dataset.language);
-const preferred = navigator.languages.flatMap((tag) => [tag, tag.split("-")[0]]).find((code) => codes.includes(code));
+const preferred = navigator.languages
+  .flatMap((tag) => [tag, tag.split("-")[0]])
+  .find((code) => codes.includes(code));
 const offer = document.querySelector(`[data-offer="${preferred}"]`);
 if (offer && !remembered((storage) => storage.getItem(CHOSEN))) {
   offer.hidden = false;

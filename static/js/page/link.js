@@ -13,10 +13,20 @@ const shortened = (text) => `'${text.length > 40 ? `${text.slice(0, 39)}…` : t
 const either = (one, other) => gettext("{one} or {other}", { one, other });
 
 export const isSeed = (text) => /^\d{1,10}$/.test(text) && Number(text) < 2 ** 32;
-export const page = { seed: String(config.seed), hide: [], notes: [...(config.server?.notes ?? [])] };
+export const page = {
+  seed: String(config.seed),
+  hide: [],
+  notes: [...(config.server?.notes ?? [])],
+};
 
 function refuse(key, allowed, value) {
-  page.notes.push(gettext("In the link, {name} must be {allowed}, not {value}. It was ignored.", { name: key, allowed, value: shortened(value) }));
+  page.notes.push(
+    gettext("In the link, {name} must be {allowed}, not {value}. It was ignored.", {
+      name: key,
+      allowed,
+      value: shortened(value),
+    }),
+  );
 }
 
 // Returns what the link says of each figure in `setups`, by name.
@@ -26,7 +36,11 @@ export function readLink(setups) {
   const takes = (name, key) => key === "frame" || Object.hasOwn(setups[name].defaults, key);
   for (const [key, value] of arrivedWith) {
     if (PAGE_PARAMETERS.includes(key)) {
-      readPageParameter(key, value, names.flatMap((name) => setups[name].controls));
+      readPageParameter(
+        key,
+        value,
+        names.flatMap((name) => setups[name].controls),
+      );
       continue;
     }
     const dot = key.indexOf(".");
@@ -36,9 +50,14 @@ export function readLink(setups) {
     if (!names.includes(name) || !takes(name, setting)) {
       const owner = names.find((each) => takes(each, key));
       const hint = owner ? gettext("Did you mean {name}?", { name: `${owner}.${key}` }) : "";
-      if (!isTracking(key)) page.notes.push(`${gettext("In the link, {name} is no setting here.", { name: shortened(key) })} ${hint}`.trim());
-    } else if (setting === "frame" && !/^\d{1,6}$/.test(value)) refuse(key, gettext("a whole number"), value);
-    else if (setting === "step" && !steps.includes(value)) refuse(key, gettext("one of {choices}", { choices: steps.join(", ") }), value);
+      if (!isTracking(key))
+        page.notes.push(
+          `${gettext("In the link, {name} is no setting here.", { name: shortened(key) })} ${hint}`.trim(),
+        );
+    } else if (setting === "frame" && !/^\d{1,6}$/.test(value))
+      refuse(key, gettext("a whole number"), value);
+    else if (setting === "step" && !steps.includes(value))
+      refuse(key, gettext("one of {choices}", { choices: steps.join(", ") }), value);
     else given[name][setting] = value;
   }
   return given;
@@ -53,9 +72,17 @@ function readPageParameter(key, value, controls) {
   } else if (key === "theme" && !html.dataset.theme) refuse(key, either("light", "dark"), value);
   else if (key === "prose" && !["0", "1"].includes(value)) refuse(key, either("0", "1"), value);
   else if (key === "hide") {
-    for (const control of value.split(",").map((word) => word.trim()).filter(Boolean)) {
+    for (const control of value
+      .split(",")
+      .map((word) => word.trim())
+      .filter(Boolean)) {
       if (controls.includes(control)) page.hide.push(control);
-      else refuse(key, gettext("among {choices}", { choices: [...new Set(controls)].join(", ") }), control);
+      else
+        refuse(
+          key,
+          gettext("among {choices}", { choices: [...new Set(controls)].join(", ") }),
+          control,
+        );
     }
   }
 }
@@ -94,12 +121,17 @@ export function keepAddress(figures) {
     const address = pageAddress(figures);
     const kept = Object.fromEntries(figures.map(({ id, state }) => [id, ofReader(state)]));
     try {
-      history.replaceState({ search: address.search, build: config.site?.build, kept }, "", address + location.hash);
+      history.replaceState(
+        { search: address.search, build: config.site?.build, kept },
+        "",
+        address + location.hash,
+      );
     } catch {
       // A sandboxed frame may not; its Share drawer still works.
     }
   }
-  for (const type of ["click", "change", "keyup", "pointerup", "maze-edited", "mazegap:leaving"]) addEventListener(type, write);
+  for (const type of ["click", "change", "keyup", "pointerup", "maze-edited", "mazegap:leaving"])
+    addEventListener(type, write);
   return () => {
     clearTimeout(timer);
     timer = setTimeout(write, 350);

@@ -4,7 +4,15 @@ import { config } from "../base/config.js";
 import { addNote, all, html, setText } from "../base/dom.js";
 import { Figure } from "../figure/figure.js";
 import { showGuesses } from "./guesses.js";
-import { beforeReload, carryToLinks, isSeed, keepAddress, page, readLink, themeButton } from "./link.js";
+import {
+  beforeReload,
+  carryToLinks,
+  isSeed,
+  keepAddress,
+  page,
+  readLink,
+  themeButton,
+} from "./link.js";
 import { keepOffline } from "../runtime/offline.js";
 import { superviseRuntime } from "../runtime/runtime.js";
 import { offerSharing, warnIfLocal } from "../figure/share.js";
@@ -14,12 +22,20 @@ import { gettext } from "../base/words.js";
 const OFF_SCREEN_TURNS = 12; // what a link's settings may use of Python before the figure is seen
 
 const figureRoots = all(document, "[data-figure]");
-const setups = Object.fromEntries(figureRoots.map(({ dataset }) => [dataset.id, JSON.parse(dataset.setup)]));
+const setups = Object.fromEntries(
+  figureRoots.map(({ dataset }) => [dataset.id, JSON.parse(dataset.setup)]),
+);
 const linked = readLink(setups);
 const pageFigures = figureRoots.map((root) => {
   const { id } = root.dataset;
-  const seed = page.seed === String(config.seed) ? setups[id].start.seed ?? page.seed : page.seed;
-  return new Figure(root, { link: linked[id], kept: beforeReload(id), seed, hide: page.hide, allowance: OFF_SCREEN_TURNS });
+  const seed = page.seed === String(config.seed) ? (setups[id].start.seed ?? page.seed) : page.seed;
+  return new Figure(root, {
+    link: linked[id],
+    kept: beforeReload(id),
+    seed,
+    hide: page.hide,
+    allowance: OFF_SCREEN_TURNS,
+  });
 });
 for (const note of page.notes) addNote(document.getElementById("page-notes"), note);
 if (page.hide.includes("seed")) document.querySelector(".text[data-control=seed]")?.remove();
@@ -34,7 +50,9 @@ function remember() {
 // The prose under a figure gives answers away, so it waits until the reader has seen them.
 function revealProse(figure) {
   const section = figure.root.closest("section");
-  const follow = () => section.dataset.stage === String(figure.state.told) || (section.dataset.stage = figure.state.told);
+  const follow = () =>
+    section.dataset.stage === String(figure.state.told) ||
+    (section.dataset.stage = figure.state.told);
   figure.addEventListener("refresh", follow);
   follow();
   section.querySelector(".spoiler")?.addEventListener("click", ({ target }) => {
@@ -47,7 +65,10 @@ for (const figure of pageFigures) {
   offerSharing(figure, pageFigures);
   figure.addEventListener("change", remember);
   const linkedKey = figure.key; // Python may move a link's value to the nearest that it has
-  figure.addEventListener("refresh", () => (figure.isTouched || figure.key !== linkedKey) && writeSoon());
+  figure.addEventListener(
+    "refresh",
+    () => (figure.isTouched || figure.key !== linkedKey) && writeSoon(),
+  );
   revealProse(figure);
   offerBuilt(figure);
 }
@@ -64,7 +85,8 @@ if (seedField) {
   seedField.value = page.seed;
   seedField.addEventListener("change", () => {
     const note = document.getElementById("page-seed-note");
-    if (!isSeed(seedField.value)) return setText(note, gettext("A seed is a whole number from 0 to 4294967295."));
+    if (!isSeed(seedField.value))
+      return setText(note, gettext("A seed is a whole number from 0 to 4294967295."));
     page.seed = String(Number(seedField.value));
     for (const figure of pageFigures) figure.act(reseed, page.seed);
     setText(note, gettext("Every figure now uses seed {seed}.", { seed: page.seed }));

@@ -18,13 +18,16 @@ function show(outcome) {
   shown = outcome;
   const runner = outcome.querySelector("[data-route]");
   const route = routeOf(runner);
-  const started = matchMedia("(prefers-reduced-motion: reduce)").matches ? -Infinity : performance.now();
+  const started = matchMedia("(prefers-reduced-motion: reduce)").matches
+    ? -Infinity
+    : performance.now();
   says.textContent = gettext("Off it goes…");
   (function draw() {
     const frame = (performance.now() - started) / STEP_MS;
     const isOver = frame >= Math.max(route.length - 1, 1);
     drawRunner(runner, route, frame);
-    for (const late of outcome.querySelectorAll("[data-in], .way-round")) late.style.opacity = Number(isOver);
+    for (const late of outcome.querySelectorAll("[data-in], .way-round"))
+      late.style.opacity = Number(isOver);
     if (isOver) says.textContent = outcome.dataset.says;
     else request = requestAnimationFrame(draw);
   })();

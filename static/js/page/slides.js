@@ -9,7 +9,8 @@ let slides;
 let at = 0;
 
 // The slide of guesses is there only once somebody has guessed.
-const listed = () => all(document, ".slide").filter((slide) => !slide.querySelector("[data-guesses][hidden]"));
+const listed = () =>
+  all(document, ".slide").filter((slide) => !slide.querySelector("[data-guesses][hidden]"));
 
 const figureOn = (slide) => slide.querySelector("[data-figure]")?.figure;
 
@@ -18,13 +19,15 @@ function fit(slide) {
   const words = slide.querySelector(".words");
   for (let size = 100; words && size >= 40; size -= 4) {
     words.style.fontSize = `${size}%`;
-    if (words.scrollHeight <= words.clientHeight + 1 && words.scrollWidth <= words.clientWidth + 1) break;
+    if (words.scrollHeight <= words.clientHeight + 1 && words.scrollWidth <= words.clientWidth + 1)
+      break;
   }
 }
 
 function show(index) {
   at = Math.min(Math.max(index, 0), slides.length - 1);
-  for (const slide of all(document, ".slide")) slide.classList.toggle("current", slide === slides[at]);
+  for (const slide of all(document, ".slide"))
+    slide.classList.toggle("current", slide === slides[at]);
   fit(slides[at]);
   setText(byId("slide-count"), gettext("{at} of {count}", { at: at + 1, count: slides.length }));
   try {
@@ -49,7 +52,9 @@ function followAddress() {
   const id = location.hash.slice(1);
   const exact = slides.findIndex((slide) => slide.id === id);
   const stem = id.replace(/--\d+$/, "");
-  show(exact < 0 ? slides.findLastIndex((slide) => slide.id.replace(/--\d+$/, "") === stem) : exact);
+  show(
+    exact < 0 ? slides.findLastIndex((slide) => slide.id.replace(/--\d+$/, "") === stem) : exact,
+  );
 }
 
 // A clicker sends Page Up and Page Down, which always turn. A control keeps the keys that it uses.
@@ -60,12 +65,21 @@ function belongsToControl({ key, target }) {
 }
 
 function fillScreen() {
-  (document.fullscreenElement ? document.exitFullscreen() : html.requestFullscreen()).catch(() => {});
+  (document.fullscreenElement ? document.exitFullscreen() : html.requestFullscreen()).catch(
+    () => {},
+  );
 }
 
 addEventListener("keydown", (event) => {
   const { key } = event;
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
+  if (
+    event.defaultPrevented ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    belongsToControl(event)
+  )
+    return;
   if (BACK.includes(key) || (key === " " && event.shiftKey)) back();
   else if (FORWARD.includes(key)) forward();
   else if (key === "Home" || key === "End") show(key === "Home" ? 0 : Infinity);

@@ -15,7 +15,11 @@ const builder = byId("builder");
 function mazeCodeIn(text) {
   const code = String.raw`(1(?:\.\d+){4}\.[\w-]+)(?=[&#"\s]|$)`;
   const figures = [builder.elements.figure.value, text.match(/#([\w-]+)/)?.[1]];
-  const starts = [...figures.map((name) => `[?&;]${name}\\.maze=`), String.raw`\bmaze=`, String.raw`^\s*`];
+  const starts = [
+    ...figures.map((name) => `[?&;]${name}\\.maze=`),
+    String.raw`\bmaze=`,
+    String.raw`^\s*`,
+  ];
   return starts.map((start) => text.match(start + code)?.[1]).find(Boolean) ?? "";
 }
 
@@ -30,7 +34,9 @@ const usualIn = (field) => field.dataset.usual ?? field.dataset.default;
 
 // A step comes with settings of its own, which show in every field that has not been changed.
 function followStep(group) {
-  const sets = JSON.parse(group.querySelector("[data-setting=step] :checked")?.dataset.sets ?? "{}");
+  const sets = JSON.parse(
+    group.querySelector("[data-setting=step] :checked")?.dataset.sets ?? "{}",
+  );
   for (const field of all(group, "[data-setting]")) {
     const usual = sets[field.dataset.setting] ?? field.dataset.default;
     if (usual !== usualIn(field) && fieldText(field) === usualIn(field)) {
@@ -46,25 +52,35 @@ function embedAddress(group) {
   const address = new URL(config.addresses.embed.replace("NAME", figure.value), location.href);
   const add = (key, value, usual = "") => value !== usual && address.searchParams.set(key, value);
   add("seed", fieldText(seed), String(config.seed));
-  for (const field of all(group, "[data-setting]")) add(field.dataset.setting, fieldText(field), usualIn(field));
+  for (const field of all(group, "[data-setting]"))
+    add(field.dataset.setting, fieldText(field), usualIn(field));
   if (group.querySelector("[data-asks]")?.checked) add("stage", "0");
   add("theme", theme.value);
   add("prose", fieldText(prose), "1");
-  add("hide", all(group, "[data-hide]:checked").map((box) => box.dataset.hide).join(","));
+  add(
+    "hide",
+    all(group, "[data-hide]:checked")
+      .map((box) => box.dataset.hide)
+      .join(","),
+  );
   return address.href.replaceAll("%2C", ",");
 }
 
 function buildEmbed() {
   const { figure, seed, pixels, resizes } = builder.elements;
   const host = builder.querySelector("[name=host]:checked");
-  for (const node of all(builder, "[data-for-figure]")) node.hidden = node.dataset.forFigure !== figure.value;
-  for (const node of all(builder, "[data-for-host]")) node.hidden = node.dataset.forHost !== host.value;
+  for (const node of all(builder, "[data-for-figure]"))
+    node.hidden = node.dataset.forFigure !== figure.value;
+  for (const node of all(builder, "[data-for-host]"))
+    node.hidden = node.dataset.forHost !== host.value;
   const runsScripts = "runsScripts" in host.dataset;
   byId("resizing").hidden = !runsScripts;
   const group = builder.querySelector("[data-for-figure]:not([hidden])");
   followStep(group);
-  for (const field of all(group, "[data-maze]")) field.setCustomValidity(field.value.trim() && !fieldText(field) ? "no maze" : "");
-  if (!checkFields(builder, [seed, pixels, ...all(group, "[data-setting]")])) return setText(byId("snippet"), "");
+  for (const field of all(group, "[data-maze]"))
+    field.setCustomValidity(field.value.trim() && !fieldText(field) ? "no maze" : "");
+  if (!checkFields(builder, [seed, pixels, ...all(group, "[data-setting]")]))
+    return setText(byId("snippet"), "");
 
   const address = embedAddress(group);
   const { title } = figure.selectedOptions[0].dataset;
@@ -75,7 +91,10 @@ function buildEmbed() {
     ADDRESS: address,
     TITLE: title,
   };
-  setText(byId("snippet"), host.dataset.wrapper.replace(/FRAME|HREF|ADDRESS|TITLE/g, (name) => pieces[name]));
+  setText(
+    byId("snippet"),
+    host.dataset.wrapper.replace(/FRAME|HREF|ADDRESS|TITLE/g, (name) => pieces[name]),
+  );
   showPreview(address, title);
 }
 
@@ -87,7 +106,11 @@ function showPreview(src, title) {
   offerFit();
   clearTimeout(previewTimer);
   if (box.firstChild?.src === src) return;
-  const frame = Object.assign(document.createElement("iframe"), { loading: "lazy", allowFullscreen: true, src });
+  const frame = Object.assign(document.createElement("iframe"), {
+    loading: "lazy",
+    allowFullscreen: true,
+    src,
+  });
   frame.title = `Preview: ${title}`;
   previewTimer = setTimeout(() => box.replaceChildren(frame), box.firstChild ? PREVIEW_PAUSE : 0);
 }
@@ -105,8 +128,13 @@ function offerFit(needed = byId("fit").value) {
 function offerNotebook(button) {
   const site = new URL(config.site.root, location.href).href;
   setText(byId("install-line"), `%pip install ${site}${byId("install-line").dataset.wheel}`);
-  const notebook = JSON.parse(byId("notebook").textContent).replace("https://your-course.example/mazegap/", () => site);
-  button.addEventListener("click", () => saveFile("starter.ipynb", new Blob([notebook], { type: "application/x-ipynb+json" }), button));
+  const notebook = JSON.parse(byId("notebook").textContent).replace(
+    "https://your-course.example/mazegap/",
+    () => site,
+  );
+  button.addEventListener("click", () =>
+    saveFile("starter.ipynb", new Blob([notebook], { type: "application/x-ipynb+json" }), button),
+  );
 }
 
 if (config.site) offerNotebook(byId("get-notebook"));
@@ -118,5 +146,6 @@ byId("fit").addEventListener("click", ({ target }) => {
   buildEmbed();
 });
 addEventListener("message", ({ source, data }) => {
-  if (source === byId("preview").firstChild?.contentWindow && data?.subject === "lti.frameResize") offerFit(data.height);
+  if (source === byId("preview").firstChild?.contentWindow && data?.subject === "lti.frameResize")
+    offerFit(data.height);
 });

@@ -10,7 +10,8 @@ addEventListener("DOMContentLoaded", () => {
   const words = document.getElementById("runtime-words");
   if (!cause || !words || "supervised" in dataset) return;
   dataset.state = "failed";
-  const why = misplaced() || gettext("Its script stopped ({cause}). Is the browser up to date?", { cause });
+  const why =
+    misplaced() || gettext("Its script stopped ({cause}). Is the browser up to date?", { cause });
   words.textContent = gettext("The page could not start. {cause}", { cause: why });
   words.setAttribute("role", "alert");
   document.getElementById("runtime-progress").hidden = true;

@@ -22,9 +22,15 @@ function planClass() {
   // The last sheet's seed must be a seed too.
   first.max = 2 ** 32 - (count.validity.valid ? count.valueAsNumber : 1);
   if (!checkFields(classForm, [first, count])) return [];
-  const seeds = Array.from({ length: count.valueAsNumber }, (_, index) => first.valueAsNumber + index);
+  const seeds = Array.from(
+    { length: count.valueAsNumber },
+    (_, index) => first.valueAsNumber + index,
+  );
   const command = byId("key-command");
-  setText(command, `${command.dataset.command} ${seeds[0]}${seeds.length > 1 ? `-${seeds.at(-1)}` : ""}`);
+  setText(
+    command,
+    `${command.dataset.command} ${seeds[0]}${seeds.length > 1 ? `-${seeds.at(-1)}` : ""}`,
+  );
   fillSheet(byId("sample-sheet"), seeds[0]);
   return seeds;
 }
@@ -55,7 +61,8 @@ watchForm(classForm, planClass);
 for (const button of all(document, "[data-copy]")) {
   button.addEventListener("click", () => copyFrom(byId(button.dataset.copy), button));
 }
-for (const button of all(document, "[data-print]")) button.addEventListener("click", () => printOnly(button.dataset.print));
+for (const button of all(document, "[data-print]"))
+  button.addEventListener("click", () => printOnly(button.dataset.print));
 addEventListener("afterprint", () => delete html.dataset.printing);
 
 html.dataset.state = "ready";

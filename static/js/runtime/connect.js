@@ -12,7 +12,8 @@ function runScript(src, name = src) {
   return new Promise((resolve, reject) => {
     if (ranScripts.has(name)) return resolve();
     const onload = () => resolve(ranScripts.add(name));
-    const onerror = () => reject(new Error(gettext("{file} could not be loaded.", { file: name.split("/").pop() })));
+    const onerror = () =>
+      reject(new Error(gettext("{file} could not be loaded.", { file: name.split("/").pop() })));
     document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror }));
   });
 }
@@ -22,7 +23,9 @@ async function embedDocument(documents, item) {
   window.importShim = Object.assign((url) => import(url), { addImportMap() {} });
   const target = Object.assign(document.createElement("div"), { id: `stages-${Math.random()}` });
   stagesBox.replaceChildren(target);
-  const [views] = await Bokeh.embed.embed_items(documents, [{ ...item, elementid: target.id, use_for_title: false }]);
+  const [views] = await Bokeh.embed.embed_items(documents, [
+    { ...item, elementid: target.id, use_for_title: false },
+  ]);
   const [view] = views.roots;
   if (!view) throw new Error(gettext("The server did not open a session."));
   return view.model.document;
@@ -39,12 +42,27 @@ export async function connectToServer({ lost, isRetry }) {
     }
     for (const src of scripts) await runScript(src);
     const panelDocument = await embedDocument({}, { token });
-    panelDocument.config.setv({ reconnect_session: false, notify_connection_status: false }, { sync: false });
-    panelDocument.on_event("connection_lost", () => lost(gettext("The connection to the server was lost.")));
+    panelDocument.config.setv(
+      { reconnect_session: false, notify_connection_status: false },
+      { sync: false },
+    );
+    panelDocument.on_event("connection_lost", () =>
+      lost(gettext("The connection to the server was lost.")),
+    );
   } catch (error) {
-    const isUp = await fetch(scripts[0], { method: "HEAD", cache: "no-store" }).then(({ ok }) => ok, () => false);
-    const refused = gettext("The server refused the connection. Is it started with {flag}?", { flag: `--allow-websocket-origin ${location.host}` });
-    throw new Error(isUp && !error.message?.includes(".js") ? refused : gettext("The server could not be reached ({cause}).", { cause: error.message ?? error }), { cause: error });
+    const isUp = await fetch(scripts[0], { method: "HEAD", cache: "no-store" }).then(
+      ({ ok }) => ok,
+      () => false,
+    );
+    const refused = gettext("The server refused the connection. Is it started with {flag}?", {
+      flag: `--allow-websocket-origin ${location.host}`,
+    });
+    throw new Error(
+      isUp && !error.message?.includes(".js")
+        ? refused
+        : gettext("The server could not be reached ({cause}).", { cause: error.message ?? error }),
+      { cause: error },
+    );
   }
 }
 
@@ -64,7 +82,8 @@ function fewAtOnce(fetchOne, free = 4) {
 }
 
 export async function connectToWorker({ lost, progress, signal, figures }) {
-  if (typeof WebAssembly !== "object") throw new Error(gettext("This browser has no WebAssembly, or has it turned off."));
+  if (typeof WebAssembly !== "object")
+    throw new Error(gettext("This browser has no WebAssembly, or has it turned off."));
   const { files, catalogue } = config.site;
   const get = fewAtOnce((file) => siteBytes(file, (share) => progress(file.url, share)));
   const forWorker = [files.wasm, files.stdlib, files.emscripten, files.loader, ...files.archives];
@@ -75,23 +94,38 @@ export async function connectToWorker({ lost, progress, signal, figures }) {
   const worker = new Worker(scriptAddress(await script), { type: "module" });
   signal.addEventListener("abort", () => worker.terminate());
   if (signal.aborted) return worker.terminate();
-  const help = offerHelpers(await script, signal, (helper, answer) => worker.postMessage({ type: "answer", helper, answer }));
+  const help = offerHelpers(await script, signal, (helper, answer) =>
+    worker.postMessage({ type: "answer", helper, answer }),
+  );
   const lock = `mazegap ${Math.random()}`;
   const described = new Promise((resolve) => {
-    worker.onerror = (event) => lost(event.message ? gettext("Python's worker stopped ({cause}).", { cause: event.message }) : gettext("Python's worker could not start."));
+    worker.onerror = (event) =>
+      lost(
+        event.message
+          ? gettext("Python's worker stopped ({cause}).", { cause: event.message })
+          : gettext("Python's worker could not start."),
+      );
     worker.onmessage = ({ data }) => {
-      if (data.type === "failed") lost(data.isUnsupported ? gettext("This browser can't run Python's WebAssembly ({cause}).", data) : data.cause);
+      if (data.type === "failed")
+        lost(
+          data.isUnsupported
+            ? gettext("This browser can't run Python's WebAssembly ({cause}).", data)
+            : data.cause,
+        );
       else if (data.type === "document") resolve(JSON.parse(data.json));
       else if (data.type === "patch") panelDocument.apply_json_patch(data.patch);
       else if (data.type === "task") help(data);
-      else if (data.type === "locked") navigator.locks.request(lock, () => lost(gettext("Python's worker stopped.")));
+      else if (data.type === "locked")
+        navigator.locks.request(lock, () => lost(gettext("Python's worker stopped.")));
     };
   });
   worker.postMessage({ type: "start", files, figures, lock, catalogue, spareCores: spareCores() });
-  await Promise.all(forWorker.map(async ({ url }, index) => {
-    const bytes = await downloads[index];
-    worker.postMessage({ type: "file", url, bytes }, [bytes.buffer]);
-  }));
+  await Promise.all(
+    forWorker.map(async ({ url }, index) => {
+      const bytes = await downloads[index];
+      worker.postMessage({ type: "file", url, bytes }, [bytes.buffer]);
+    }),
+  );
 
   // Only now, since these hold up the page for a moment, and Python can start meanwhile.
   for (const [index, bytes] of (await downloaded).slice(forWorker.length).entries()) {
@@ -105,6 +139,9 @@ export async function connectToWorker({ lost, progress, signal, figures }) {
   panelDocument.on_change((event) => {
     // Python needs only what the reader sets on a figure, and nothing of how a plot is zoomed or sized.
     if (event.kind !== "ModelChanged" || !event.sync || !("turn" in event.model.properties)) return;
-    worker.postMessage({ type: "patch", patch: JSON.stringify(panelDocument.create_json_patch([event])) });
+    worker.postMessage({
+      type: "patch",
+      patch: JSON.stringify(panelDocument.create_json_patch([event])),
+    });
   }, false);
 }

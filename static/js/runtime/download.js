@@ -39,15 +39,40 @@ async function fetchFile(file, cache, onProgress) {
   try {
     const response = await fetch(file.url, { cache, signal: watch.signal });
     const { ok, status } = response;
-    if (status === 404 || status === 410) throw new BadAnswer(gettext("{name} is missing: the host answered {status}.", { name, status }));
-    if (status >= 500 || status === 429) throw new BadAnswer(gettext("The host is busy or down: it answered {status} for {name}.", { name, status }));
-    if (!ok) throw new BadAnswer(gettext("The host refused to send {name}: it answered {status}.", { name, status }));
+    if (status === 404 || status === 410)
+      throw new BadAnswer(
+        gettext("{name} is missing: the host answered {status}.", { name, status }),
+      );
+    if (status >= 500 || status === 429)
+      throw new BadAnswer(
+        gettext("The host is busy or down: it answered {status} for {name}.", { name, status }),
+      );
+    if (!ok)
+      throw new BadAnswer(
+        gettext("The host refused to send {name}: it answered {status}.", { name, status }),
+      );
     return await checkedBody(file, response, onProgress);
   } catch (cause) {
-    if (watch.signal.aborted) throw new Error(gettext("Nothing of {name} has arrived for {seconds} seconds. Check the connection.", { name, seconds: STALL_SECONDS }), { cause });
+    if (watch.signal.aborted)
+      throw new Error(
+        gettext("Nothing of {name} has arrived for {seconds} seconds. Check the connection.", {
+          name,
+          seconds: STALL_SECONDS,
+        }),
+        { cause },
+      );
     if (cause instanceof BadAnswer) throw cause;
-    if (origin === "null") throw new Error(gettext("{name} could not be fetched. Check the connection. A sandboxed frame needs the host to allow CORS.", { name }), { cause });
-    throw new Error(gettext("{name} could not be fetched. Check the connection.", { name }), { cause });
+    if (origin === "null")
+      throw new Error(
+        gettext(
+          "{name} could not be fetched. Check the connection. A sandboxed frame needs the host to allow CORS.",
+          { name },
+        ),
+        { cause },
+      );
+    throw new Error(gettext("{name} could not be fetched. Check the connection.", { name }), {
+      cause,
+    });
   } finally {
     watch.stop();
   }
@@ -64,9 +89,18 @@ async function checkedBody(file, response, onProgress) {
     onProgress(Math.min(1, (length + chunk.length) / file.bytes));
   }
   const name = fileName(file.url);
-  if (length < file.bytes) throw new BadAnswer(gettext("{name} was cut off: {length} bytes arrived, not {bytes}.", { name, length, bytes: file.bytes }));
+  if (length < file.bytes)
+    throw new BadAnswer(
+      gettext("{name} was cut off: {length} bytes arrived, not {bytes}.", {
+        name,
+        length,
+        bytes: file.bytes,
+      }),
+    );
   if (length > file.bytes || (await sha256(body)) !== file.sha256) {
-    throw new BadAnswer(gettext("{name} arrived damaged: it is not the file that was built.", { name }));
+    throw new BadAnswer(
+      gettext("{name} arrived damaged: it is not the file that was built.", { name }),
+    );
   }
   return body;
 }

@@ -16,8 +16,10 @@ export function spareCores() {
 async function pythonFiles() {
   const { lock, archives, withoutPanel, ...named } = config.site.files;
   const files = { lock, archives: [] };
-  for (const name of ["loader", "emscripten", "wasm", "stdlib"]) files[name] = await siteBytes(named[name]);
-  for (const file of archives) if (withoutPanel.includes(file.url)) files.archives.push(await siteBytes(file));
+  for (const name of ["loader", "emscripten", "wasm", "stdlib"])
+    files[name] = await siteBytes(named[name]);
+  for (const file of archives)
+    if (withoutPanel.includes(file.url)) files.archives.push(await siteBytes(file));
   return files;
 }
 
@@ -28,7 +30,10 @@ export function offerHelpers(script, signal, answer) {
   signal.addEventListener("abort", () => running.forEach(({ worker }) => worker.terminate()));
 
   function start(helper) {
-    const worker = new Worker((address ??= scriptAddress(script)), { type: "module", name: "helper" });
+    const worker = new Worker((address ??= scriptAddress(script)), {
+      type: "module",
+      name: "helper",
+    });
     const end = () => (worker.terminate(), running.delete(helper));
     const fail = () => (end(), answer(helper, ""));
     const state = { worker, tasks: 0 };

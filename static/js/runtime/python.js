@@ -4,7 +4,10 @@ import { gunzip, scriptAddress } from "../base/bytes.js";
 const SITE_PACKAGES = "/lib/python3.14/site-packages";
 
 // Each file is its bytes as downloaded, or a promise of them. `options` go to loadPyodide.
-export async function bootPython({ loader, emscripten, wasm, stdlib, archives, lock }, options = {}) {
+export async function bootPython(
+  { loader, emscripten, wasm, stdlib, archives, lock },
+  options = {},
+) {
   const imported = async (script) => import(scriptAddress(await script));
   const unzipped = async (archive) => gunzip(await archive);
   const boot = async () => {
@@ -16,7 +19,10 @@ export async function bootPython({ loader, emscripten, wasm, stdlib, archives, l
     ]);
     // Pyodide fetches and compiles these two itself, and hangs if that fails.
     self.fetch = async () => new Response(library);
-    WebAssembly.instantiateStreaming = async (_, imports) => ({ module: machine, instance: await WebAssembly.instantiate(machine, imports) });
+    WebAssembly.instantiateStreaming = async (_, imports) => ({
+      module: machine,
+      instance: await WebAssembly.instantiate(machine, imports),
+    });
     return loadPyodide({
       indexURL: "https://pyodide.invalid/", // never asked
       createPyodideModule: runtime.default,
@@ -26,15 +32,23 @@ export async function bootPython({ loader, emscripten, wasm, stdlib, archives, l
     });
   };
   // It also hangs on an error while it starts, of which only the worker's own scope hears.
-  const crashed = new Promise((_, reject) => addEventListener("unhandledrejection", ({ reason }) => reject(reason)));
-  const [pyodide, ...tars] = await Promise.race([Promise.all([boot(), ...archives.map(unzipped)]), crashed]);
+  const crashed = new Promise((_, reject) =>
+    addEventListener("unhandledrejection", ({ reason }) => reject(reason)),
+  );
+  const [pyodide, ...tars] = await Promise.race([
+    Promise.all([boot(), ...archives.map(unzipped)]),
+    crashed,
+  ]);
   for (const tar of tars) unpackTar(tar, pyodide.FS);
   return pyodide;
 }
 
 async function compiled(wasm) {
   return WebAssembly.compile(await wasm).catch((cause) => {
-    throw Object.assign(new Error(`This browser can't run Python's WebAssembly (${cause.message}).`, { cause }), { isUnsupported: true });
+    throw Object.assign(
+      new Error(`This browser can't run Python's WebAssembly (${cause.message}).`, { cause }),
+      { isUnsupported: true },
+    );
   });
 }
 
@@ -42,7 +56,7 @@ async function compiled(wasm) {
 function unpackTar(tar, FS) {
   const decoder = new TextDecoder();
   const field = (at, length) => decoder.decode(tar.subarray(at, at + length)).split("\0")[0];
-  for (let at = 0; tar[at]; ) {
+  for (let at = 0; tar[at];) {
     const path = `${SITE_PACKAGES}/${field(at, 100)}`;
     const size = parseInt(field(at + 124, 12), 8);
     FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));

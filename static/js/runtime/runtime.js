@@ -21,7 +21,12 @@ export function superviseRuntime(figures, onReady) {
     retryButton.hidden = state !== "failed";
     runtimeBar.hidden = state !== "loading" || !config.site;
     runtimeWords.setAttribute("aria-live", state === "failed" ? "assertive" : "off");
-    for (const figure of figures) figure.showFailure(state === "failed" ? gettext("{failure} The pictures and your settings are kept.", { failure: words }) : null);
+    for (const figure of figures)
+      figure.showFailure(
+        state === "failed"
+          ? gettext("{failure} The pictures and your settings are kept.", { failure: words })
+          : null,
+      );
   }
 
   async function start() {
@@ -34,18 +39,32 @@ export function superviseRuntime(figures, onReady) {
       for (const figure of figures) figure.disconnect();
       setState("failed", gettext("Python is not running. {cause}", { cause }));
     };
-    setState("loading", config.server ? gettext("Connecting to the server…") : gettext("Fetching Python…"));
+    setState(
+      "loading",
+      config.server ? gettext("Connecting to the server…") : gettext("Fetching Python…"),
+    );
     const stillStarting = watchStart(lost, signal);
     try {
       const stages = figures.map((figure) => stageOf(figure.id, signal));
       const connect = config.server ? connectToServer : connectToWorker;
-      await connect({ lost, isRetry, signal, progress: progressMeter(signal, stillStarting), figures: figures.map(({ name, id }) => [name, id, config.language ?? "en"]) });
+      await connect({
+        lost,
+        isRetry,
+        signal,
+        progress: progressMeter(signal, stillStarting),
+        figures: figures.map(({ name, id }) => [name, id, config.language ?? "en"]),
+      });
       const models = await Promise.all(stages);
       if (signal.aborted) return;
       if (config.site) for (const figure of figures) watchForSilence(figure, lost, signal);
       await Promise.all(figures.map((figure, index) => figure.connect(models[index])));
       if (signal.aborted) return;
-      setState("ready", config.server ? gettext("Python is running on the server.") : gettext("Python is running in your browser."));
+      setState(
+        "ready",
+        config.server
+          ? gettext("Python is running on the server.")
+          : gettext("Python is running in your browser."),
+      );
       onReady();
     } catch (error) {
       lost(error.message ?? error);
@@ -59,7 +78,9 @@ export function superviseRuntime(figures, onReady) {
 
 function stageOf(name, signal) {
   return new Promise((resolve) => {
-    addEventListener("mazegap:stage", ({ detail }) => detail.figure === name && resolve(detail), { signal });
+    addEventListener("mazegap:stage", ({ detail }) => detail.figure === name && resolve(detail), {
+      signal,
+    });
   });
 }
 
@@ -68,7 +89,8 @@ function watchStart(lost, signal) {
   let seconds = 0;
   const timer = setInterval(() => {
     if (signal.aborted || html.dataset.state !== "loading") clearInterval(timer);
-    else if (++seconds >= START_SECONDS) lost(gettext("It did not start within {seconds} seconds.", { seconds: START_SECONDS }));
+    else if (++seconds >= START_SECONDS)
+      lost(gettext("It did not start within {seconds} seconds.", { seconds: START_SECONDS }));
   }, 1000);
   return () => (seconds = 0);
 }
@@ -97,6 +119,14 @@ function progressMeter(signal, onProgress) {
     const sum = Object.values(arrived).reduce((a, b) => a + b, 0);
     runtimeBar.value = sum / total;
     const megabytes = (bytes) => (bytes / 1e6).toFixed(1).replace(".", number(0.5)[1]);
-    setText(runtimeWords, sum < total ? gettext("Fetching Python: {arrived} of {total} MB", { arrived: megabytes(sum), total: megabytes(total) }) : gettext("Starting Python…"));
+    setText(
+      runtimeWords,
+      sum < total
+        ? gettext("Fetching Python: {arrived} of {total} MB", {
+            arrived: megabytes(sum),
+            total: megabytes(total),
+          })
+        : gettext("Starting Python…"),
+    );
   };
 }

@@ -15,7 +15,8 @@ async function storeBuild() {
   const withoutHash = (url) => url.replace(/\.\w+(\.\w+)$/, "$1");
   const used = new Set((await store.keys()).map(({ url }) => withoutHash(url)));
   for (const file of BUILD.files) {
-    if (!file.on_demand || used.has(withoutHash(ROOT + file.url))) await download({ ...file, url: ROOT + file.url }, store);
+    if (!file.on_demand || used.has(withoutHash(ROOT + file.url)))
+      await download({ ...file, url: ROOT + file.url }, store);
   }
   const pages = await caches.open(PAGE_STORES + BUILD.id);
   for (const page of BUILD.pages) {
@@ -24,7 +25,10 @@ async function storeBuild() {
     // Halfway through a deployment, the host may still have another build's page. Pages have no
     // hash, because some hosts rewrite their links.
     if (!response.ok || !body.includes(BUILD.id)) throw new Error(`${page} is not of this build`);
-    await pages.put(SCOPE + page, new Response(body, { headers: { "Content-Type": response.headers.get("Content-Type") } }));
+    await pages.put(
+      SCOPE + page,
+      new Response(body, { headers: { "Content-Type": response.headers.get("Content-Type") } }),
+    );
   }
 }
 
@@ -35,22 +39,31 @@ async function dropOtherBuilds() {
   const store = await fileStore(ROOT);
   const current = new Set(BUILD.files.map(({ url }) => ROOT + url));
   const isForeign = ({ url }) => BUILD.foreign.some((start) => url.startsWith(ROOT + start));
-  for (const request of await store.keys()) if (!current.has(request.url) && !isForeign(request)) await store.delete(request);
+  for (const request of await store.keys())
+    if (!current.has(request.url) && !isForeign(request)) await store.delete(request);
 }
 
 // The network comes first, so that a new build is picked up at once.
 async function pageFor(request) {
   // Some hosts redirect labs.html to labs, and that is then the address a reader comes back to.
-  const path = new URL(request.url).pathname.replace(/\/$/, "/index").replace(/\/[^./]+$/, "$&.html");
-  const stored = await caches.match(new URL(path, SCOPE).href, { cacheName: PAGE_STORES + BUILD.id });
+  const path = new URL(request.url).pathname
+    .replace(/\/$/, "/index")
+    .replace(/\/[^./]+$/, "$&.html");
+  const stored = await caches.match(new URL(path, SCOPE).href, {
+    cacheName: PAGE_STORES + BUILD.id,
+  });
   if (!stored) return fetch(request);
   const slow = new Promise((resolve) => setTimeout(resolve, SLOW_SECONDS * 1000));
   const fresh = await Promise.race([fetch(request, { cache: "no-cache" }).catch(() => null), slow]);
   return fresh && fresh.status < 500 ? fresh : stored;
 }
 
-self.addEventListener("install", (event) => event.waitUntil(storeBuild().then(() => self.skipWaiting())));
-self.addEventListener("activate", (event) => event.waitUntil(dropOtherBuilds().then(() => self.clients.claim())));
+self.addEventListener("install", (event) =>
+  event.waitUntil(storeBuild().then(() => self.skipWaiting())),
+);
+self.addEventListener("activate", (event) =>
+  event.waitUntil(dropOtherBuilds().then(() => self.clients.claim())),
+);
 self.addEventListener("fetch", (event) => {
   if (event.request.mode === "navigate") event.respondWith(pageFor(event.request));
 });

@@ -7,7 +7,9 @@ let session, helpers, cores;
 
 async function start({ files, catalogue, figures, lock, spareCores }) {
   // The page is handed this lock when the worker dies, however that happens.
-  navigator.locks?.request(lock, () => new Promise(() => postMessage({ type: "locked" }))).catch(() => {});
+  navigator.locks
+    ?.request(lock, () => new Promise(() => postMessage({ type: "locked" })))
+    .catch(() => {});
   const delivered = ({ url }) => new Promise((resolve) => deliveries.set(url, resolve));
   const pyodide = await bootPython({
     loader: delivered(files.loader),
@@ -19,7 +21,10 @@ async function start({ files, catalogue, figures, lock, spareCores }) {
   });
   deliveries.clear();
   session = pyodide.pyimport("app.browser").start(catalogue, figures);
-  if (spareCores) helpers = pyodide.pyimport("app.browser").share_work(spareCores, (helper, task) => postMessage({ type: "task", helper, task }));
+  if (spareCores)
+    helpers = pyodide
+      .pyimport("app.browser")
+      .share_work(spareCores, (helper, task) => postMessage({ type: "task", helper, task }));
   postMessage({ type: "document", json: session.describe() });
 }
 
@@ -40,7 +45,8 @@ self.onmessage = async ({ data }) => {
     if (data.type === "start") await start(data);
     else if (data.type === "file") deliveries.get(data.url)(data.bytes);
     else if (data.type === "help") await (cores = startAsHelper(data));
-    else if (data.type === "task") postMessage({ type: "answer", answer: (await cores).measure(data.task) });
+    else if (data.type === "task")
+      postMessage({ type: "answer", answer: (await cores).measure(data.task) });
     else if (data.type === "answer") helpers.receive(data.helper, data.answer);
     else if (data.type === "link") session.link((patch) => postMessage({ type: "patch", patch }));
     else session.receive(data.patch);

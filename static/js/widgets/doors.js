@@ -22,12 +22,22 @@ function tryDoor(figure, button) {
 
 function report({ discount, rooms, tried, earned, buttons }) {
   const short = (value) => Number(value.toFixed(2));
-  if (!tried.length) return gettext("Your score, or return, starts at 1. Each locked door costs a fifth of it.");
+  if (!tried.length)
+    return gettext("Your score, or return, starts at 1. Each locked door costs a fifth of it.");
   const door = buttons[tried.at(-1)].textContent;
-  if (!earned) return gettext("Door {door} is locked. Your return can now be {most} at most.", { door, most: short(discount ** tried.length) });
-  const returns = Object.values(rooms).map((each) => each.earned).filter(Boolean);
+  if (!earned)
+    return gettext("Door {door} is locked. Your return can now be {most} at most.", {
+      door,
+      most: short(discount ** tried.length),
+    });
+  const returns = Object.values(rooms)
+    .map((each) => each.earned)
+    .filter(Boolean);
   const mean = short(returns.reduce((sum, each) => sum + each) / returns.length);
-  const opens = gettext("Door {door} opens. Your return is {earned}.", { door, earned: short(earned) });
+  const opens = gettext("Door {door} opens. Your return is {earned}.", {
+    door,
+    earned: short(earned),
+  });
   if (returns.length === 1) return opens;
   return `${opens} ${ngettext("Your average over {n} room is {mean}.", "Your average over {n} rooms is {mean}.", returns.length, { mean })}`;
 }
@@ -38,7 +48,11 @@ function show(figure) {
   game.buttons.forEach((button, each) => {
     const state = game.tried.includes(each) ? (each === game.door ? "open" : "locked") : "shut";
     const door = button.textContent;
-    const names = { shut: gettext("Door {door}", { door }), open: gettext("Door {door}, open", { door }), locked: gettext("Door {door}, locked", { door }) };
+    const names = {
+      shut: gettext("Door {door}", { door }),
+      open: gettext("Door {door}, open", { door }),
+      locked: gettext("Door {door}, locked", { door }),
+    };
     button.className = state;
     button.setAttribute("aria-label", names[state]);
     button.setAttribute("aria-disabled", Boolean(game.earned) || state !== "shut");
@@ -47,6 +61,9 @@ function show(figure) {
 }
 
 export function attach(figure) {
-  figure.root.addEventListener("click", ({ target }) => target.matches("[data-doors] button") && tryDoor(figure, target));
+  figure.root.addEventListener(
+    "click",
+    ({ target }) => target.matches("[data-doors] button") && tryDoor(figure, target),
+  );
   figure.addEventListener("refresh", () => show(figure));
 }

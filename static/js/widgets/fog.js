@@ -11,7 +11,8 @@ function runOf({ root, state }) {
   const view = isCurrent(state) && root.querySelector("[data-fog]");
   if (!view) return null;
   const course = JSON.parse(view.dataset.fog);
-  const { route, isBlocked, hasGivenUp } = state.notes.fog?.maze === course.maze ? state.notes.fog : { route: [course.start] };
+  const { route, isBlocked, hasGivenUp } =
+    state.notes.fog?.maze === course.maze ? state.notes.fog : { route: [course.start] };
   const [place, steps] = [route.at(-1), route.length - 1];
   let ending = hasGivenUp && gettext("You gave up.");
   if (place === course.goal) ending = course.arrivals[steps];
@@ -38,7 +39,8 @@ function draw(figure) {
   view.querySelector("polyline").setAttribute("points", route.join(" "));
   view.querySelector(".needle").setAttribute("transform", `rotate(${angle})`);
   const mood = place === course.goal ? "cheer" : run.isBlocked || run.ending ? "wince" : "look";
-  for (const face of all(view, "[data-face]")) face.setAttribute("display", face.dataset.face === mood ? "inline" : "none");
+  for (const face of all(view, "[data-face]"))
+    face.setAttribute("display", face.dataset.face === mood ? "inline" : "none");
   setText(figure.root.querySelector(".in-fog .stat b"), String(course.budget - steps));
   all(view, ".mist text").forEach((dots, move) => {
     const visits = route.filter((tile) => tile === to[move]).length;
@@ -57,7 +59,12 @@ export function attach(figure) {
     const place = run.course.tiles[run.place].to[move];
     const hadFocus = root.matches(":focus-within");
     const route = place ? [...run.route, place] : run.route;
-    figure.act(note, "fog", { maze: run.course.maze, route, isBlocked: !place, hasGivenUp: move === undefined });
+    figure.act(note, "fog", {
+      maze: run.course.maze,
+      route,
+      isBlocked: !place,
+      hasGivenUp: move === undefined,
+    });
     if (!runOf(figure).ending) return true;
     holdStill(root); // the buttons have gone, and New race is in their place
     if (hadFocus) run.view.focus({ preventScroll: true });
@@ -68,7 +75,8 @@ export function attach(figure) {
   root.addEventListener("keydown", (event) => {
     const move = ARROW_KEYS.indexOf(event.key);
     const isOurs = event.target.closest("[data-fog], .controls");
-    if (move >= 0 && isOurs && !event.altKey && !event.ctrlKey && !event.metaKey && go(move)) event.preventDefault();
+    if (move >= 0 && isOurs && !event.altKey && !event.ctrlKey && !event.metaKey && go(move))
+      event.preventDefault();
   });
   root.addEventListener("click", ({ target }) => {
     const { move, giveUp } = target.dataset;

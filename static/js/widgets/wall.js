@@ -1,5 +1,7 @@
 // A grid of buttons that is one Tab stop, with arrow keys, Home and End. app/ui/wall.py makes it.
-const buttonsBeside = (node) => [...(node.closest("[data-wall]")?.querySelectorAll("button") ?? [])];
+const buttonsBeside = (node) => [
+  ...(node.closest("[data-wall]")?.querySelectorAll("button") ?? []),
+];
 const topOf = (node) => node.getBoundingClientRect().top;
 
 export function attach({ root }) {

@@ -5,9 +5,27 @@ import { gettext } from "../base/words.js";
 export async function loadEditor(packed, parent, { onChange, onRun }) {
   const require = linked((await import(scriptAddress(await gunzip(await packed)))).default);
   const { EditorState, StateEffect, StateField } = require("@codemirror/state");
-  const { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } = require("@codemirror/view");
-  const { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } = require("@codemirror/language");
-  const { defaultKeymap, history, historyKeymap, indentLess, indentMore, isolateHistory } = require("@codemirror/commands");
+  const {
+    Decoration,
+    EditorView,
+    highlightSpecialChars,
+    keymap,
+    lineNumbers,
+  } = require("@codemirror/view");
+  const {
+    bracketMatching,
+    indentOnInput,
+    indentUnit,
+    syntaxHighlighting,
+  } = require("@codemirror/language");
+  const {
+    defaultKeymap,
+    history,
+    historyKeymap,
+    indentLess,
+    indentMore,
+    isolateHistory,
+  } = require("@codemirror/commands");
 
   const blame = StateEffect.define();
   const blamedLine = StateField.define({
@@ -29,7 +47,11 @@ export async function loadEditor(packed, parent, { onChange, onRun }) {
   });
   const keys = [
     { key: "Mod-Enter", run: () => (onRun(), true) },
-    { key: "Tab", run: (view) => isEditing && indentMore(view), shift: (view) => isEditing && indentLess(view) },
+    {
+      key: "Tab",
+      run: (view) => isEditing && indentMore(view),
+      shift: (view) => isEditing && indentLess(view),
+    },
   ];
 
   const extensions = [
@@ -37,8 +59,14 @@ export async function loadEditor(packed, parent, { onChange, onRun }) {
     [require("@codemirror/lang-python").pythonLanguage, indentUnit.of("    "), indentOnInput()],
     syntaxHighlighting(require("@lezer/highlight").classHighlighter),
     keymap.of([...keys, ...defaultKeymap, ...historyKeymap]),
-    EditorView.contentAttributes.of({ "aria-label": gettext("Your agent's code"), "aria-describedby": "editor-keys", tabindex: "0" }),
-    EditorView.updateListener.of((update) => update.docChanged && onChange(update.state.doc.toString(), isWipe(update))),
+    EditorView.contentAttributes.of({
+      "aria-label": gettext("Your agent's code"),
+      "aria-describedby": "editor-keys",
+      tabindex: "0",
+    }),
+    EditorView.updateListener.of(
+      (update) => update.docChanged && onChange(update.state.doc.toString(), isWipe(update)),
+    ),
   ];
   parent.replaceChildren();
   const view = new EditorView({ parent });
@@ -47,9 +75,16 @@ export async function loadEditor(packed, parent, { onChange, onRun }) {
   return {
     show(name, doc, isReadOnly) {
       if (shown) states.set(shown, view.state);
-      let state = states.get(name) ?? EditorState.create({ doc, extensions: [extensions, EditorState.readOnly.of(isReadOnly)] });
-      const changes = state.doc.toString() === doc ? [] : { from: 0, to: state.doc.length, insert: doc };
-      state = state.update({ changes, effects: blame.of(null), annotations: isolateHistory.of("full") }).state;
+      let state =
+        states.get(name) ??
+        EditorState.create({ doc, extensions: [extensions, EditorState.readOnly.of(isReadOnly)] });
+      const changes =
+        state.doc.toString() === doc ? [] : { from: 0, to: state.doc.length, insert: doc };
+      state = state.update({
+        changes,
+        effects: blame.of(null),
+        annotations: isolateHistory.of("full"),
+      }).state;
       shown = name;
       view.setState(state);
     },
@@ -62,7 +97,10 @@ export async function loadEditor(packed, parent, { onChange, onRun }) {
       if (!number) return view.dispatch({ effects: blame.of(null) });
       const { from, text } = view.state.doc.line(Math.min(number, view.state.doc.lines));
       const effects = [blame.of(from), EditorView.scrollIntoView(from, { yMargin: 60 })];
-      view.dispatch({ effects, selection: view.hasFocus ? undefined : { anchor: from + text.search(/\S|$/) } });
+      view.dispatch({
+        effects,
+        selection: view.hasFocus ? undefined : { anchor: from + text.search(/\S|$/) },
+      });
     },
   };
 }
@@ -71,14 +109,18 @@ export async function loadEditor(packed, parent, { onChange, onRun }) {
 function isWipe({ changes, startState, transactions }) {
   let removed = 0;
   changes.iterChangedRanges((from, to) => (removed += to - from));
-  return removed > startState.doc.length / 2 && !transactions.some((each) => each.isUserEvent("undo") || each.isUserEvent("redo"));
+  return (
+    removed > startState.doc.length / 2 &&
+    !transactions.some((each) => each.isUserEvent("undo") || each.isUserEvent("redo"))
+  );
 }
 
 // CommonJS's `require`, for modules that are all at hand.
 function linked(modules) {
   const loaded = {};
   return function require(name) {
-    if (!loaded[name]) modules[name]((loaded[name] = { exports: {} }), loaded[name].exports, require);
+    if (!loaded[name])
+      modules[name]((loaded[name] = { exports: {} }), loaded[name].exports, require);
     return loaded[name].exports;
   };
 }

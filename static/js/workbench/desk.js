@@ -10,7 +10,11 @@ export const starters = JSON.parse(document.getElementById("starters").textConte
 const part = (name) => document.getElementById(`desk-${name}`);
 const FIRST = part("file").options[0].value;
 const plainName = (name) => discardedAs(name)?.was ?? name;
-const when = (time) => new Date(time).toLocaleString(html.lang === "en" ? "en-GB" : html.lang, { dateStyle: "short", timeStyle: "medium" });
+const when = (time) =>
+  new Date(time).toLocaleString(html.lang === "en" ? "en-GB" : html.lang, {
+    dateStyle: "short",
+    timeStyle: "medium",
+  });
 
 // A double click counts once, since its second press would fall on another file.
 function onPress(node, action) {
@@ -18,25 +22,37 @@ function onPress(node, action) {
   return node;
 }
 
-const button = (textContent, action) => onPress(Object.assign(document.createElement("button"), { type: "button", textContent }), action);
+const button = (textContent, action) =>
+  onPress(Object.assign(document.createElement("button"), { type: "button", textContent }), action);
 
 export class Desk {
   // `onChange` follows every change of the code, and `onShow`, once set, those that were not typed.
   constructor(starter, { onChange, onRun }) {
     Object.assign(this, { onChange, onRun });
     const isFramed = parent !== window;
-    const drafts = new Drafts(new URL(config.site.root, location.href).pathname, starters, isFramed ? `embed ${starter}` : "page");
+    const drafts = new Drafts(
+      new URL(config.site.root, location.href).pathname,
+      starters,
+      isFramed ? `embed ${starter}` : "page",
+    );
     this.drafts = drafts;
     part("file").addEventListener("change", ({ target }) => this.show(target.value));
-    part("picker").addEventListener("change", ({ target }) => this.open(target.files[0]).finally(() => (target.value = "")));
+    part("picker").addEventListener("change", ({ target }) =>
+      this.open(target.files[0]).finally(() => (target.value = "")),
+    );
     onPress(part("new"), () => this.create());
     onPress(part("open"), () => part("picker").click());
     onPress(part("rename"), () => this.rename());
-    onPress(part("download"), () => saveFile(this.fileName, new Blob([this.source], { type: "text/x-python" }), part("download")));
+    onPress(part("download"), () =>
+      saveFile(this.fileName, new Blob([this.source], { type: "text/x-python" }), part("download")),
+    );
     onPress(part("discard"), () => this.discard());
     // Another tab, or an embed on the same page, may have the same files open.
     for (const type of ["storage", "pageshow"]) addEventListener(type, () => this.catchUp());
-    addEventListener("beforeunload", (event) => drafts.unsavedNames.length && event.preventDefault());
+    addEventListener(
+      "beforeunload",
+      (event) => drafts.unsavedNames.length && event.preventDefault(),
+    );
     // A course page gives its frame the same `starter` at every reload.
     const wanted = [isFramed && drafts.openHere, starter, drafts.openHere, drafts.openLast];
     this.show(wanted.find((name) => name && drafts.read(name) !== null));
@@ -47,7 +63,10 @@ export class Desk {
   }
 
   async loadEditor(packed) {
-    this.editor = await loadEditor(packed, part("editor"), { onChange: (...change) => this.keep(...change), onRun: this.onRun });
+    this.editor = await loadEditor(packed, part("editor"), {
+      onChange: (...change) => this.keep(...change),
+      onRun: this.onRun,
+    });
     this.showSource();
   }
 
@@ -69,8 +88,12 @@ export class Desk {
   }
 
   listFiles() {
-    const label = (name) => (discardedAs(name) ? `${plainName(name)} (${when(discardedAs(name).time)})` : name);
-    for (const [group, names] of [["own", this.drafts.ownNames], ["discarded", this.drafts.discardedNames]]) {
+    const label = (name) =>
+      discardedAs(name) ? `${plainName(name)} (${when(discardedAs(name).time)})` : name;
+    for (const [group, names] of [
+      ["own", this.drafts.ownNames],
+      ["discarded", this.drafts.discardedNames],
+    ]) {
       if (names.join() !== [...part(group).children].map(({ value }) => value).join()) {
         part(group).replaceChildren(...names.map((name) => new Option(label(name), name)));
       }
@@ -83,13 +106,19 @@ export class Desk {
     const { name } = this;
     if (this.drafts.read(name) === this.source) return this.listFiles();
     this.show(name);
-    if (name !== this.name) this.note(gettext("{name} was renamed or deleted in another tab. Look for it in the list of files.", { name: plainName(name) }));
+    if (name !== this.name)
+      this.note(
+        gettext("{name} was renamed or deleted in another tab. Look for it in the list of files.", {
+          name: plainName(name),
+        }),
+      );
   }
 
   // Undo does not outlive the page, so what one key or paste wipes out is kept among the discarded.
   keep(text, isWipe) {
     const { drafts, name, source } = this;
-    if (isWipe && source.includes("\n") && source !== starters[name]) drafts.write(drafts.discardedName(name), source);
+    if (isWipe && source.includes("\n") && source !== starters[name])
+      drafts.write(drafts.discardedName(name), source);
     drafts.write(name, (this.source = text));
     if (isWipe) this.listFiles();
     this.changed();
@@ -103,7 +132,11 @@ export class Desk {
     const names = [...new Set(this.drafts.unsavedNames.map(plainName))].join(", ");
     const warning = !this.drafts.hasStorage
       ? gettext("This browser can't save your code here. Download it to keep it.")
-      : names && gettext("Not saved, since this browser's storage is full: {names}. Download your code, or erase a discarded file.", { names });
+      : names &&
+        gettext(
+          "Not saved, since this browser's storage is full: {names}. Download your code, or erase a discarded file.",
+          { names },
+        );
     setText(part("saved"), warning ? "" : gettext("Saved in this browser as you type."));
     setText(part("unsaved"), warning);
     this.onChange();
@@ -112,38 +145,66 @@ export class Desk {
   async open(file) {
     if (!file) return;
     const { name } = file;
-    if (!/\.py$/i.test(name)) return this.note(gettext("{name} is not a .py file. From a notebook, copy your class into the editor.", { name }));
+    if (!/\.py$/i.test(name))
+      return this.note(
+        gettext("{name} is not a .py file. From a notebook, copy your class into the editor.", {
+          name,
+        }),
+      );
     if (file.size > LARGEST_FILE) {
-      return this.note(gettext("{name} is larger than the limit of {size} kB. Run it with mazegap evaluate.", { name, size: LARGEST_FILE / 1000 }));
+      return this.note(
+        gettext("{name} is larger than the limit of {size} kB. Run it with mazegap evaluate.", {
+          name,
+          size: LARGEST_FILE / 1000,
+        }),
+      );
     }
     try {
       const text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
       this.show(this.drafts.add(name, text.replace(/\r\n?/g, "\n")));
     } catch {
-      this.note(gettext("{name} can't be read as text. Save it as UTF-8, and open it again.", { name }));
+      this.note(
+        gettext("{name} can't be read as text. Save it as UTF-8, and open it again.", { name }),
+      );
     }
   }
 
   create() {
-    this.askName(gettext("Name of the new file"), this.drafts.freeName("my_agent", null), (name) => this.drafts.write(name, starters[FIRST]));
+    this.askName(gettext("Name of the new file"), this.drafts.freeName("my_agent", null), (name) =>
+      this.drafts.write(name, starters[FIRST]),
+    );
   }
 
   // A starter becomes a file of one's own, and is then back as it was.
   rename() {
-    this.askName(gettext("New name"), starters[this.name] ? this.drafts.freeName(`my_${this.name}`, null) : this.name, (name) => {
-      this.drafts.move(this.name, name);
-      this.editor?.rename(this.name, name);
-    });
+    this.askName(
+      gettext("New name"),
+      starters[this.name] ? this.drafts.freeName(`my_${this.name}`, null) : this.name,
+      (name) => {
+        this.drafts.move(this.name, name);
+        this.editor?.rename(this.name, name);
+      },
+    );
   }
 
   askName(words, value, use) {
-    const input = Object.assign(document.createElement("input"), { type: "text", value, maxLength: 63, spellcheck: false, autocapitalize: "off" });
+    const input = Object.assign(document.createElement("input"), {
+      type: "text",
+      value,
+      maxLength: 63,
+      spellcheck: false,
+      autocapitalize: "off",
+    });
     const [label, refusal] = ["label", "span"].map((tag) => document.createElement(tag));
     label.append(words, input);
     const accept = () => {
       const name = fileName(input.value);
       const isSame = name === value && name === this.name;
-      if (!isSame && this.drafts.read(name) !== null) return setText(refusal, gettext("There is already a file called {name}. Choose another name.", { name }));
+      if (!isSame && this.drafts.read(name) !== null)
+        return setText(
+          refusal,
+          gettext("There is already a file called {name}. Choose another name.", { name }),
+        );
       if (!isSame) use(name);
       this.show(name);
       part("file").focus();
@@ -154,7 +215,12 @@ export class Desk {
       event.preventDefault();
       accept();
     });
-    this.note(label, button(gettext("OK"), accept), button(gettext("Cancel"), () => this.cancel()), refusal);
+    this.note(
+      label,
+      button(gettext("OK"), accept),
+      button(gettext("Cancel"), () => this.cancel()),
+      refusal,
+    );
     input.focus();
     input.setSelectionRange(0, value.length - ".py".length);
   }
@@ -194,13 +260,22 @@ export class Desk {
       this.note(gettext("Once erased, it can't be restored."), erase, keep);
       keep.focus();
     };
-    this.note(gettext("Restore this discarded file to edit it."), button(gettext("Restore"), () => this.restore(name)), button(gettext("Erase…"), askAgain));
+    this.note(
+      gettext("Restore this discarded file to edit it."),
+      button(gettext("Restore"), () => this.restore(name)),
+      button(gettext("Erase…"), askAgain),
+    );
   }
 
   note(...content) {
     part("note").replaceChildren();
     if (!content.length) return;
-    const wrapped = (each) => (typeof each === "string" ? Object.assign(document.createElement("span"), { textContent: each }) : each);
-    part("note").appendChild(document.createElement("p")).append(...content.map(wrapped));
+    const wrapped = (each) =>
+      typeof each === "string"
+        ? Object.assign(document.createElement("span"), { textContent: each })
+        : each;
+    part("note")
+      .appendChild(document.createElement("p"))
+      .append(...content.map(wrapped));
   }
 }

@@ -11,7 +11,13 @@ export function discardedAs(name) {
 }
 
 export function fileName(wanted) {
-  return `${wanted.trim().replace(/\.py$/i, "").replace(/[^\p{L}\p{M}\p{N}_]+/gu, "_").slice(0, 60) || "agent"}.py`;
+  return `${
+    wanted
+      .trim()
+      .replace(/\.py$/i, "")
+      .replace(/[^\p{L}\p{M}\p{N}_]+/gu, "_")
+      .slice(0, 60) || "agent"
+  }.py`;
 }
 
 // A sandboxed frame has no storage, and any storage can be full.
@@ -48,8 +54,12 @@ export class Drafts {
 
   get names() {
     const keys = attempt(() => Object.keys(localStorage)) ?? [];
-    const stored = keys.filter((key) => key.startsWith(this.prefix)).map((key) => key.slice(this.prefix.length));
-    return [...new Set([...stored, ...this.unsaved.keys()])].filter((name) => this.unsaved.get(name) !== null);
+    const stored = keys
+      .filter((key) => key.startsWith(this.prefix))
+      .map((key) => key.slice(this.prefix.length));
+    return [...new Set([...stored, ...this.unsaved.keys()])].filter(
+      (name) => this.unsaved.get(name) !== null,
+    );
   }
 
   get ownNames() {
@@ -65,7 +75,11 @@ export class Drafts {
   }
 
   read(name) {
-    return (this.unsaved.has(name) ? this.unsaved.get(name) : this.stored(name)) ?? this.starters[name] ?? null;
+    return (
+      (this.unsaved.has(name) ? this.unsaved.get(name) : this.stored(name)) ??
+      this.starters[name] ??
+      null
+    );
   }
 
   write(name, text) {
@@ -93,27 +107,36 @@ export class Drafts {
 
   freeName(wanted, text) {
     let name = fileName(wanted);
-    for (let copy = 2; (this.read(name) ?? text) !== text; copy += 1) name = fileName(wanted).replace(/\.py$/, `_${copy}.py`);
+    for (let copy = 2; (this.read(name) ?? text) !== text; copy += 1)
+      name = fileName(wanted).replace(/\.py$/, `_${copy}.py`);
     return name;
   }
 
   // The name under which the file `name` is kept among the discarded. The same text is kept once.
   discardedName(name) {
     const known = this.discardedNames;
-    const same = known.find((each) => discardedAs(each).was === name && this.read(each) === this.read(name));
-    return same ?? `discarded ${name} ${Math.max(Date.now(), ...known.map((each) => discardedAs(each).time + 1))}`;
+    const same = known.find(
+      (each) => discardedAs(each).was === name && this.read(each) === this.read(name),
+    );
+    return (
+      same ??
+      `discarded ${name} ${Math.max(Date.now(), ...known.map((each) => discardedAs(each).time + 1))}`
+    );
   }
 
   restore(discarded) {
     const { was } = discardedAs(discarded);
-    const name = this.read(was) === this.starters[was] ? was : this.freeName(was, this.read(discarded));
+    const name =
+      this.read(was) === this.starters[was] ? was : this.freeName(was, this.read(discarded));
     this.move(discarded, name);
     return name;
   }
 
   // Removals go first, to make room. They are taken back if anything does not fit, so a move loses nothing.
   save() {
-    const removed = [...this.unsaved].filter(([, text]) => text === null).map(([name]) => [name, this.stored(name)]);
+    const removed = [...this.unsaved]
+      .filter(([, text]) => text === null)
+      .map(([name]) => [name, this.stored(name)]);
     for (const [name] of removed) this.store(name, null);
     const texts = this.unsavedNames;
     const before = texts.map((name) => [name, this.stored(name)]);
@@ -131,6 +154,13 @@ export class Drafts {
   }
 
   store(name, text) {
-    return attempt(() => (text === null ? localStorage.removeItem(this.prefix + name) : localStorage.setItem(this.prefix + name, text), true));
+    return attempt(
+      () => (
+        text === null
+          ? localStorage.removeItem(this.prefix + name)
+          : localStorage.setItem(this.prefix + name, text),
+        true
+      ),
+    );
   }
 }

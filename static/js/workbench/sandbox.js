@@ -14,6 +14,12 @@ self.onmessage = async ({ data }) => {
     } else handle(JSON.stringify(data), (message) => postMessage(JSON.parse(message)));
   } catch (error) {
     // A Python traceback ends with its cause.
-    postMessage({ type: "crashed", cause: String(error?.message ?? error).trim().split("\n").pop() });
+    postMessage({
+      type: "crashed",
+      cause: String(error?.message ?? error)
+        .trim()
+        .split("\n")
+        .pop(),
+    });
   }
 };

@@ -21,7 +21,13 @@ export function fetchCounted(file) {
     arrived[file.url] = share * sizes[file.url];
     if (html.dataset.state !== "loading") return;
     document.getElementById("runtime-progress").value = sum(arrived) / sum(sizes);
-    setRuntime("loading", gettext("Fetching Python: {done} of {total} MB", { done: megabytes(arrived), total: megabytes(sizes) }));
+    setRuntime(
+      "loading",
+      gettext("Fetching Python: {done} of {total} MB", {
+        done: megabytes(arrived),
+        total: megabytes(sizes),
+      }),
+    );
   });
 }
 
@@ -34,14 +40,31 @@ export class StudentPython {
   async start(alongside) {
     setRuntime("loading", gettext("Fetching Python…"));
     try {
-      if (typeof WebAssembly !== "object") throw new Error(gettext("This browser has no WebAssembly, or has it turned off."));
-      const needed = [files.worker, files.loader, files.emscripten, files.wasm, files.stdlib, ...files.archives];
-      const [, script, loader, emscripten, wasm, stdlib, ...archives] = await Promise.all([alongside, ...needed.map(fetchCounted)]);
+      if (typeof WebAssembly !== "object")
+        throw new Error(gettext("This browser has no WebAssembly, or has it turned off."));
+      const needed = [
+        files.worker,
+        files.loader,
+        files.emscripten,
+        files.wasm,
+        files.stdlib,
+        ...files.archives,
+      ];
+      const [, script, loader, emscripten, wasm, stdlib, ...archives] = await Promise.all([
+        alongside,
+        ...needed.map(fetchCounted),
+      ]);
       this.address = `data:text/javascript;charset=utf-8,${encodeURIComponent(new TextDecoder().decode(script))}`;
       this.files = { loader, emscripten, wasm, stdlib, archives, lock: files.lock };
       this.restart();
     } catch (error) {
-      this.fail(navigator.onLine ? error.message : gettext("You are offline, and the workbench needs a connection the first time that it is opened."));
+      this.fail(
+        navigator.onLine
+          ? error.message
+          : gettext(
+              "You are offline, and the workbench needs a connection the first time that it is opened.",
+            ),
+      );
     }
   }
 
@@ -57,7 +80,11 @@ export class StudentPython {
       else this.fail(message.cause);
     };
     worker.onmessage = ({ data }) => hear(data);
-    worker.onerror = ({ message }) => hear({ type: "crashed", cause: message ?? gettext("The browser refused to start its worker.") });
+    worker.onerror = ({ message }) =>
+      hear({
+        type: "crashed",
+        cause: message ?? gettext("The browser refused to start its worker."),
+      });
     worker.postMessage({ files: this.files });
   }
 

@@ -44,7 +44,8 @@ function run(task) {
   if (running) python.stop();
   clearMessages();
   desk.editor?.blame();
-  if (!isSeed(byId("seed").value)) return finish(gettext("A seed is a whole number from 0 to 4294967295."));
+  if (!isSeed(byId("seed").value))
+    return finish(gettext("A seed is a whole number from 0 to 4294967295."));
   running = last = measured[task] = request(task);
   for (const node of all(bench, `[data-of=${task}]`)) node.hidden = true;
   if (task === "curve") {
@@ -82,15 +83,22 @@ function hear(message) {
   if (!running) return;
   if (type === "progress") report(message.words, Number(message.share) || 0);
   else if (type === "print") showPrinted(message.text);
-  else if (type === "show") for (const [name, markup] of Object.entries(message.regions)) region(name).replaceChildren(inert(markup));
+  else if (type === "show")
+    for (const [name, markup] of Object.entries(message.regions))
+      region(name).replaceChildren(inert(markup));
   else if (type === "wall") addWall(message);
   else if (type === "numbers") showNumbers(message);
-  else if (type === "notes" && last) for (const note of message.notes) addNote(byId("remarks"), note);
+  else if (type === "notes" && last)
+    for (const note of message.notes) addNote(byId("remarks"), note);
   else if (type === "done") finish(message.words);
   else if (type === "error") showFault(message.message, message.line);
   else if (type === "crashed") {
     python.restart();
-    showFault(gettext("Your code brought Python down ({cause}). It has been started again.", { cause: message.cause }));
+    showFault(
+      gettext("Your code brought Python down ({cause}). It has been started again.", {
+        cause: message.cause,
+      }),
+    );
   }
 }
 
@@ -103,8 +111,15 @@ function showPrinted(text) {
 }
 
 function showFault(words, line) {
-  if (!last) return finish(gettext("The earlier code of {name} stopped with an error.", { name: running.name }));
-  finish(line ? gettext("It stopped at line {line}.", { line: String(line) }) : gettext("It stopped with an error."));
+  if (!last)
+    return finish(
+      gettext("The earlier code of {name} stopped with an error.", { name: running.name }),
+    );
+  finish(
+    line
+      ? gettext("It stopped at line {line}.", { line: String(line) })
+      : gettext("It stopped with an error."),
+  );
   addNote(byId("fault"), words);
   if (last.source === desk.source) desk.editor?.blame(line);
   byId("fault").scrollIntoView({ block: "nearest" });
@@ -158,7 +173,8 @@ function markOutdated() {
   for (const [task, asked] of Object.entries(measured)) {
     const note = byId(`${task}-outdated`);
     note.hidden = JSON.stringify(asked) === JSON.stringify(request(task));
-    if (asked.name === desk.fileName) setText(note, gettext("The code or the settings have changed since this was measured."));
+    if (asked.name === desk.fileName)
+      setText(note, gettext("The code or the settings have changed since this was measured."));
     else setText(note, gettext("This was measured for {name}.", { name: asked.name }));
   }
 }
@@ -166,7 +182,10 @@ function markOutdated() {
 function showFailure(cause) {
   if (running) finish("");
   byId("failure").hidden = false;
-  setText(byId("failure").firstElementChild, gettext("Python is not running. {cause} Your code is kept.", { cause }));
+  setText(
+    byId("failure").firstElementChild,
+    gettext("Python is not running. {cause} Your code is kept.", { cause }),
+  );
 }
 
 function start() {
@@ -174,11 +193,18 @@ function start() {
   python.start(desk.editor ?? desk.loadEditor(fetchCounted(config.site.files.editor)));
 }
 
-const linked = readLink({ workbench: { defaults: { starter: "", mazes: "" }, controls: [] } }).workbench;
+const linked = readLink({
+  workbench: { defaults: { starter: "", mazes: "" }, controls: [] },
+}).workbench;
 
 function fromLink(setting, allowed) {
   if (!linked[setting] || allowed.includes(linked[setting])) return linked[setting] || undefined;
-  page.notes.push(gettext("In the link, {setting} must be one of {allowed}.", { setting, allowed: allowed.join(", ") }));
+  page.notes.push(
+    gettext("In the link, {setting} must be one of {allowed}.", {
+      setting,
+      allowed: allowed.join(", "),
+    }),
+  );
 }
 
 const stem = (name) => name.replace(/\.py$/, "");
@@ -191,9 +217,17 @@ delete html.dataset.unread;
 // `starter` stays in the address only while that file is open, so that a reload opens the right one.
 function rememberPage() {
   const mazes = byId("mazes").value === kinds[0] ? {} : { mazes: byId("mazes").value };
-  const own = { ...mazes, ...(starter && (isFramed || stem(desk.name) === starter) && { starter }), ...(html.dataset.prose && { prose: "0" }) };
+  const own = {
+    ...mazes,
+    ...(starter && (isFramed || stem(desk.name) === starter) && { starter }),
+    ...(html.dataset.prose && { prose: "0" }),
+  };
   try {
-    history.replaceState(history.state, "", addressWith(location.origin + location.pathname, own) + location.hash);
+    history.replaceState(
+      history.state,
+      "",
+      addressWith(location.origin + location.pathname, own) + location.hash,
+    );
   } catch {
     // A sandboxed frame may not.
   }
@@ -202,7 +236,10 @@ function rememberPage() {
   if (link) link.href = addressWith(link.pathname, { ...mazes, ...(open && { starter: open }) });
 }
 
-const desk = new Desk(starter && `${starter}.py`, { onChange: markOutdated, onRun: () => run("curve") });
+const desk = new Desk(starter && `${starter}.py`, {
+  onChange: markOutdated,
+  onRun: () => run("curve"),
+});
 desk.onShow = () => {
   forgetLast();
   rememberPage();
@@ -237,22 +274,35 @@ region("wall").addEventListener("click", ({ target }) => {
   showReplay(maze, true);
   byId("replay").scrollIntoView({ block: "nearest" });
 });
-for (const button of all(bench, "[data-copy]")) button.addEventListener("click", () => copyFrom(region(button.dataset.copy), button));
+for (const button of all(bench, "[data-copy]"))
+  button.addEventListener("click", () => copyFrom(region(button.dataset.copy), button));
 for (const button of all(bench, "[data-csv]")) {
   const text = () => region(`${button.dataset.csv}-csv`).textContent;
-  button.addEventListener("click", () => saveFile(measured[button.dataset.csv].name.replace(/\.py$/, `-${button.dataset.csv}.csv`), new Blob([text()], { type: "text/csv" }), button));
+  button.addEventListener("click", () =>
+    saveFile(
+      measured[button.dataset.csv].name.replace(/\.py$/, `-${button.dataset.csv}.csv`),
+      new Blob([text()], { type: "text/csv" }),
+      button,
+    ),
+  );
 }
 
 // The Run bar floats over the page, so whatever is scrolled to must clear it.
 const bar = bench.querySelector(".run-bar");
 new ResizeObserver(() => bench.style.setProperty("--bar", `${bar.offsetHeight}px`)).observe(bar);
 for (const details of all(bench, ".tools details")) {
-  details.addEventListener("toggle", () => details.open && details.parentNode.scrollIntoView({ block: "nearest" }));
+  details.addEventListener(
+    "toggle",
+    () => details.open && details.parentNode.scrollIntoView({ block: "nearest" }),
+  );
 }
 
 if (isFramed) {
   new ResizeObserver(() => {
-    parent.postMessage({ subject: "lti.frameResize", height: Math.ceil(html.getBoundingClientRect().height) }, "*");
+    parent.postMessage(
+      { subject: "lti.frameResize", height: Math.ceil(html.getBoundingClientRect().height) },
+      "*",
+    );
   }).observe(html);
 }
 
