@@ -64,5 +64,9 @@ def main(catalogue: Catalogue, arguments: Sequence[str] | None = None) -> None:
         sys.exit(2)
     except BrokenPipeError:  # as with `| head`; also keeps Python's own last flush quiet
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:  # a full disk, say
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"mazegap: {place}{error.strerror or error}.", file=sys.stderr)
+        sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)
