@@ -15,7 +15,7 @@ from sim.experiments import runner
 
 
 class Session:
-    """A Panel document whose other half is in the page. static/js/runtime/worker.js carries the patches."""
+    """A Panel document whose other half is in the page. runtime/worker.js carries the patches."""
 
     def __init__(self, viewers: Mapping[str, Figure[Any, Any]]) -> None:
         bridge.init_doc()

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-import sim
-from sim import experiments
+from sim import api, experiments
 from sim.experiments import diversity_dial, maze_swap, race
 from sim.formats.rounding import rounded
 from sim.formats.table import Row
@@ -40,7 +39,7 @@ class Question:
 
 @lru_cache(maxsize=8)  # neighbouring blanks read the same table
 def _rows(experiment: str, **settings: Value) -> Sequence[Row]:
-    return sim.experiment(experiment, **settings).rows
+    return api.experiment(experiment, **settings).rows
 
 
 def _dial(n: int) -> Blank:

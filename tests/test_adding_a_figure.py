@@ -14,12 +14,13 @@ from sim.errors import MazegapError
 
 ROOT = Path(__file__).parent.parent
 CHECK = """
-import sim
+import mazegap
 from app.host import edition, page
-from episodes import CATALOGUE, Patience
+from episodes import CATALOGUE
+from episodes.labs.patience import Patience
 
 table = Patience(count=50).run()
-assert table.to_csv() == sim.experiment("patience", count=50).to_csv()
+assert table.to_csv() == mazegap.experiment("patience", count=50).to_csv()
 assert table.rows[0]["solved"] < table.rows[-1]["solved"]
 Patience().plot()
 ours = edition.Edition(CATALOGUE)

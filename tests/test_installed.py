@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-import sim
+import mazegap
 from tests.browser.hosts import ROOT, PanelServer
 
 
@@ -51,15 +51,15 @@ def test_the_command_works_once_installed(source, tmp_path, site):
     use = "import mazegap as m; print(m.__file__, m.Race().run().rows, m.MazegapEnv, sep='\\n')"
     file, rows, _ = output(python, "-c", use, cwd=tmp_path).splitlines()
     assert Path(file).is_relative_to(tmp_path) and Path(file).with_name("py.typed").exists()
-    assert rows == str(sim.experiment("race").rows)
-    mazegap = python.with_name("mazegap")
-    assert output(mazegap, "generate", cwd=tmp_path).strip() == str(sim.generate_mazes(1)[0])
-    assert "votes.py" in output(mazegap, "examples", cwd=tmp_path)
-    race = output(mazegap, "experiment", "race", "--format", "json", cwd=tmp_path)
-    assert json.loads(race)["rows"] == sim.experiment("race").rows
-    serves_the_article(command=[mazegap, "serve"], cwd=tmp_path)
+    assert rows == str(mazegap.experiment("race").rows)
+    command = python.with_name("mazegap")
+    assert output(command, "generate", cwd=tmp_path).strip() == str(mazegap.generate_mazes(1)[0])
+    assert "votes.py" in output(command, "examples", cwd=tmp_path)
+    race = output(command, "experiment", "race", "--format", "json", cwd=tmp_path)
+    assert json.loads(race)["rows"] == mazegap.experiment("race").rows
+    serves_the_article(command=[command, "serve"], cwd=tmp_path)
     if source == "wheel":  # which is also what pip makes of a git URL
-        output(mazegap, "build", cwd=tmp_path)
+        output(command, "build", cwd=tmp_path)
         # sw.js names every file by its content, so this is the very site that the other tests use.
         assert (tmp_path / "site" / "sw.js").read_text() == (site / "sw.js").read_text()
 

@@ -6,7 +6,6 @@ import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-import sim
 from episodes import CATALOGUE
 from sim import experiments
 
@@ -73,9 +72,3 @@ def test_app_knows_no_episode():
 
 def test_every_experiment_has_a_figure():
     assert tuple(CATALOGUE.viewer(name).key for name in CATALOGUE.names) == experiments.NAMES
-
-
-def test_released_names_stay():
-    released = {"Maze", "MazegapError", "Table", "View", "evaluate", "experiment", "generate_mazes"}
-    assert released | {"read_maze", "report_card"} <= set(sim.__all__)
-    assert all(hasattr(sim, name) for name in sim.__all__)

@@ -11,7 +11,6 @@ import pytest
 
 import episodes
 import mazegap
-import sim
 from app import cli
 from tests.browser.hosts import PanelServer
 
@@ -25,9 +24,13 @@ def python(*arguments, cwd):
     return subprocess.check_output(command, cwd=cwd, env=environment, text=True).strip()
 
 
-def test_the_old_names_are_the_same_things():
-    for package in (sim, episodes):
-        assert all(getattr(mazegap, name) is getattr(package, name) for name in package.__all__)
+def test_released_names_stay():
+    released = """
+        Context DiscreteObservation DiversityDial Doors FullScale GapChart HomeField Maze MazeSwap
+        MazegapEnv MazegapError Offline Race Remedies ShiftTest Shortcut Table View evaluate
+        experiment gap generate_mazes leak read_maze report_card
+    """
+    assert set(released.split()) <= set(dir(mazegap))
     assert all(getattr(mazegap, name).__name__ == name for name in dir(mazegap))
     assert not hasattr(mazegap, "Nothing")
 
@@ -77,7 +80,7 @@ def test_the_users_module_and_ours_both_work(name, tmp_path):
     """Their sim.py is imported after ours, and their app.py is still loading as it imports ours."""
     (tmp_path / f"{name}.py").write_text("settings = 'mine'\n" + USE * (name == "app"))
     program = USE * (name == "sim") + f"import {name}\nassert {name}.settings == 'mine'"
-    expected = sim.experiment("diversity-dial", n=2, seed=7).rows
+    expected = mazegap.experiment("diversity-dial", n=2, seed=7).rows
     assert python("-c", program, cwd=tmp_path) == str(expected)
 
 

@@ -3,17 +3,17 @@
 import argparse
 from collections.abc import Callable
 
-import sim
 from app.commands import processes
 from sim import experiments
 from sim.errors import MazegapError
 from sim.experiments import runner
+from sim.formats.table import Table
 from sim.settings import as_text
 
-FORMATS: dict[str, Callable[[sim.Table], str]] = {
+FORMATS: dict[str, Callable[[Table], str]] = {
     "table": repr,
-    "csv": sim.Table.to_csv,
-    "json": sim.Table.to_json,
+    "csv": Table.to_csv,
+    "json": Table.to_json,
 }
 
 
@@ -48,5 +48,5 @@ def run(args: argparse.Namespace) -> None:
     chosen = module.Settings.of({key: getattr(args, key) for key in module.Settings.declared()})
     job = runner.Job(module, chosen)
     processes.finish(job, args.jobs)
-    table = sim.Table(args.experiment, chosen.values(), job.result().rows())
+    table = Table(args.experiment, chosen.values(), job.result().rows())
     print(FORMATS[args.format](table).rstrip("\n"))

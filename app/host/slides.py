@@ -10,7 +10,10 @@ from unicodedata import east_asian_width
 from app.host.lesson import Lesson, Placed
 from sim.pictures.markup import Html
 
-LINES, LETTERS = 12, 56  # what fits under a heading at 4:3; static/js/page/slides.js shrinks any excess
+LINES, LETTERS = (
+    12,
+    56,
+)  # what fits under a heading at 4:3; static/js/page/slides.js shrinks any excess
 
 _TAG = re.compile(r"<(/?)(?!(?:br|hr|img|input|source|wbr|col)\b)\w+[^>]*?(/?)>|<hr\b[^>]*>")
 

@@ -24,7 +24,9 @@ def add_workbench(files: SiteFiles, runtime: Runtime) -> tuple[dict[str, Any], s
     editor, notices = _editor()
     needed = add_students_python(files, runtime, code) | {
         "editor": files.add_gzipped("codemirror.bin", editor.encode(), on_demand=True),
-        "worker": files.add("sandbox.js", assets.script("workbench/sandbox.js").encode(), on_demand=True),
+        "worker": files.add(
+            "sandbox.js", assets.script("workbench/sandbox.js").encode(), on_demand=True
+        ),
     }
     return needed, licences.sections(notices)
 

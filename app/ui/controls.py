@@ -1,4 +1,4 @@
-"""Native form controls, made from a figure's declared settings. static/js/figure/controls.js works them.
+"""Native form controls, made from a figure's settings. static/js/figure/controls.js works them.
 
 Each has a `data-control` name, which is what a link's `hide=` refers to. Using the one that a step
 `asks` by reveals that step's answer.

@@ -17,7 +17,7 @@ import numpy as np
 
 from sim.agents.exact import softmax
 from sim.agents.practice import Experience, Practice
-from sim.agents.votes import VoteTable, tally
+from sim.agents.votes import PreferenceTable, tally
 from sim.arrays import Bools, Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.words import N_
@@ -41,7 +41,7 @@ class Tables(NamedTuple):
         return cls(np.zeros((states, 4), np.float32), np.zeros(states), np.zeros((states, 1)))
 
 
-def train(mazes: Mazes, seed: int, steps: int = STEPS) -> VoteTable:
+def train(mazes: Mazes, seed: int, steps: int = STEPS) -> PreferenceTable:
     """Play a batch of episodes by the policy, learn from it, and repeat."""
     practice = Practice(mazes, situations(mazes), seed)
     tables, episode = Tables.empty(SITUATIONS), 0
@@ -49,7 +49,7 @@ def train(mazes: Mazes, seed: int, steps: int = STEPS) -> VoteTable:
         batch = practice.play(tables.logits, first=episode).within(steps)
         tables = update(tables, batch, STEP_SIZE)
         steps, episode = steps - len(batch.moves), batch.next_episode
-    return VoteTable(tables.logits)
+    return PreferenceTable(tables.logits)
 
 
 def update(tables: Tables, batch: Experience, step_size: float) -> Tables:
@@ -87,7 +87,7 @@ def checkpoints(
     random_starts: bool = True,
     by_position: bool = False,
     rule: Rule = Rule.MEMORY,
-) -> Iterator[tuple[VoteTable, int]]:
+) -> Iterator[tuple[PreferenceTable, int]]:
     """`train` for the offline lab: the agent, and the episodes begun, at each rising step count."""
     size = mazes.rows * mazes.cols if by_position else SITUATIONS
     tables = Tables.empty(size)
@@ -101,4 +101,4 @@ def checkpoints(
         # A checkpoint learns from a batch's first episodes. Training goes on as if nobody looked.
         part = batch.within(stop - steps)
         logits = update(tables, part, step_size).logits
-        yield VoteTable(logits, by_position), part.next_episode
+        yield PreferenceTable(logits, by_position), part.next_episode

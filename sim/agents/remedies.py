@@ -6,7 +6,7 @@ import numpy as np
 
 from sim import chance
 from sim.agents.demonstrator import Demonstrator
-from sim.agents.votes import VoteTable, count_votes, tally
+from sim.agents.votes import PreferenceTable, count_votes, tally
 from sim.arrays import Ints
 from sim.mazes.generate import MIN_ROUTE, SPLITS, cached, split_of
 from sim.mazes.maze import Mazes
@@ -18,10 +18,10 @@ LABELLED_STEPS = 2000
 ACTION_NOISE = 0.3  # it does little here, though random actions helped most of all in CoinRun
 
 
-def along_routes(mazes: Mazes, seed: int, noise: float = 0) -> VoteTable:
+def along_routes(mazes: Mazes, seed: int, noise: float = 0) -> PreferenceTable:
     """The solver labels only the tiles it walks on, until the budget of steps is spent."""
     walked = walk(mazes, seed, noise)
-    return VoteTable(tally(situations(mazes)[walked], mazes.optimal[walked]))
+    return PreferenceTable(tally(situations(mazes)[walked], mazes.optimal[walked]))
 
 
 def walk(mazes: Mazes, seed: int, noise: float) -> tuple[Ints, Ints]:

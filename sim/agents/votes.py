@@ -16,7 +16,7 @@ from sim.world.senses import SITUATIONS, Senses, situations
 
 
 @dataclass(frozen=True)
-class VoteTable:
+class PreferenceTable:
     votes: Floats  # (situations or tiles, moves)
     by_position: bool = False  # its only sense is the tile it stands on
 
@@ -34,12 +34,12 @@ def tally(states: Ints, ballots: Bools | Floats, size: int = SITUATIONS) -> Floa
     return np.stack([np.bincount(states.ravel(), cast, size) for cast in by_move], axis=1)
 
 
-def count_votes(mazes: Mazes, by_position: bool = False) -> VoteTable:
+def count_votes(mazes: Mazes, by_position: bool = False) -> PreferenceTable:
     if by_position:
-        return VoteTable(mazes.optimal.sum(axis=0, dtype=float), by_position)
-    return VoteTable(tally(situations(mazes), mazes.optimal))
+        return PreferenceTable(mazes.optimal.sum(axis=0, dtype=float), by_position)
+    return PreferenceTable(tally(situations(mazes), mazes.optimal))
 
 
-def train(mazes: Mazes, seed: int) -> VoteTable:
+def train(mazes: Mazes, seed: int) -> PreferenceTable:
     """`count_votes` as a Learner. It uses no chance."""
     return count_votes(mazes)

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-import sim
+import mazegap
 from app import cli
 from app.commands.answers import MAX_SEEDS, read_seeds
 from app.ui.prose import read_prose
@@ -71,7 +71,7 @@ def test_the_formats_agree_and_each_seed_has_its_own_answers(answers):
     assert dict(zip(header, line, strict=True)) == as_text[1]
     assert [row.pop("seed") for row in rows] == [101, 102]
     assert rows[0] != rows[1]
-    assert rows[1]["q1a"] == sim.generate_mazes(1, seed=102)[0].shortest
+    assert rows[1]["q1a"] == mazegap.generate_mazes(1, seed=102)[0].shortest
 
 
 def test_the_key_has_an_answer_for_every_blank_on_the_sheet():
@@ -88,16 +88,16 @@ def test_a_lesson_has_the_key_to_its_own_figures_settings_and_seed(answers, tmp_
         "---\nseed: 42\n---\n{{< diversity-dial budget=3 >}}\n::: notes\nAsk Row 3.\n:::\n"
         "{{< diversity-dial hide=n >}}\n{{< doors >}}\n{{< home-field >}}\n"
         "{{< gap-chart learner=wide >}}\n{{< maze-swap maze="
-        + encode(sim.read_maze("S.G"))
+        + encode(mazegap.read_maze("S.G"))
         + " >}}"
     )
     (row,) = json.loads(answers("--lesson", str(lesson), "--format", "json"))["rows"]
     assert list(row) == ["seed", "q1a", "q1b", "q1c", "q1d", "q1e", "q4a", "q4b", "q6a"]
-    dial = sim.experiment("diversity-dial", seed=42, budget=3, n=64).rows[-1]
+    dial = mazegap.experiment("diversity-dial", seed=42, budget=3, n=64).rows[-1]
     assert (row["seed"], row["q1d"]) == (42, round(dial["unseen"] * 30))
-    assert row["q4a"] == sim.generate_mazes(1, seed=42)[0].shortest
+    assert row["q4a"] == mazegap.generate_mazes(1, seed=42)[0].shortest
     assert row["q6a"] == round(
-        100 * sim.experiment("maze-swap", seed=42, batch=1).rows[-1]["solved"]
+        100 * mazegap.experiment("maze-swap", seed=42, batch=1).rows[-1]["solved"]
     )
     key = answers("--lesson", str(lesson))
     assert all(f"\n{each}" in key for each in ("q2   A guess", "q3   A policy", "q5   A guess"))

@@ -8,7 +8,7 @@ from app import assets
 def joined(folder, **modules):
     for name, source in modules.items():
         (folder / f"{name}.js").write_text(source)
-    return assets.script("page/main.js", folder)
+    return assets.script("main.js", folder)
 
 
 def test_two_modules_may_use_the_same_name(tmp_path):

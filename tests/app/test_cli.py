@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-import sim
 from app import cli
 from episodes import CATALOGUE
+from mazegap import experiment
 from tests.browser.hosts import free_port
 
 
@@ -22,7 +22,7 @@ def mazegap(capsys):
 
 
 def test_experiment_formats(mazegap):
-    table = sim.experiment("diversity-dial", seed=7, n=16)
+    table = experiment("diversity-dial", seed=7, n=16)
     line = "experiment diversity-dial --seed 7 --n 16"
     document = json.loads(mazegap(f"{line} --format json"))
     assert list(document) == ["format", "version", "experiment", "settings", "rows"]
@@ -34,7 +34,7 @@ def test_experiment_formats(mazegap):
 
 def test_generate_prints_the_very_mazes(mazegap):
     printed = mazegap("generate --seed 7 --split test --count 3").split("\n\n")
-    assert list(map(sim.read_maze, printed)) == sim.generate_mazes(3, seed=7, split="test")
+    assert list(map(mazegap.read_maze, printed)) == mazegap.generate_mazes(3, seed=7, split="test")
 
 
 @pytest.mark.parametrize(

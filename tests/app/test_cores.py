@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import sim
+import mazegap
 from app import cli, cores
 from app.commands import processes
 from episodes import CATALOGUE
@@ -97,5 +97,5 @@ def test_the_command_takes_a_real_helpers_measurements(monkeypatch, capsys):
         arguments = "experiment gap-chart --runs 1 --seed 4321 --jobs 2 --format json"
         cli.main(CATALOGUE, arguments.split())
     monkeypatch.setattr(runner.CACHE, "get", lambda key: None)
-    alone = sim.experiment("gap-chart", runs=1, seed=4321)
+    alone = mazegap.experiment("gap-chart", runs=1, seed=4321)
     assert json.loads(capsys.readouterr().out)["rows"] == alone.rows

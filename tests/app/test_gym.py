@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-import sim
+import mazegap
 from app.gym import DiscreteObservation
 from sim.agents.controls import Untrained
 from sim.mazes.generate import SPLITS, cached
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 def make(**settings):
-    return gymnasium.make("app.gym:Mazegap-v0", **settings)
+    return gymnasium.make("mazegap:Mazegap-v0", **settings)
 
 
 @pytest.mark.parametrize("split", SPLITS)
@@ -34,7 +34,7 @@ def test_it_passes_check_env(split):
 @pytest.mark.parametrize("split", SPLITS)
 def test_its_mazes_are_the_seeds_own(split):
     env = make(split=split, count=3, maze_seed=7, render_mode="ansi")
-    for number, maze in enumerate(sim.generate_mazes(3, seed=7, split=split)):
+    for number, maze in enumerate(mazegap.generate_mazes(3, seed=7, split=split)):
         _, info = env.reset(options={"maze": number})
         assert env.render().replace("A", "S") == f"{maze}\n"
         assert info["shortest"] == info["distance"] == maze.shortest
@@ -74,7 +74,7 @@ def test_it_replays_the_rollout(rule):
 
 
 def test_reaching_the_goal_on_the_last_step_is_not_truncation():
-    env, maze = make(count=1), sim.generate_mazes(1)[0]
+    env, maze = make(count=1), mazegap.generate_mazes(1)[0]
     observation, info = env.reset()
     for _ in range(maze.shortest):
         env.step(int(info["action_mask"].argmin()))  # into a wall
@@ -96,7 +96,7 @@ def test_a_longer_episode_with_a_cost_for_each_step():
 
 
 def test_random_starts_cover_the_maze_and_the_goal_still_pays_1():
-    env, maze = make(count=1, random_start=True, step_reward=-1), sim.generate_mazes(1)[0]
+    env, maze = make(count=1, random_start=True, step_reward=-1), mazegap.generate_mazes(1)[0]
     starts, paid = set(), set()
     for seed in range(700):
         observation, info = env.reset(seed=seed)
@@ -124,7 +124,7 @@ def test_the_discrete_observation_is_the_vote_tables_row(senses):
 
 
 def test_the_picture_shows_walls_goal_and_agent():
-    env, maze = make(count=1, render_mode="rgb_array"), sim.generate_mazes(1)[0]
+    env, maze = make(count=1, render_mode="rgb_array"), mazegap.generate_mazes(1)[0]
     env.reset()
     tiles = env.render()[8::16, 8::16]
     assert tiles.dtype == np.uint8
@@ -133,20 +133,20 @@ def test_the_picture_shows_walls_goal_and_agent():
 
 
 def test_refusals():
-    with pytest.raises(sim.MazegapError, match="split must be"):
+    with pytest.raises(mazegap.MazegapError, match="split must be"):
         make(split="dev")
     for name, value in (("max_steps", 0), ("step_reward", np.nan), ("random_start", "maybe")):
-        with pytest.raises(sim.MazegapError, match=f"{name} must be"):
+        with pytest.raises(mazegap.MazegapError, match=f"{name} must be"):
             make(**{name: value})
-    with pytest.raises(sim.MazegapError, match="senses must be one of walls-compass, position"):
+    with pytest.raises(mazegap.MazegapError, match="senses must be one of walls-compass, position"):
         DiscreteObservation(make(), "smell")
     env = make(count=2).unwrapped
     for options in ({"maze": 2}, {"maze": -1}, {"maze": "0"}, {"level": 0}):
-        with pytest.raises(sim.MazegapError, match="maze"):
+        with pytest.raises(mazegap.MazegapError, match="maze"):
             env.reset(options=options)
     env.reset()
     for action in (4, -1, 0.5, "up", None):
-        with pytest.raises(sim.MazegapError, match="An action must be"):
+        with pytest.raises(mazegap.MazegapError, match="An action must be"):
             env.step(action)
 
 
@@ -198,5 +198,5 @@ def test_a_discrete_observation_needs_only_its_own_senses(senses):
     assert env.observation_space == whole.observation_space
     assert env.reset(seed=1)[0] == whole.reset(seed=1)[0]
     assert env.step(1)[0] == whole.step(1)[0]
-    with pytest.raises(sim.MazegapError, match=r"needs '(walls|position)'"):
+    with pytest.raises(mazegap.MazegapError, match=r"needs '(walls|position)'"):
         DiscreteObservation(filtered, "position" if senses != "position" else "walls-compass")

@@ -7,7 +7,7 @@ from base64 import b64encode
 
 import pytest
 
-import sim
+import mazegap
 from app import cli
 from app.host import page as pages
 from app.host.edition import Addresses, Edition
@@ -74,7 +74,7 @@ def test_a_lesson_has_its_figures_in_order_with_their_settings(write):
         "diversity-dial",
         "diversity-dial-2",
     ]
-    assert decode(dict(swap.start)["maze"]) == sim.read_maze(MAZE)
+    assert decode(dict(swap.start)["maze"]) == mazegap.read_maze(MAZE)
     assert (dict(first.start), first.hide) == ({"n": "16", "seed": "42"}, ("vary", "memory"))
     assert (first.prose, second.prose, second.start) == (False, True, (("seed", "7"),))
     assert lesson.title == 'Week 9: <b>"over" & out</b> #3'
@@ -96,7 +96,7 @@ def test_a_file_saved_on_windows_is_the_same_lesson(write):
 def test_a_maze_file_can_be_told_how_to_be_read(write):
     line = "{{< race maze=digits.csv ones=floor start=0,0 goal=1,1 >}}"
     (race,) = read_lesson(write(line), CATALOGUE).figures
-    assert decode(dict(race.start)["maze"]) == sim.read_maze("S.\n#G")
+    assert decode(dict(race.start)["maze"]) == mazegap.read_maze("S.\n#G")
     assert read_lesson(write(f"{{{{< race maze={race.start[0][1]} >}}}}"), CATALOGUE).figures == (
         race,
     )

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from app.site import ours, results
-from episodes import CATALOGUE, Race
+from episodes import CATALOGUE
+from mazegap import Race
 from sim.experiments import runner
 
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-import sim
+import mazegap
 from episodes import CATALOGUE
 from tests.browser.driving import Figure, state
 
@@ -62,7 +62,7 @@ def test_live_results_equal_the_built_ones_and_the_commands(host, visit, path):
     state(live)
     for name, settings in LIVE[path]:
         csv, source = shown(live, name, settings)
-        assert (csv, source) == (sim.experiment(name, **settings).to_csv(), "live"), name
+        assert (csv, source) == (mazegap.experiment(name, **settings).to_csv(), "live"), name
         if len(settings) == 1:
             assert shown(built, name, settings) == (csv, "built"), name
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-import sim
+import mazegap
 from tests.browser.driving import NO_PYTHON, Figure, state
 from tests.episodes.showing import show
 
@@ -13,7 +13,7 @@ PHONE = {"width": 375, "height": 667}
 
 
 def native_csv(name, **settings):
-    return sim.experiment(name, **settings).to_csv()
+    return mazegap.experiment(name, **settings).to_csv()
 
 
 def exports_agree(figure):
@@ -68,7 +68,7 @@ def works_the_chart(chart):
     assert chart.text("CSV") == native_csv("gap-chart", seed=8)
     chart.plays_its_film()
     chart.root.locator("[data-tip]:visible").first.hover()
-    rate = sim.experiment("gap-chart", seed=8).rows[0]["unseen"]
+    rate = mazegap.experiment("gap-chart", seed=8).rows[0]["unseen"]
     expect(chart.root.locator(".tip")).to_contain_text(f"Unseen: {round(1000 * rate) / 10:.1f}%")
     chart.drawer("More")
     chart.choose("Perfect routes")
@@ -117,7 +117,7 @@ def test_a_fast_drag_answers_on_the_way_and_ends_on_its_last_value(host, visit):
         page.mouse.move(box["x"] + box["width"] * share, y, steps=12)
     page.mouse.up()
     n = int(dial.slider("Training mazes").get_attribute("aria-valuetext"))
-    solved = round(30 * sim.experiment("diversity-dial", seed=7, n=n).rows[0]["unseen"])
+    solved = round(30 * mazegap.experiment("diversity-dial", seed=7, n=n).rows[0]["unseen"])
     assert dial.settled() == f"With {n} training mazes it solves {solved} of 30 new ones."
 
 

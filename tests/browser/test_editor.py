@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import sim
+import mazegap
 from sim.formats.code import encode
 from tests.browser.driving import PHONE, Figure, state
 from tests.browser.hosts import StaticHost
 
 SAMPLES = Path(__file__).parents[1] / "sim" / "formats" / "samples"
 SYMBOLS = SAMPLES.parent / "symbols"
-OPEN_FIELD = encode(sim.read_maze("S....\n.....\n....G"))
+OPEN_FIELD = encode(mazegap.read_maze("S....\n.....\n....G"))
 
 
 class Editor(Figure):
@@ -95,7 +95,7 @@ def test_drawing_with_mouse_and_keyboard(server, visit, name):
     assert editor.maze == "...#G\n...S.\n.....", "closing the editor loses nothing"
     with page.expect_download() as download:
         editor.button("Save as text").click()
-    assert str(sim.read_maze(download.value.path())) == editor.maze
+    assert str(mazegap.read_maze(download.value.path())) == editor.maze
     assert Editor(state(visit(editor.text("Link"))), name).maze == editor.maze
 
 
@@ -145,7 +145,7 @@ def test_a_drawn_maze_is_kept_and_a_link_keeps_its_own(server, visit):
 
 def test_no_press_or_reload_loses_what_was_drawn(server, visit):
     drawn = "S#...\n.#.#.\n.#.#.\n...#G"
-    page = state(visit(f"{server.url}?episode=home-field&maze={encode(sim.read_maze(drawn))}"))
+    page = state(visit(f"{server.url}?episode=home-field&maze={encode(mazegap.read_maze(drawn))}"))
     editor = Editor(page, "home-field")
 
     def resize(side, size):
@@ -245,7 +245,7 @@ def test_questions_and_warnings_come_with_their_remedies(server, visit):
         expect(remedy).to_be_in_viewport()
         remedy.check()
         expect(warning).to_be_empty()
-        assert sim.read_maze(editor.maze).shortest == shortest
+        assert mazegap.read_maze(editor.maze).shortest == shortest
 
     editor.upload(b"S\xdbG\n...")
     editor.choose("Wall")
@@ -258,11 +258,11 @@ def test_importing_and_sizes_in_the_browser(host, visit):
     page = state(visit(f"{host.url}embed/home-field.html"))
     editor = Editor(page, "home-field")
     editor.reopen()
-    assert editor.maze == str(sim.generate_mazes(1)[0])
+    assert editor.maze == str(mazegap.generate_mazes(1)[0])
 
     for sample in sorted(path for path in SAMPLES.iterdir() if not path.name.startswith(".")):
         editor.upload(sample.read_text("utf-8-sig").encode("utf-16"))
-        expect(editor.box).to_have_value(f"{sim.read_maze(sample)}\n")
+        expect(editor.box).to_have_value(f"{mazegap.read_maze(sample)}\n")
     expect(editor.message).to_contain_text("Read")
     kept = editor.maze
     for refused, cause in (
@@ -290,5 +290,5 @@ def test_importing_and_sizes_in_the_browser(host, visit):
         for side, size in (("Rows", rows), ("Columns", cols)):
             editor.unfold("Size").get_by_label(side).fill(str(size))
             page.keyboard.press("Enter")
-        assert sim.read_maze(editor.maze).walls.shape == (min(rows, 128), cols)
+        assert mazegap.read_maze(editor.maze).walls.shape == (min(rows, 128), cols)
     expect(editor.message).to_contain_text("from 1×2 to 128×128")

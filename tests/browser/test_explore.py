@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-import sim
+import mazegap
 from tests.browser.driving import Figure, state
 
 PLOT = """() => {
@@ -42,7 +42,7 @@ def test_explore_and_pin_on_a_phone(where, request, visit):
     assert canvas.bounding_box()["width"] > 300
 
     def unseen(column="unseen", **settings):
-        return [row[column] for row in sim.experiment("gap-chart", runs=2, **settings).rows]
+        return [row[column] for row in mazegap.experiment("gap-chart", runs=2, **settings).rows]
 
     def shows(lines):
         is_drawn = f"([label, ys]) => String(({PLOT})().lines[label]) === String(ys)"

@@ -2,7 +2,7 @@
 
 import pytest
 
-import sim
+import mazegap
 from tests.browser.driving import PHONE, Figure, state
 
 CHART = "embed/gap-chart.html?seed=7&learner=reinforce&runs="
@@ -44,5 +44,5 @@ def test_shared_work_gives_the_same_numbers(host, visit):
     chart = Figure(page, "gap-chart")
     page.wait_for_function("answers.length > 3", timeout=300_000)
     chart.settled()
-    alone = sim.experiment("gap-chart", seed=7, learner="reinforce", runs=20)
+    alone = mazegap.experiment("gap-chart", seed=7, learner="reinforce", runs=20)
     assert chart.text("CSV") == alone.to_csv()

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-import sim
+import mazegap
 from tests.browser.hosts import ROOT, free_port
 from tests.browser.test_smoke import connect
 
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.smoke
 
 CELLS = (
     f"import sys; sys.path.insert(0, {str(ROOT)!r})\nimport panel as pn\npn.extension(inline=True)",
-    "from episodes import DiversityDial, HomeField\ndial = DiversityDial(n=16, seed=7)\ndial",
+    "from mazegap import DiversityDial, HomeField\ndial = DiversityDial(n=16, seed=7)\ndial",
     "HomeField()",
     "print('n is', dial.n, 'and unseen', dial.result.rows[0]['unseen']); dial.n = 2",
 )
@@ -64,7 +64,7 @@ def test_episodes_play_in_jupyterlab(notebook, visit, tmp_path):
 
     slider = dial.get_by_role("slider", name="Training mazes")
     slider.press("End")
-    table = sim.experiment("diversity-dial", seed=7, n=1024)
+    table = mazegap.experiment("diversity-dial", seed=7, n=1024)
     expect(dial.locator("[data-text=csv]")).to_have_text(table.to_csv())
     expect(run_cell(3)).to_contain_text(f"n is 1024 and unseen {table.rows[0]['unseen']}")
     expect(slider).to_have_attribute("aria-valuetext", "2")

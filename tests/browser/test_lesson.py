@@ -8,7 +8,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-import sim
+import mazegap
 from app import languages
 from sim.formats.code import encode
 from tests.browser import driving
@@ -78,7 +78,7 @@ def play(page, host):
     expect(page.locator("h1")).to_have_text("Semana 9: <sobreajuste>")
     expect(page.locator(".passage math")).to_be_visible()
     expect(page.locator(".translated")).to_contain_text(in_spanish())
-    assert values(page, "maze-swap")["maze"] == encode(sim.read_maze(MAZE))
+    assert values(page, "maze-swap")["maze"] == encode(mazegap.read_maze(MAZE))
     assert values(page, "diversity-dial").items() >= {("n", "16"), ("seed", "42"), ("stage", "0")}
     expect(press_and_hear(page, "maze-swap")).to_contain_text(in_spanish())
     press_and_hear(page, "home-field-2")

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-import sim
+import mazegap
 from tests import pseudo
 from tests.browser.hosts import PanelServer
 
@@ -47,7 +47,7 @@ def test_two_viewers_and_an_ordinary_slider(serve, visit):
     dial, slider = left.get_by_role("slider", name="Training mazes"), page.locator(".noUi-handle")
 
     def expected(**settings):
-        return sim.experiment("diversity-dial", seed=7, **settings)
+        return mazegap.experiment("diversity-dial", seed=7, **settings)
 
     slider.press("End")
     expect(dial).to_have_attribute("aria-valuetext", "1,024")
@@ -90,7 +90,7 @@ def test_every_episode_draws_itself_whole_and_leaves_its_host_alone(serve, visit
     home.get_by_role("button", name="Import this text").click()
     expect(csv_of(home)).not_to_have_text(before)
     expect(csv_of(home)).to_have_text(
-        sim.experiment("home-field", maze=sim.read_maze("S..G")).to_csv()
+        mazegap.experiment("home-field", maze=mazegap.read_maze("S..G")).to_csv()
     )
     home.locator("summary", has_text="Share").click()
     home.get_by_role("radio", name="Image").check()

@@ -17,7 +17,7 @@ from contextlib import ExitStack, suppress
 
 import pytest
 
-import sim
+import mazegap
 from tests.browser.hosts import free_port
 
 pytestmark = pytest.mark.smoke
@@ -159,7 +159,7 @@ def test_dragging_the_dial_gives_the_numbers_that_python_gives_here(other_browse
     ]
     send("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": drag}])
 
-    solved = round(30 * sim.experiment("diversity-dial", seed=7, n=1024).rows[0]["unseen"])
+    solved = round(30 * mazegap.experiment("diversity-dial", seed=7, n=1024).rows[0]["unseen"])
     expected = f"With 1,024 training mazes it solves {solved} of 30 new ones."
     status = "figure.querySelector('[role=status]').textContent"
     sentence = wait_for(lambda: evaluate(status), expected.__eq__)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-import sim
+import mazegap
 from tests.browser.driving import EPISODES, Figure, state
 
 WATCH_LAYOUT = """
@@ -21,7 +21,7 @@ for (const [name, owner] of Object.entries(owners)) {
 
 
 def sentence(**settings):
-    row = sim.experiment("diversity-dial", **settings).rows[0]
+    row = mazegap.experiment("diversity-dial", **settings).rows[0]
     return f"With {row['n']} training mazes it solves {round(30 * row['unseen'])} of 30 new ones."
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import sim
+import mazegap
 from episodes.race import UNWATCHED
 from tests.browser.driving import NO_PYTHON, Figure, state
 
@@ -32,7 +32,7 @@ def gives(figure, name, **settings):
     scope = {}
     exec(figure.text("Python"), scope)
     assert figure.text("CSV") == scope["table"].to_csv()
-    assert figure.text("CSV") == sim.experiment(name, **settings).to_csv()
+    assert figure.text("CSV") == mazegap.experiment(name, **settings).to_csv()
 
 
 @pytest.mark.parametrize("screen", [PHONE, LAPTOP | CALM], ids=["phone", "calm laptop"])
@@ -205,7 +205,7 @@ def test_a_face_looks_where_it_goes_winces_at_a_wall_and_cheers_at_the_goal(host
 
 
 def shortest_moves(draw, course):
-    distance = sim.generate_mazes(draw, split="test")[-1].distance
+    distance = mazegap.generate_mazes(draw, split="test")[-1].distance
     place = course["start"]
     while place != course["goal"]:
         options = course["tiles"][place]["to"]

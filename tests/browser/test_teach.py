@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-import sim
+import mazegap
 from app import cli
 from app.commands.answers import MAX_SEEDS
 from app.ui.frame import hideable
@@ -65,7 +65,7 @@ def preview(page):
 
 
 def dial_sentence(seed, n):
-    solved = round(30 * sim.experiment("diversity-dial", seed=seed, n=n).rows[0]["unseen"])
+    solved = round(30 * mazegap.experiment("diversity-dial", seed=seed, n=n).rows[0]["unseen"])
     return f"With {n} training mazes it solves {solved} of 30 new ones."
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-import sim
+import mazegap
 from app import cli
 from app.host import homework
 from app.site.workbench import wheel
@@ -42,7 +42,7 @@ def test_the_expected_results_are_what_the_starters_score(tmp_path, capsys):
     lines = []
     for label, source in sources.items():
         (tmp_path / "agent.py").write_text(source)
-        rows = sim.evaluate(
+        rows = mazegap.evaluate(
             AgentFile(tmp_path / "agent.py"), runs=3, n=[1, 64], mazes="binary-tree"
         ).rows
         lines.append(line(label, rows[:2]))
@@ -53,7 +53,7 @@ def test_the_expected_results_are_what_the_starters_score(tmp_path, capsys):
 
 
 def test_the_manual_shows_what_the_command_prints():
-    report = sim.evaluate(AgentFile(ROOT / "docs/examples/votes.py"), runs=3, n=[1, 64])
+    report = mazegap.evaluate(AgentFile(ROOT / "docs/examples/votes.py"), runs=3, n=[1, 64])
     assert f"```text\n{report}\n```" in (ROOT / "docs/own-agent.md").read_text("utf-8")
 
 
@@ -69,7 +69,9 @@ def test_the_starter_notebook_runs_and_can_be_graded(tmp_path, monkeypatch):
     assert "Warning" not in report
 
     nbformat.write(notebook, tmp_path / "handed in.ipynb")
-    yours, *_, walker, _ = sim.evaluate(AgentFile(tmp_path / "handed in.ipynb"), runs=1, n=1).rows
+    yours, *_, walker, _ = mazegap.evaluate(
+        AgentFile(tmp_path / "handed in.ipynb"), runs=1, n=1
+    ).rows
     assert yours["unseen"] == walker["unseen"]  # it has yet to learn anything
 
 

@@ -4,14 +4,14 @@ from html import unescape
 
 import pytest
 
-import sim
-from episodes import Context
+import mazegap
+from mazegap import Context
 from sim.formats.rounding import percent, signed_points
 from tests.episodes.showing import show, words
 
 
 def rows_of(**settings):
-    rows = sim.experiment("context", **settings).rows
+    rows = mazegap.experiment("context", **settings).rows
     return {(row["n"], row["burstiness"], row["demonstration"]): row for row in rows}
 
 

@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-import sim
-from episodes import DiversityDial
+import mazegap
+from mazegap import DiversityDial
 from tests.episodes.showing import show, stats
 
 OPTIONS = list(product(("both", "walls", "goals"), ("loopy", "binary-tree"), (1, 12)))
@@ -23,7 +23,7 @@ def tracks(body):
 def test_the_words_are_of_the_table(seed, options):
     vary, mazes, n = options
     settings = {"seed": seed, "n": n, "vary": vary, "mazes": mazes, "memory": seed % 5 > 0}
-    row = sim.experiment("diversity-dial", **settings).rows[0]
+    row = mazegap.experiment("diversity-dial", **settings).rows[0]
     for step in ("dial", "vary", "pattern"):
         picture = show("diversity-dial", step=step, **settings)
         solved, answer = round(30 * row["unseen"]), picture["answer"]

@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-import sim
+import mazegap
 from app.ui import dead_end
-from episodes import GapChart
+from mazegap import GapChart
 from sim.agents.controls import Compass, Untrained
 from sim.mazes.generate import generate
 from sim.measure.dead_ends import example
@@ -25,7 +25,7 @@ from tests.episodes.showing import show
     ],
 )
 def test_the_words_are_of_the_table(settings, verdict, measure):
-    first, *_, last = sim.experiment("gap-chart", runs=7, **settings).rows
+    first, *_, last = mazegap.experiment("gap-chart", runs=7, **settings).rows
     gap, learners = (
         show("gap-chart", step=step, learner="votes", runs=7, measure=measure, **settings)
         for step in ("gap", "learners")
@@ -45,7 +45,7 @@ def test_the_words_are_of_the_table(settings, verdict, measure):
 
 
 def test_the_gap_is_rounded_once():
-    row, picture = sim.experiment("gap-chart").rows[0], show("gap-chart")
+    row, picture = mazegap.experiment("gap-chart").rows[0], show("gap-chart")
     assert (row["seen"], row["unseen"]) == pytest.approx((0.9625, 0.255))
     assert "96% seen and 26% unseen" in picture["answer"]
     assert ">71 points<" in picture["picture"]
@@ -65,7 +65,7 @@ def test_an_unfinished_chart_says_so_and_has_a_table_and_new_settings_drop_it():
     figure.work(0)
     assert (
         figure.picture()["regions"]["csv"]
-        == sim.experiment("gap-chart", seed=987_654, runs=1).to_csv()
+        == mazegap.experiment("gap-chart", seed=987_654, runs=1).to_csv()
     )
 
 

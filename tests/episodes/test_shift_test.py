@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-import sim
+import mazegap
 from episodes.labs import shift_replay, shift_words
 from episodes.labs.shift_test import ShiftTest
 from sim.agents.controls import Compass
@@ -25,7 +25,7 @@ QUICK = {"seed": 31, "runs": 1}
 
 
 def rows_of(**settings):
-    rows = sim.experiment("shift-test", **settings).rows
+    rows = mazegap.experiment("shift-test", **settings).rows
     return {(row["shift"], row["level"]): row for row in rows}
 
 
@@ -36,7 +36,7 @@ def test_what_is_shown_comes_first_and_every_step_draws_a_partial_result(monkeyp
         for _ in range(4):
             figure.work(0)
             said.append({step.name: figure.scene(step=step.name).answer for step in figure.STEPS})
-    assert figure.run().rows == sim.experiment("shift-test", seed=31, runs=2).rows
+    assert figure.run().rows == mazegap.experiment("shift-test", seed=31, runs=2).rows
     assert said[0]["shifts"].endswith("% of new mazes. That is after 1 of 2 runs.")
     assert said[0]["card"].startswith("This result is not computed yet.")
     assert said[-1]["shifts"] == figure.scene().answer

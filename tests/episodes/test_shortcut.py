@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-import sim
+import mazegap
 from episodes.labs.shortcut import Shortcut
 from sim.agents.tree import demonstrations, grow
 from sim.experiments import runner
@@ -20,7 +20,9 @@ QUICK = {"seed": 31, "runs": 2}
 
 
 def row_of(n=1, **settings):
-    return next(row for row in sim.experiment("shortcut", n=n, **settings).rows if row["n"] == n)
+    return next(
+        row for row in mazegap.experiment("shortcut", n=n, **settings).rows if row["n"] == n
+    )
 
 
 def mazes_in(picture):

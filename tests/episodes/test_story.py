@@ -7,8 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-import sim
-from episodes import HomeField, MazeSwap, Race, opening
+import mazegap
+from episodes import opening
+from mazegap import HomeField, MazeSwap, Race
 from sim.experiments import home_field
 from sim.formats.code import encode
 from tests.episodes.showing import show, stats
@@ -45,7 +46,7 @@ def numbers_at(frame, picture):
 )
 @pytest.mark.parametrize("maze", HAS_ROUTE, ids=range(len(HAS_ROUTE)))
 def test_any_own_maze_draws(name, settings, maze):
-    picture = show(name, maze=encode(sim.read_maze(maze)), **settings)
+    picture = show(name, maze=encode(mazegap.read_maze(maze)), **settings)
     assert ("no route" in picture["answer"]) != HAS_ROUTE[maze]
     assert ("data-canvas" in picture["picture"]) != ("stage" in settings), "asking opens no editor"
     assert len(picture["picture"]) < 200_000
@@ -55,7 +56,7 @@ def test_any_own_maze_draws(name, settings, maze):
 
 @pytest.mark.parametrize("viewer", [HomeField, MazeSwap, Race])
 def test_a_maze_without_ends_has_no_result(viewer):
-    figure = viewer(maze=encode(sim.read_maze("SG.")), ask="both")
+    figure = viewer(maze=encode(mazegap.read_maze("SG.")), ask="both")
     assert figure.run() is None
     picture = figure.picture()
     assert picture["answer"].startswith("Where is the start?")
@@ -69,7 +70,7 @@ def test_a_maze_without_ends_has_no_result(viewer):
 @pytest.mark.parametrize("learner", ["value-iteration", "q-learning"])
 def test_home_field_says_only_what_has_happened(learner, seed):
     picture = show("home-field", step="home", seed=seed, learner=learner, draw=1)
-    row = sim.experiment("home-field", seed=seed, learner=learner, draw=1).rows[0]
+    row = mazegap.experiment("home-field", seed=seed, learner=learner, draw=1).rows[0]
     trained, last = picture["film"]["asking"], picture["film"]["length"]
     assert last - trained == row["steps"]
     assert "under way" in sentence_at(trained - 1, picture)
@@ -92,7 +93,7 @@ def test_home_field_says_only_what_has_happened(learner, seed):
     ],
 )
 def test_each_baseline_stands_under_its_own_name(name, settings, region):
-    row = sim.experiment(name, seed=7, **settings).rows[-1]
+    row = mazegap.experiment(name, seed=7, **settings).rows[-1]
     walker, compass = (round(100 * row[column]) for column in ("untrained", "compass"))
     assert walker != compass
     said = show(name, seed=7, **settings)[region]
@@ -101,7 +102,9 @@ def test_each_baseline_stands_under_its_own_name(name, settings, region):
 
 def test_q_learning_says_when_it_has_reached_its_limit(monkeypatch):
     monkeypatch.setattr(home_field, "MOST_STEPS", 10)
-    picture = show("home-field", seed=987, learner="q-learning", maze=encode(sim.read_maze(ROOM)))
+    picture = show(
+        "home-field", seed=987, learner="q-learning", maze=encode(mazegap.read_maze(ROOM))
+    )
     assert "all its 2,000,000 steps before it settled" in picture["answer"]
     assert f"{2_000_000:,} steps" in HomeField.prose_file.read_text("utf-8")
 
@@ -161,7 +164,7 @@ def test_a_second_hundred_says_so_and_its_slide_shows_the_hundred(viewer):
 def test_the_fog_holds_the_same_maze_and_budget_and_no_more_than_is_sensed(seed):
     picture = show("race", seed=seed, draw=3, you=True)
     course = json.loads(attributes("data-fog", picture["picture"])[0])
-    maze = sim.generate_mazes(3, seed=seed, split="test")[2]
+    maze = mazegap.generate_mazes(3, seed=seed, split="test")[2]
     assert course["budget"] == 2 * maze.shortest
     for place, tile in course["tiles"].items():
         col, row = map(int, place.split(","))
@@ -193,4 +196,4 @@ def test_every_wall_of_the_opening_stops_the_agent_just_short_of_it(seed):
         walls = maze.walls.copy()
         walls[tuple(map(int, reversed(place.split(","))))] = True
         assert (f"a wall after {steps} step" if steps else "a wall at the very start") in words
-        assert ("is open" in words) == bool(sim.Maze(walls, maze.start, maze.goal).shortest)
+        assert ("is open" in words) == bool(mazegap.Maze(walls, maze.start, maze.goal).shortest)

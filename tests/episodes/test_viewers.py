@@ -9,9 +9,9 @@ import pytest
 from bokeh.embed import json_item
 from bokeh.plotting import figure as BokehFigure
 
-import episodes
-import sim
-from episodes import CATALOGUE, DiversityDial, GapChart, HomeField, Race
+import mazegap
+from episodes import CATALOGUE
+from mazegap import DiversityDial, GapChart, HomeField, Race
 from sim.experiments import runner
 
 every_figure = pytest.mark.parametrize("name", CATALOGUE.names)
@@ -22,10 +22,9 @@ def quick(name):
     return viewer(**{"runs": 1} if "runs" in viewer.declared else {})
 
 
-def test_the_released_viewers_are_public():
-    released = {"HomeField", "MazeSwap", "DiversityDial", "GapChart", "Race", "Shortcut"}
-    assert released | {"ShiftTest", "Offline", "Remedies"} <= set(episodes.__all__)
-    assert all(issubclass(getattr(episodes, name), pn.viewable.Viewer) for name in episodes.__all__)
+def test_every_figure_is_a_public_viewer():
+    for name in CATALOGUE.class_names.values():
+        assert issubclass(getattr(mazegap, name), pn.viewable.Viewer)
 
 
 def test_a_command_that_draws_nothing_imports_no_panel():
@@ -57,7 +56,7 @@ def test_a_figure_runs_plots_and_draws_its_slide(name):
     assert figure.result is None
     table = figure.run()
     assert table is figure.result
-    assert table.to_csv() == sim.experiment(name, **table.settings).to_csv()
+    assert table.to_csv() == mazegap.experiment(name, **table.settings).to_csv()
     plot = figure.plot()
     assert isinstance(plot, BokehFigure)
     assert any(len(each.data_source.data["y"]) for each in plot.renderers)
@@ -113,7 +112,7 @@ def test_the_result_follows_the_settings_and_is_read_only():
 
 
 def test_a_maze_can_be_given_as_a_maze():
-    assert HomeField(maze=sim.read_maze("S..G")).run().rows[0]["steps"] == 3
+    assert HomeField(maze=mazegap.read_maze("S..G")).run().rows[0]["steps"] == 3
 
 
 def test_a_bad_value_in_a_link_falls_back_alone():
@@ -126,7 +125,7 @@ def test_a_bad_value_in_a_link_falls_back_alone():
 
 
 def test_a_value_between_a_labs_stops_is_moved_with_a_note():
-    notes = episodes.Remedies().take({"n": "48"})
+    notes = mazegap.Remedies().take({"n": "48"})
     assert notes == {"n": "In the link, n has no result at 48. Using 64."}
 
 
@@ -147,7 +146,7 @@ def test_long_work_comes_in_turns_and_new_settings_drop_it(monkeypatch):
         pass
     assert (
         component.picture["regions"]["csv"]
-        == sim.experiment("gap-chart", seed=881, runs=1).to_csv()
+        == mazegap.experiment("gap-chart", seed=881, runs=1).to_csv()
     )
     assert component.picture["finished"]
 
@@ -215,7 +214,7 @@ def test_points_stream_into_an_explored_plot_and_a_pin_keeps_them(monkeypatch):
     )
     chart.param.update(step="gap", measure="perfect")
     chart.run()
-    perfect = [row["perfect"] for row in sim.experiment("gap-chart", seed=882, runs=2).rows]
+    perfect = [row["perfect"] for row in mazegap.experiment("gap-chart", seed=882, runs=2).rows]
     assert curves()["Pinned: Runs 2, Both"][-1] == perfect, "and counts what the axis counts"
 
 

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-import sim
+import mazegap
 from app import cli
 from app.ui.frame import hideable
 from episodes import CATALOGUE
@@ -58,7 +58,7 @@ def assert_holds(table, record):
 
 @recorded("experiments")
 def test_an_experiment_gives_its_released_numbers(record):
-    assert_holds(sim.experiment(record["experiment"], **record["settings"]), record)
+    assert_holds(mazegap.experiment(record["experiment"], **record["settings"]), record)
 
 
 @recorded("links")

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import sim
+import mazegap
 from sim import chance, experiments
 from sim.formats.table import VERSION, Table
 from sim.pictures.markup import el
@@ -31,17 +31,17 @@ def test_any_text_is_a_value_or_a_refusal_that_names_the_setting(name, text):
     for key, setting in experiments.load(name).Settings.declared().items():
         try:
             value = setting.read(key, text)
-        except sim.MazegapError as error:
+        except mazegap.MazegapError as error:
             assert str(error).startswith(key)
         else:
             assert setting.read(key, as_text(value)) == value
 
 
 def test_unknown_names_are_refused():
-    with pytest.raises(sim.MazegapError, match="no experiment 'dial'"):
-        sim.experiment("dial")
-    with pytest.raises(sim.MazegapError, match="no setting 'm'"):
-        sim.experiment("diversity-dial", m=3)
+    with pytest.raises(mazegap.MazegapError, match="no experiment 'dial'"):
+        mazegap.experiment("dial")
+    with pytest.raises(mazegap.MazegapError, match="no setting 'm'"):
+        mazegap.experiment("diversity-dial", m=3)
 
 
 def test_text_stays_text():
@@ -58,7 +58,7 @@ def test_the_version_is_the_packages():
 
 
 def test_a_maze_is_a_picture_in_a_notebook():
-    picture = sim.generate_mazes(1)[0]._repr_svg_()
+    picture = mazegap.generate_mazes(1)[0]._repr_svg_()
     assert picture.startswith("<svg")
     assert "var(" not in picture
-    assert sim.generate_mazes(13)._repr_html_().startswith(picture)
+    assert mazegap.generate_mazes(13)._repr_html_().startswith(picture)

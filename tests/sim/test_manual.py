@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-import sim
+import mazegap
 from tests.sim.manual import DOCS, percents, table
 
 
@@ -31,7 +31,7 @@ def test_walls_or_goals():
 @pytest.mark.parametrize(("command", "result"), table("model.md", "Experiment and flags")[1])
 def test_other_settings(command, result):
     name, settings = command.strip("`").split()[0], dict(re.findall(r"--(\w+) ([\w-]+)", command))
-    rows = [sim.experiment(name, seed=seed, **settings).rows[-1] for seed in range(100, 120)]
+    rows = [mazegap.experiment(name, seed=seed, **settings).rows[-1] for seed in range(100, 120)]
     columns, cells = zip(*re.findall(r"`(\w+)` (\d+)", result), strict=True)
     assert [100 * np.mean([row[column] for row in rows]) for column in columns] == rounded(cells)
 

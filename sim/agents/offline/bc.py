@@ -4,9 +4,9 @@ preference(s, a) = N(s, a)
 """
 
 from sim.agents.offline.log import Log
-from sim.agents.votes import VoteTable
+from sim.agents.votes import PreferenceTable
 
 
-def fit(log: Log, transitions: int | None = None) -> VoteTable:
+def fit(log: Log, transitions: int | None = None) -> PreferenceTable:
     """From the whole log, or from its first `transitions`."""
-    return VoteTable(log.counts(slice(transitions)), log.by_position)
+    return PreferenceTable(log.counts(slice(transitions)), log.by_position)

@@ -10,14 +10,14 @@ import numpy as np
 
 from sim.agents.offline.log import Log
 from sim.agents.offline.model import SWEEPS, Model
-from sim.agents.votes import VoteTable
+from sim.agents.votes import PreferenceTable
 from sim.words import N_
 
 SETTING = N_("threshold")
 CANDIDATES = (0.3, 0.6, 0.9)
 
 
-def fit(log: Log, threshold: float) -> VoteTable:
+def fit(log: Log, threshold: float) -> PreferenceTable:
     model = Model(log)
     familiar = model.behaviour >= threshold * model.behaviour.max(axis=0)
     q = np.zeros_like(model.behaviour)

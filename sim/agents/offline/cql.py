@@ -12,7 +12,7 @@ import numpy as np
 
 from sim.agents.offline.log import Log
 from sim.agents.offline.model import SWEEPS, Model
-from sim.agents.votes import VoteTable
+from sim.agents.votes import PreferenceTable
 from sim.words import N_
 
 SETTING = N_("penalty")
@@ -20,7 +20,7 @@ CANDIDATES = (0.1, 0.01, 1.0)
 TEMPERATURE = 0.1  # of the soft maximum
 
 
-def fit(log: Log, penalty: float) -> VoteTable:
+def fit(log: Log, penalty: float) -> PreferenceTable:
     model = Model(log)
     # The loss never curves more sharply than this, so a step divided by it cannot overshoot.
     curvature = model.behaviour + penalty / (2 * TEMPERATURE)

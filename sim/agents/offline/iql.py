@@ -12,7 +12,7 @@ import numpy as np
 
 from sim.agents.offline.log import Log
 from sim.agents.offline.model import SWEEPS, Model
-from sim.agents.votes import VoteTable
+from sim.agents.votes import PreferenceTable
 from sim.words import N_
 
 SETTING = N_("expectile")
@@ -20,7 +20,7 @@ CANDIDATES = (0.8, 0.6, 0.95)
 BETA = 10  # how strongly an advantage raises a move's weight
 
 
-def fit(log: Log, expectile: float) -> VoteTable:
+def fit(log: Log, expectile: float) -> PreferenceTable:
     model = Model(log)
     q, values = np.zeros_like(model.behaviour), np.zeros(len(model.acted))
     for _ in range(SWEEPS):

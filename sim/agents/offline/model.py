@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.agents.offline.log import DISCOUNT, Log
-from sim.agents.votes import VoteTable
+from sim.agents.votes import PreferenceTable
 from sim.arrays import Floats
 
 SWEEPS = 150  # updates of the whole Q table; 0.95 to this power is below 0.0005
@@ -37,8 +37,8 @@ class Model:
         expected = np.bincount(self._pairs, onward, self._rewards.size).reshape(4, -1)
         return self._rewards + discount * expected
 
-    def policy(self, preferences: Floats) -> VoteTable:
+    def policy(self, preferences: Floats) -> PreferenceTable:
         """An agent that has no preference wherever the log shows no move."""
         table = np.zeros((self._log.size, 4), np.float32)  # so rounding errors break no ties
         table[self._occurs] = (preferences * self.acted).T
-        return VoteTable(table, self._log.by_position)
+        return PreferenceTable(table, self._log.by_position)

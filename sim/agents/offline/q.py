@@ -10,14 +10,14 @@ import numpy as np
 
 from sim.agents.offline.log import DISCOUNT, Log
 from sim.agents.offline.model import SWEEPS, Model
-from sim.agents.votes import VoteTable
+from sim.agents.votes import PreferenceTable
 from sim.words import N_
 
 SETTING = N_("discount")
 CANDIDATES = (DISCOUNT, 0.8, 0.5)
 
 
-def fit(log: Log, discount: float) -> VoteTable:
+def fit(log: Log, discount: float) -> PreferenceTable:
     model = Model(log)
     q = np.zeros_like(model.behaviour)
     for _ in range(SWEEPS):

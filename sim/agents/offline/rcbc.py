@@ -10,15 +10,15 @@ log never got so much, it asks for the most that the log did get.
 import numpy as np
 
 from sim.agents.offline.log import Log
-from sim.agents.votes import VoteTable
+from sim.agents.votes import PreferenceTable
 from sim.words import N_
 
 SETTING = N_("target return")
 CANDIDATES = (0.1, 0.4, 0.7)  # the goal within 45, 18 or 7 moves
 
 
-def fit(log: Log, target: float) -> VoteTable:
+def fit(log: Log, target: float) -> PreferenceTable:
     best = np.zeros(log.size, log.returns.dtype)
     np.maximum.at(best, log.states, log.returns)
     asked = np.minimum(best, target)
-    return VoteTable(log.counts(log.returns >= asked[log.states]), log.by_position)
+    return PreferenceTable(log.counts(log.returns >= asked[log.states]), log.by_position)

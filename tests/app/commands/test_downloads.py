@@ -11,7 +11,7 @@ import pytest
 from app.commands.grading import archives, downloads, flags
 from app.commands.grading.gradebook import Gradebook
 from app.host.homework import example
-from sim import MazegapError
+from mazegap import MazegapError
 
 AGENT = "class Agent:\n    def learn(self, env, seed): ...\n    def act(self, view): return 0\n"
 
@@ -191,11 +191,14 @@ def disguised(source):
     ("source", "expected"),
     [
         (disguised(example("compass.py")), ["unchanged starter (compass.py)"]),
-        (example("q_learning.py") + "r = sim.evaluate(A)", ["unchanged starter (q_learning.py)"]),
+        (
+            example("q_learning.py") + "r = mazegap.evaluate(A)",
+            ["unchanged starter (q_learning.py)"],
+        ),
         (example("q_learning.py").replace("0.9", "0.5"), []),
         (AGENT + "mazegap.generate_mazes(4)", []),
         pytest.param(AGENT + "X = 1" + " + 1" * 900, [], id="too deep to print"),
-        (AGENT.replace("...", "sim.generate_mazes(9, split='test')"), ["makes its own mazes"]),
+        (AGENT.replace("...", "mazegap.generate_mazes(9, split='test')"), ["makes its own mazes"]),
         (AGENT.replace("...", "env._goals"), ["solver (env._goals)"]),
     ],
 )

@@ -53,7 +53,7 @@ def test_a_noisy_agent_in_a_cluttered_folder(tmp_path):
         "import os, sys, dataclasses\n"
         "import numpy as np\n"
         "from neighbour import Mine\n"
-        "from sim import View\n"
+        "from mazegap import View\n"
         "print('loading'); os.write(1, b'raw'); print('direct', file=sys.__stdout__)\n"
         "os.chdir('..')\n"
         "@dataclasses.dataclass\n"

@@ -63,9 +63,9 @@ def test_it_warns_when_a_seed_does_not_reproduce_its_level(kept):
 
 
 def test_our_own_mazes_by_id_agree_with_their_numbers():
-    env = gymnasium.make("app.gym:Mazegap-v0")
+    env = gymnasium.make("mazegap:Mazegap-v0")
     mazes = [env.reset(seed=seed)[1]["maze"] for seed in range(60)]
-    row = leak("app.gym:Mazegap-v0", "0-29", "30-59").rows[0]
+    row = leak("mazegap:Mazegap-v0", "0-29", "30-59").rows[0]
     assert row["levels"] == len(set(mazes[:30]))
     assert row["leaked"] == np.isin(mazes[30:], mazes[:30]).mean()
 

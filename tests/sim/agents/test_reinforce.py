@@ -4,7 +4,7 @@ import pytest
 from sim import chance
 from sim.agents import practice, reinforce
 from sim.agents.reinforce import checkpoints, policy_gradient
-from sim.agents.votes import VoteTable, count_votes
+from sim.agents.votes import PreferenceTable, count_votes
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.world.rollout import rollout
@@ -52,7 +52,7 @@ def test_practice_follows_the_same_rules_as_the_rollout(rule):
     mazes = cached(3, "train", practice.SMALLEST_BATCH)
     logits = 100 * (4 * count_votes(mazes.first(8)).votes + np.arange(4))
     batch = practice.Practice(mazes, situations(mazes), 3, False, rule).play(logits, first=0)
-    played = rollout(VoteTable(logits), mazes, 3, rule)
+    played = rollout(PreferenceTable(logits), mazes, 3, rule)
     assert 0 < played.success < 1
     for episode, steps in enumerate(played.steps):
         own = batch.take(np.flatnonzero(batch.episodes == episode))

@@ -1,6 +1,6 @@
 import numpy as np
 
-import sim
+import mazegap
 from sim.agents import wide
 from sim.agents.layers import Batch
 from sim.mazes.generate import cached
@@ -11,7 +11,7 @@ from tests.sim.agents.calculus import advice, assert_is_the_gradient, cross_entr
 
 
 def test_a_view_by_hand():
-    mazes = Mazes.of([sim.read_maze("S.#....\n......G")])
+    mazes = Mazes.of([mazegap.read_maze("S.#....\n......G")])
     [view] = wide.view(mazes, np.array([0]), np.array([0]))
     rows = ["".join({0.5: "#", -0.5: "."}[x] for x in row) for row in view[:49].reshape(7, 7)]
     assert rows == [*["#######"] * 3, "###..#.", "###....", *["#######"] * 2]

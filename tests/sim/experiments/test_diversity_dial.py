@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-import sim
+import mazegap
 
 
 def mean(seeds=25, **settings):
     rows = [
-        sim.experiment("diversity-dial", seed=100 + k, **settings).rows[0] for k in range(seeds)
+        mazegap.experiment("diversity-dial", seed=100 + k, **settings).rows[0] for k in range(seeds)
     ]
     return {key: 100 * np.mean([row[key] for row in rows]) for key in rows[0]}
 
@@ -35,7 +35,7 @@ def test_new_goals_help_more_than_new_walls_and_both_help_most():
     "settings", [{}, {"vary": "walls"}, {"vary": "goals", "mazes": "binary-tree"}]
 )
 def test_the_dial_is_the_gap_charts_first_run(settings):
-    for chart in sim.experiment("gap-chart", seed=5, runs=1, **settings).rows:
-        dial = sim.experiment("diversity-dial", seed=5, n=chart["n"], **settings).rows[0]
+    for chart in mazegap.experiment("gap-chart", seed=5, runs=1, **settings).rows:
+        dial = mazegap.experiment("diversity-dial", seed=5, n=chart["n"], **settings).rows[0]
         assert dial["seen"] == chart["seen"]
         assert 0 <= round(40 * chart["unseen"]) - round(30 * dial["unseen"]) <= 10

@@ -3,7 +3,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-import sim
+import mazegap
 from sim.agents.door_policies import POLICIES, returns, tries
 from sim.world.doors import Rooms, fitting, posterior, rooms
 from tests.sim.experiments.test_context import documented
@@ -47,7 +47,7 @@ def test_the_attempts_that_are_watched_earn_what_is_reported(policy):
 
 
 def test_the_documented_figures_and_their_story():
-    rows = {(r["n"], r["policy"]): r for r in sim.experiment("doors", seed=11, runs=200).rows}
+    rows = {(r["n"], r["policy"]): r for r in mazegap.experiment("doors", seed=11, runs=200).rows}
     table = documented("doors")
     assert len(table) == 5
     for line in table:

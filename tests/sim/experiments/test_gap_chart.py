@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-import sim
+import mazegap
 from sim.agents.controls import Compass
 from sim.agents.votes import count_votes
 from sim.chance import run_seed
@@ -48,7 +48,10 @@ def test_wide_view_overfits_few_mazes_and_passes_the_compass_with_many():
 
 
 def test_perfect_is_the_share_of_held_out_mazes_solved_by_a_shortest_route():
-    row, held_out = sim.experiment("gap-chart", seed=3, runs=1).rows[-1], generate(3, "test", 40)
+    row, held_out = (
+        mazegap.experiment("gap-chart", seed=3, runs=1).rows[-1],
+        generate(3, "test", 40),
+    )
     agents = {"perfect": count_votes(generate(3, "train", 64)), "compass_perfect": Compass()}
     for column, agent in agents.items():
         episodes = rollout(agent, held_out, 3)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-import sim
+import mazegap
 from sim.experiments import home_field
 from sim.formats.code import encode
 from sim.mazes.layouts import Loopy
@@ -43,5 +43,5 @@ def test_q_learning_goes_on_until_it_settles_and_keeps_few_snapshots(maze):
 
 
 def test_a_maze_with_no_route_has_no_score():
-    row = sim.experiment("home-field", maze=sim.read_maze("S#G")).rows[0]
+    row = mazegap.experiment("home-field", maze=mazegap.read_maze("S#G")).rows[0]
     assert (row["ending"], row["seen"], row["compass"]) == ("no route", None, None)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-import sim
+import mazegap
 from sim.agents import votes, wide
 from sim.agents.controls import Compass
 from sim.experiments import race, runner
@@ -11,7 +11,7 @@ from sim.work import complete
 
 
 def mean_hundred(seeds, **settings):
-    rows = [sim.experiment("race", seed=seed, batch=1, **settings).rows[-1] for seed in seeds]
+    rows = [mazegap.experiment("race", seed=seed, batch=1, **settings).rows[-1] for seed in seeds]
     return {key: 100 * np.mean([row[key] for row in rows]) for key in list(rows[0])[2:]}
 
 
@@ -56,7 +56,9 @@ def test_only_the_final_trains_the_wide_view_and_every_race_shares_that_training
 
 
 def test_the_final_leaves_the_first_rounds_numbers_alone():
-    first, final = (sim.experiment("race", batch=1, final=final).rows for final in (False, True))
+    first, final = (
+        mazegap.experiment("race", batch=1, final=final).rows for final in (False, True)
+    )
     assert all(old.items() < new.items() for old, new in zip(first, final, strict=True))
 
 
@@ -80,5 +82,5 @@ def test_what_the_articles_ending_says_of_the_wide_view():
 
 @pytest.mark.parametrize(("name", "tests"), [("race", ["shown"]), ("maze-swap", ["home", "shown"])])
 def test_with_a_readers_own_maze_no_row_is_of_mazes_that_are_not_on_screen(name, tests):
-    rows = sim.experiment(name, maze=cached(2, "test", 1)[0], draw=3, batch=1).rows
+    rows = mazegap.experiment(name, maze=cached(2, "test", 1)[0], draw=3, batch=1).rows
     assert [row["test"] for row in rows] == tests

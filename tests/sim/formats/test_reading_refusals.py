@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sim import generate_mazes
+from mazegap import generate_mazes
 from sim.errors import MazegapError
 from sim.formats import reading
 from sim.formats.reading import MAX_BYTES, UnclearError, read, read_maze

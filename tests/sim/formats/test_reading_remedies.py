@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import sim
+import mazegap
 from sim.errors import MazegapError
 from sim.formats.reading import UnclearError, read, read_maze
 from sim.formats.reading.dialects import MEANINGS
 
-MAZE = sim.generate_mazes(1, seed=3)[0]
+MAZE = mazegap.generate_mazes(1, seed=3)[0]
 
 
 @settings(max_examples=80, deadline=None, derandomize=True)

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-import sim
+import mazegap
 from sim.homework.env import TrainingEnv
 from sim.mazes.generate import cached
 
 MOVES = [(-1, 0), (0, 1), (1, 0), (0, -1)]
-MAZES = sim.generate_mazes(3, seed=7)
+MAZES = mazegap.generate_mazes(3, seed=7)
 
 
 @pytest.fixture
@@ -27,9 +27,9 @@ def test_it_follows_the_rules_worked_out_by_hand(env):
             target = tuple(np.add(trail[-1], MOVES[move]).tolist())
             trail.append(trail[-1] if maze.walls[target] else target)
             row, col = trail[-1]
-            at = sim.View.at(maze, trail[-1])
+            at = mazegap.View.at(maze, trail[-1])
             visits = tuple(trail.count((row + down, col + right)) for down, right in MOVES)
-            assert view == sim.View(
+            assert view == mazegap.View(
                 walls=at.walls,
                 compass=at.compass,
                 position=at.position,
@@ -40,7 +40,7 @@ def test_it_follows_the_rules_worked_out_by_hand(env):
             assert truncated == (len(trail) == 201 and not terminated)
             over = terminated or truncated
         endings.add(terminated)
-        with pytest.raises(sim.MazegapError, match=r"call env\.reset"):
+        with pytest.raises(mazegap.MazegapError, match=r"call env\.reset"):
             env.step(0)
     assert endings == {True, False}
 
@@ -72,7 +72,7 @@ class Walks:
 
 
 def test_the_report_counts_the_steps_of_each_training():
-    report = sim.evaluate(Walks, seed=7, runs=2, n=1)
+    report = mazegap.evaluate(Walks, seed=7, runs=2, n=1)
     yours, generalist = report.rows[:2]
     assert [yours[key] for key in ("fewest_steps", "steps", "most_steps")] == [10, 15, 20]
     assert generalist["steps"] is None and str(report).split()[5] == "steps"
@@ -83,7 +83,7 @@ def test_a_helper_called_learn_does_not_displace_train():
         def train(self, mazes, seed):
             pass
 
-    assert "steps" not in sim.evaluate(Both, runs=1, n=1).rows[0]
+    assert "steps" not in mazegap.evaluate(Both, runs=1, n=1).rows[0]
 
 
 def test_a_fault_in_learning_names_the_line_the_maze_and_the_step():
@@ -97,5 +97,5 @@ def test_a_fault_in_learning_names_the_line_the_maze_and_the_step():
     message = (
         rf"line {line}: .*A move must be .* on step 1 at .* in training maze 0, while training"
     )
-    with pytest.raises(sim.MazegapError, match=message):
-        sim.evaluate(Fails, runs=1, n=1)
+    with pytest.raises(mazegap.MazegapError, match=message):
+        mazegap.evaluate(Fails, runs=1, n=1)

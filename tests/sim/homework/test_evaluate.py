@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-import sim
+import mazegap
 from sim.agents import randomized as training
 from sim.agents.controls import Untrained
 from sim.homework import student
@@ -24,8 +24,8 @@ from sim.world.rollout import Ending, rollout
 ROOT = Path(__file__).parents[3]
 Votes = runpy.run_path(ROOT / "docs/examples/votes.py")["Votes"]
 WallFollower = runpy.run_path(ROOT / "docs/examples/wall_follower.py")["WallFollower"]
-CORRIDOR = Mazes.of([sim.Maze([[0, 0, 0, 0]], start=(0, 1), goal=(0, 3))])
-quickly = partial(sim.evaluate, seed=7, runs=1, n=2)
+CORRIDOR = Mazes.of([mazegap.Maze([[0, 0, 0, 0]], start=(0, 1), goal=(0, 3))])
+quickly = partial(mazegap.evaluate, seed=7, runs=1, n=2)
 
 
 def answering(answer):
@@ -49,12 +49,12 @@ def rows_of(report, agent):
 
 @pytest.fixture(scope="module")
 def report():
-    return sim.evaluate(Votes, seed=7, runs=2, n=[16, 1, 4])
+    return mazegap.evaluate(Votes, seed=7, runs=2, n=[16, 1, 4])
 
 
 def test_the_example_reproduces_the_generalist_and_the_gap_chart(report):
     assert rows_of(report, "yours") == rows_of(report, "generalist")
-    chart = {row["n"]: row for row in sim.experiment("gap-chart", seed=7, runs=2).rows}
+    chart = {row["n"]: row for row in mazegap.experiment("gap-chart", seed=7, runs=2).rows}
     assert [row["n"] for row in rows_of(report, "yours")] == [1, 4, 16]
     for row in rows_of(report, "yours"):
         for column in ("seen", "seen_low", "unseen", "unseen_high"):
@@ -66,14 +66,14 @@ def test_the_example_reproduces_the_generalist_and_the_gap_chart(report):
 
 def test_binary_tree_mazes_give_the_gap_charts_numbers():
     rows = rows_of(quickly(Votes, mazes="binary-tree"), "yours")
-    chart = sim.experiment("gap-chart", seed=7, runs=1, mazes="binary-tree").rows
+    chart = mazegap.experiment("gap-chart", seed=7, runs=1, mazes="binary-tree").rows
     assert [row["unseen"] for row in rows] == [row["unseen"] for row in chart if row["n"] == 2]
 
 
 def test_a_test_seed_defeats_an_agent_that_makes_the_test_mazes_itself():
     class Cheat:
         def learn(self, env, seed):
-            self.mazes, self.at = sim.generate_mazes(40, seed=seed, split="test"), -41
+            self.mazes, self.at = mazegap.generate_mazes(40, seed=seed, split="test"), -41
 
         def reset(self):
             self.at += 1
@@ -86,7 +86,7 @@ def test_a_test_seed_defeats_an_agent_that_makes_the_test_mazes_itself():
     open_test, secret_test = quickly(Cheat), quickly(Cheat, test_seed=8)
     assert open_test.rows[0]["unseen"] == 1 > 0.2 > secret_test.rows[0]["unseen"]
     assert [row["seen"] for row in open_test.rows] == [row["seen"] for row in secret_test.rows]
-    maze = sim.generate_mazes(1, seed=8, split="test")[0]
+    maze = mazegap.generate_mazes(1, seed=8, split="test")[0]
     assert str(secret_test.replay(0)).replace("o", ".").splitlines()[3:] == str(maze).splitlines()
 
 
@@ -97,7 +97,7 @@ def test_the_specialist_is_perfect_at_home_and_poor_away(report):
 
 def test_the_example_gets_the_built_in_report_card():
     built_in = card.Card.of(card.trials(training.plain, n=8, seed=7))
-    own = sim.report_card(Votes, seed=7, runs=1, n=8)
+    own = mazegap.report_card(Votes, seed=7, runs=1, n=8)
     assert own.rows == built_in.rows()
     assert "Left and right swapped" in " ".join(ElementTree.fromstring(own.to_svg()).itertext())
     assert "guessing" in own.to_csv().splitlines()[0]
@@ -121,7 +121,7 @@ def test_the_replay_shows_the_attempts_that_were_scored():
         assert text.count("out of steps") == 40 - text.count("solved in")
     assert str(report.replay()) == str(report.replay(n=16))
 
-    one, maze = report.replay(3), sim.generate_mazes(4, seed=7, split="test")[3]
+    one, maze = report.replay(3), mazegap.generate_mazes(4, seed=7, split="test")[3]
     assert str(one).splitlines()[3:] != str(maze).splitlines()
     assert str(one).replace("o", ".").splitlines()[3:] == str(maze).splitlines()
     (walk,) = ElementTree.fromstring(one.to_svg()).findall(".//{*}animateTransform")
@@ -130,7 +130,7 @@ def test_the_replay_shows_the_attempts_that_were_scored():
     assert (places[-1] == maze.goal) == ("solved in" in str(one))
     assert b64encode(one.to_svg().encode()).decode() in one._repr_html_()
     for wrong, cause in (({"maze": 40}, "from 0 to 39"), ({"n": 2}, r"\(1, 16\)")):
-        with pytest.raises(sim.MazegapError, match=cause):
+        with pytest.raises(mazegap.MazegapError, match=cause):
             report.replay(**wrong)
 
 
@@ -159,7 +159,7 @@ def test_a_view_is_plain_values_and_matches_the_training_view():
     played(answering(lambda view: views.append(view) or [0] * 4), mazes)
     assert [view.step for view in views] == list(range(len(views)))
     for view in views:
-        at = sim.View.at(mazes[0], view.position)
+        at = mazegap.View.at(mazes[0], view.position)
         assert (view.walls, view.compass, view.colour) == (at.walls, at.compass, at.colour)
         parts = [part if isinstance(part, tuple) else (part,) for part in astuple(view)]
         assert {type(value) for part in parts for value in part} == {bool, int, str}
@@ -171,8 +171,8 @@ def test_a_view_is_plain_values_and_matches_the_training_view():
 
 @pytest.mark.parametrize("position", [(0, 0), (-1, 1), (99, 1)])
 def test_there_is_no_view_from_a_wall(position):
-    with pytest.raises(sim.MazegapError, match="not a free tile"):
-        sim.View.at(sim.generate_mazes(1)[0], position)
+    with pytest.raises(mazegap.MazegapError, match="not a free tile"):
+        mazegap.View.at(mazegap.generate_mazes(1)[0], position)
 
 
 @pytest.mark.filterwarnings("ignore:agents changed")
@@ -189,7 +189,9 @@ def test_each_training_gets_a_new_agent_and_each_episode_a_reset():
             self.resets += 1
 
     quickly(Counting, n=(1, 3))
-    assert [agent.given for agent in agents] == [(sim.generate_mazes(n, seed=7), 7) for n in (1, 3)]
+    assert [agent.given for agent in agents] == [
+        (mazegap.generate_mazes(n, seed=7), 7) for n in (1, 3)
+    ]
     assert [agent.resets for agent in agents] == [80, 80]
 
 
@@ -207,7 +209,7 @@ def test_an_agent_that_uses_random_repeats_and_leaves_it_as_it_was():
 )
 def test_a_bad_answer_is_named_with_its_maze_and_step(answer):
     message = r"test_evaluate.py, line \d+: act\(\) returned .* on step 0 at .* training maze 0 of"
-    with pytest.raises(sim.MazegapError, match=message):
+    with pytest.raises(mazegap.MazegapError, match=message):
         quickly(answering(answer))
 
 
@@ -223,15 +225,15 @@ def test_an_exception_names_the_line_the_maze_and_the_step():
 
     line = Fails.act.__code__.co_firstlineno + 1
     message = rf"^test_evaluate.py, line {line}: IndexError .* step 2 at .* test maze 3 of seed 7"
-    with pytest.raises(sim.MazegapError, match=message) as caught:
+    with pytest.raises(mazegap.MazegapError, match=message) as caught:
         quickly(Fails)
     assert isinstance(caught.value.__cause__, IndexError)
 
 
 def test_an_error_on_the_card_names_the_shift():
     agent = answering(lambda view: {"plain": [0] * 4}[view.colour])
-    with pytest.raises(sim.MazegapError, match=r"KeyError \('sand'\).*the floor-colour shift"):
-        sim.report_card(agent, runs=1, n=1)
+    with pytest.raises(mazegap.MazegapError, match=r"KeyError \('sand'\).*the floor-colour shift"):
+        mazegap.report_card(agent, runs=1, n=1)
 
 
 def test_ctrl_c_is_not_blamed_on_the_agent():
@@ -264,7 +266,7 @@ class Seedless(WallFollower):
     ],
 )
 def test_refusals(agent, settings, cause):
-    with pytest.raises(sim.MazegapError, match=cause):
+    with pytest.raises(mazegap.MazegapError, match=cause):
         quickly(agent, **settings)
 
 

@@ -5,11 +5,11 @@ from functools import partial
 
 import pytest
 
-import sim
+import mazegap
 from sim.homework.loading import AgentFile
 
 AGENT = """
-from sim import View
+from mazegap import View
 {top}
 class Mine:
     {in_class}
@@ -32,7 +32,7 @@ PLACES = {
     "Store.table": {"top": "class Store: table = {}", "table": "Store.table"},
     "helper": {"top": "import helper", "table": "helper.TABLE"},
 }
-quickly = partial(sim.evaluate, seed=7, runs=2, n=2)
+quickly = partial(mazegap.evaluate, seed=7, runs=2, n=2)
 
 
 def source(**parts):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import mazegap
 import sim
 from sim.homework import gap, loading, student
 from sim.homework.loading import AgentFile
@@ -146,14 +147,14 @@ def test_a_notebook_runs_as_ipython_would(hand_in, cells, note):
     ],
 )
 def test_a_failed_cell_never_leaves_another_agent_to_be_scored(hand_in, cells, cause):
-    with pytest.raises(sim.MazegapError, match=cause):
+    with pytest.raises(mazegap.MazegapError, match=cause):
         hand_in(cells)
 
 
 @pytest.mark.parametrize("text", ["print(1)", '{"cells": [1]}'])
 def test_a_damaged_notebook(tmp_path, text):
     (tmp_path / "mine.ipynb").write_text(text)
-    with pytest.raises(sim.MazegapError, match="not a Jupyter notebook"):
+    with pytest.raises(mazegap.MazegapError, match="not a Jupyter notebook"):
         AgentFile(tmp_path / "mine.ipynb")
 
 
@@ -175,7 +176,7 @@ def test_a_checkpoint_kept_elsewhere_is_not_read_back(hand_in, tmp_path_factory)
     resumes = f"os.path.exists(p := {path!r}) and open(p).close(); open(p, 'w').close()"
     file = hand_in("import os\n" + learning(resumes))
     trained(file)
-    with pytest.raises(sim.MazegapError, match="an earlier training wrote it"):
+    with pytest.raises(mazegap.MazegapError, match="an earlier training wrote it"):
         trained(file)
 
 
@@ -206,9 +207,9 @@ def test_a_helper_may_have_any_name(hand_in, name, use, file):
 
 def test_a_neighbour_hides_only_what_it_defines(hand_in):
     beside = {"sim.py": "RATE = 2", "random.py": "import random\nraise SystemExit\n" + AGENT}
-    top = "import random\nfrom sim import RATE, View\n"
+    top = "import random\nfrom mazegap import RATE, View\n"
     agent = trained(hand_in(top + learning("self.x = RATE, View, random.choice([3])"), beside))
-    assert agent.x == (2, sim.View, 3)
+    assert agent.x == (2, mazegap.View, 3)
 
 
 def test_a_file_is_still_found_from_where_the_command_was_typed(hand_in, tmp_path, monkeypatch):
@@ -251,7 +252,7 @@ def test_which_class(hand_in, source, asked, chosen):
     ],
 )
 def test_a_slip_gets_its_remedy(hand_in, source, remedy):
-    with pytest.raises(sim.MazegapError, match=remedy):
+    with pytest.raises(mazegap.MazegapError, match=remedy):
         trained(hand_in(source))
 
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-import sim
+import mazegap
 from sim.formats import code
 from sim.mazes.generate import MIN_ROUTE, SPLITS, cached, generate, split_of
 from sim.mazes.layouts import STANDARD, BinaryTree, Loopy, Scattered
@@ -121,7 +121,7 @@ def test_a_stored_code_keeps_opening():
     ],
 )
 def test_a_bad_code_names_its_fault(text, cause):
-    with pytest.raises(sim.MazegapError, match=cause):
+    with pytest.raises(mazegap.MazegapError, match=cause):
         code.decode(text)
 
 
@@ -129,5 +129,5 @@ def test_a_bad_code_names_its_fault(text, cause):
     ("walls", "start"), [([[0, 0], [0]], (0, 0)), ([list("..")], (0, 0)), ([[0, 0]], (0, 0.9))]
 )
 def test_a_maze_made_of_the_wrong_things_is_refused(walls, start):
-    with pytest.raises(sim.MazegapError, match="must be"):
+    with pytest.raises(mazegap.MazegapError, match="must be"):
         Maze(walls, start, (0, 1))

@@ -1,6 +1,6 @@
 import numpy as np
 
-import sim
+import mazegap
 from sim.agents.controls import Compass
 from sim.agents.votes import count_votes
 from sim.mazes.generate import generate
@@ -14,7 +14,7 @@ OPEN = "S....\n.....\n.....\n....G"
 
 
 def compare(*texts, reach=3):
-    mazes = Mazes.of([sim.read_maze(text) for text in texts])
+    mazes = Mazes.of([mazegap.read_maze(text) for text in texts])
 
     class Solver:
         def preferences(self, senses):

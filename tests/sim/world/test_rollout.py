@@ -3,7 +3,7 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-import sim
+import mazegap
 from sim.agents.controls import Compass, Untrained
 from sim.agents.specialist import Specialist, value_iteration
 from sim.agents.votes import count_votes
@@ -17,7 +17,7 @@ UP, RIGHT, DOWN, LEFT, NONE = 0, 1, 2, 3, -1
 
 
 def batch(text):
-    return Mazes.of([sim.read_maze(text)])
+    return Mazes.of([mazegap.read_maze(text)])
 
 
 @pytest.mark.parametrize(
