@@ -14,9 +14,9 @@ from sim.agents.exact import powers
 from sim.arrays import Bools, Floats, Ints
 from sim.mazes.generate import random_starts as draw_starts
 from sim.mazes.maze import Mazes
-from sim.mazes.solver import move_offsets
+from sim.world.grid import Grid
 from sim.world.rollout import BUDGET
-from sim.world.rules import OFTEN, Rule, choose, over_moves, tie_breaks
+from sim.world.rules import Rule, allowed_moves, choose, over_moves, tie_breaks
 
 DISCOUNT = 0.95
 
@@ -54,7 +54,7 @@ class Experience(NamedTuple):
 
 @dataclass(frozen=True)
 class Practice:
-    """Training episodes: `rollout`, cut down to what an update needs. Mazes must have a border."""
+    """Training episodes: `rollout`, cut down to what an update needs."""
 
     mazes: Mazes  # taken in turn
     states: Ints  # (mazes, tiles)
@@ -74,21 +74,16 @@ class Practice:
         budgets = BUDGET * mazes.distance[maze, starts]
         luck = chance.bits(seed, "reinforce", first + each[:, None], np.arange(4))
 
-        # Each episode has a row in these (episodes, tiles) tables. `here` is its place in them.
-        here, goals = each * area + starts, each * area + mazes.goals[maze]
-        state = self.states[maze].ravel()
-        visits = (mazes.walls * np.int16(OFTEN))[maze].ravel()  # so a wall is never least visited
-        deadline = np.broadcast_to(budgets[:, None], (count, area)).flatten()
-        deadline[goals] = 0  # the step by which an episode on that tile is over
+        grid = Grid(mazes.take(maze))  # a maze for each episode, so that each has its own visits
+        here, state = grid.reset(each, starts), self.states[maze].ravel()
+        visits = np.zeros(count * area, np.int16)
         noise = np.zeros((_AHEAD, count, 4), np.float32)
-        offsets = move_offsets(mazes.cols)
         log: list[tuple[Any, ...]] = []
         while here.size:
             running, step = here // area, len(log)
-            if self.rule is Rule.MEMORY:
-                visits[here] += 1
-            nearby = visits[offsets[:, None] + here]
-            allowed, states = (nearby == nearby.min(axis=0)).T, state[here]
+            visits[here] += 1
+            nearby = visits.take(grid.neighbours(here))
+            allowed, states = allowed_moves(self.rule, grid.open_moves(here), nearby), state[here]
 
             if step % _AHEAD == 0:
                 ahead = np.arange(step, step + _AHEAD)[:, None, None]
@@ -99,13 +94,12 @@ class Practice:
             if np.count_nonzero(noisy == over_moves(np.maximum, noisy)) > len(moves):  # a tie
                 moves = choose(noisy, allowed, tie_breaks(seed, running, step + 1)[step])
 
-            here = here + offsets[moves]
-            log.append((running, states, allowed, moves, here))
-            here = here[deadline[here] > step + 1]
+            here, rewards, terminated = grid.step(here, moves)
+            log.append((running, states, allowed, moves, rewards))
+            here = here[~terminated & (budgets[running] > step + 1)]
 
-        episodes, states, allowed, moves, reached = map(np.concatenate, zip(*log, strict=True))
+        episodes, states, allowed, moves, rewards = map(np.concatenate, zip(*log, strict=True))
         steps = np.arange(len(log)).repeat([len(running) for running, *_ in log])
         steps_left = np.bincount(episodes)[episodes] - 1 - steps
-        rewards = np.bincount(episodes, reached == goals[episodes])
-        returns = rewards[episodes] * powers(DISCOUNT, len(log))[steps_left]
+        returns = np.bincount(episodes, rewards)[episodes] * powers(DISCOUNT, len(log))[steps_left]
         return Experience(first + episodes, states, allowed, moves, returns)

@@ -1,11 +1,13 @@
 """The Specialist again, this time by trial and error: tabular Q-learning in one maze.
 
-Step size 1 (the maze is deterministic), reward −1 a step, no discount. The table starts at 0, which
-is optimistic, so untried moves get tried. A move into a wall costs a step and goes nowhere.
+After each move from s by a, which pays r and leads to s′ (Sutton and Barto, section 6.5):
 
-    Q(s, a) ← Q(s, a) + α (r + γ max Q(s′, ·) − Q(s, a)),  which here is  −1 + max Q(s′, ·)
+    Q(s, a) ← (1 − α) Q(s, a) + α (r + γ max Q(s′, ·)),  where the goal's own values count as 0
+
+The only reward is 1 at the goal, so a move that arrives in k steps is worth γ^(k − 1).
 """
 
+import math
 from collections.abc import Iterator
 from itertools import count
 
@@ -15,10 +17,12 @@ from sim import chance
 from sim.agents.specialist import NO_ARROW, Specialist
 from sim.arrays import Floats
 from sim.mazes.maze import Maze, Mazes
-from sim.mazes.solver import move_offsets
-from sim.world.senses import OPEN_MOVES, walls_around
+from sim.world.grid import Grid
 
-EXPLORATION = 0.1
+ALPHA = 1.0  # the step size: a maze is deterministic, so one try tells all about a move
+GAMMA = 0.99  # the discount, which makes a shorter route worth more
+EPSILON = 0.1  # how often it explores, with any move at all
+OPTIMISM = 1 / GAMMA  # the first value of every move: above any true one, so each gets tried
 ATTEMPT_LIMIT = 5000  # steps, after which an attempt is cut short
 
 
@@ -26,27 +30,25 @@ class QLearner:
     """Plain Python lists, because each step depends on the one before."""
 
     def __init__(self, maze: Maze, *keys: chance.Key) -> None:
-        batch = Mazes.of([maze])
-        tiles = np.arange(maze.walls.size)[:, None]
-        is_open = OPEN_MOVES[walls_around(batch)[0]]
-        self._shape = maze.walls.shape
-        self._leads_to = (tiles + is_open * move_offsets(batch.cols)).tolist()
-        self._start, self._goal = int(batch.starts[0]), int(batch.goals[0])
-        self._q = [[0, 0, 0, 0] for _ in range(maze.walls.size)]
+        grid = Grid(Mazes.of([maze]))
+        self._shape, self._outcomes = maze.walls.shape, grid.outcomes(0)
+        self._start = int(grid.reset(np.array([0]))[0])
+        self._q = [[OPTIMISM] * 4 for _ in range(maze.walls.size)]
         self._tries = [[0, 0, 0, 0] for _ in range(maze.walls.size)]
         self._luck = _endless_luck(keys)
 
     def attempt(self) -> int:
         """Walk from the start to the goal once, learning on the way. Returns the steps taken."""
-        tile, steps = self._start, 0
-        while tile != self._goal and steps < ATTEMPT_LIMIT:
+        tile, steps, terminated = self._start, 0, False
+        while not terminated and steps < ATTEMPT_LIMIT:
             values, explore, pick = self._q[tile], next(self._luck), next(self._luck)
             best = max(values)
-            moves = [move for move in range(4) if explore < EXPLORATION or values[move] == best]
+            moves = [move for move in range(4) if explore < EPSILON or values[move] == best]
             move = moves[int(pick * len(moves))]
             self._tries[tile][move] += 1
-            tile = self._leads_to[tile][move]
-            values[move] = -1 + max(self._q[tile])
+            tile, reward, terminated = self._outcomes[tile][move]
+            target = reward if terminated else reward + GAMMA * max(self._q[tile])
+            values[move] = (1 - ALPHA) * values[move] + ALPHA * target
             steps += 1
         return steps
 
@@ -55,17 +57,21 @@ class QLearner:
 
         No value is ever too low, so that route is a shortest one.
         """
-        tile = self._start
-        for _ in range(min(-max(self._q[tile]), len(self._q))):  # no route repeats a tile
-            tile = self._leads_to[tile][self._policy(tile)]
-        return tile == self._goal
+        tile, terminated = self._start, False
+        for _ in range(min(self._promised(tile), len(self._q))):  # no route repeats a tile
+            tile, _, terminated = self._outcomes[tile][self._policy(tile)]
+        return terminated
 
     def snapshot(self) -> tuple[Specialist, Floats]:
-        """Its arrows so far, and each tile's value: NaN where it has never made a move."""
+        """Its arrows so far, and minus the steps that each tile promises: NaN if untried."""
         tried = np.any(self._tries, axis=1).reshape(self._shape)
         arrows = np.reshape([self._policy(tile) for tile in range(tried.size)], self._shape)
-        values = np.max(self._q, axis=1).reshape(self._shape)
+        values = np.reshape([-self._promised(tile) for tile in range(tried.size)], self._shape)
         return Specialist(np.where(tried, arrows, NO_ARROW)), np.where(tried, values, np.nan)
+
+    def _promised(self, tile: int) -> int:
+        """The steps to the goal, if this tile's value is right."""
+        return round(math.log(max(self._q[tile]), GAMMA)) + 1
 
     def _policy(self, tile: int) -> int:
         """The best move. Of equals, the most tried, since the others may only be optimism."""

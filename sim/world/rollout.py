@@ -1,10 +1,7 @@
-"""The task, and the rollout that plays it in a batch of mazes. episode.py has the plain loop.
+"""The rollout, which tests an agent in a batch of mazes. episode.py has the plain loop.
 
-Observation  `Senses`: the eight tiles around the agent, and a compass to the goal.
-Actions      Four moves: up, right, down, left. A `Rule` picks one from the agent's preferences.
-Transition   The agent moves one tile, or stays where it is if that tile is a wall.
-Reward       1 on reaching the goal and 0 otherwise, so the mean return is the share solved.
-Termination  At the goal, or after BUDGET times as many steps as the shortest route has.
+The agent observes `Senses`: the eight tiles around it, and a compass to the goal. A `Rule` picks a
+move from its preferences. An episode is cut after BUDGET times the steps of the shortest route.
 """
 
 from dataclasses import dataclass, fields
@@ -15,7 +12,7 @@ import numpy as np
 from sim.agents import Agent
 from sim.arrays import Bools, Floats, Ints
 from sim.mazes.maze import Mazes
-from sim.mazes.solver import move_offsets
+from sim.world.grid import Grid
 from sim.world.rules import Rule, allowed_moves, choose, tie_breaks
 from sim.world.senses import OPEN_MOVES, Senses, compass_readings, walls_around
 
@@ -124,10 +121,8 @@ def rollout(
     same alone as in any batch.
     """
     world = world or World()
-    count, area = mazes.distance.shape
-    around, compass = walls_around(mazes), compass_readings(mazes)  # (episodes, tiles)
-    visits = np.zeros(count * area, np.intp)
-    travels = OPEN_MOVES * move_offsets(mazes.cols)  # (around, moves) added to the tile number
+    grid, count = Grid(mazes), len(mazes)
+    compass, visits = compass_readings(mazes).ravel(), np.zeros(count * grid.area, np.intp)
     budgets = (mazes.shortest * float(budget)).astype(np.intp)
     longest = max(int(budgets.max()), 1)
     ties = tie_breaks(seed, np.arange(count) if numbers is None else numbers, longest)
@@ -145,12 +140,11 @@ def rollout(
     for step in range(longest):
         if not running.size:
             break
-        here = running * area + tiles  # its place in an (episodes, tiles) table, read row by row
-        visits[here] += 1
-        walls = around.take(here)
-        is_open, travel = OPEN_MOVES.take(walls, axis=0), travels.take(walls, axis=0)
-        visited = visits[here[:, None] + travel] * is_open
-        truth = Senses(mazes, running, step, tiles, walls, compass.take(here), is_open, visited)
+        states = grid.reset(running, tiles)  # wherever the world has put each agent
+        visits[states] += 1
+        walls, is_open = grid.around.take(states), grid.open_moves(states)
+        visited = visits[grid.neighbours(states)] * is_open
+        truth = Senses(mazes, running, step, tiles, walls, compass.take(states), is_open, visited)
 
         senses = world.sense(truth)
         preferences = agent.preferences(senses)
@@ -158,7 +152,7 @@ def rollout(
         moves = world.act(truth, choose(preferences, allowed, ties[step][running]))
         record.preferences[running, step], record.moves[running, step] = preferences, moves
 
-        tiles = world.land(truth, tiles + travel[np.arange(len(moves)), moves])
+        tiles = world.land(truth, grid.step(states, moves).states % grid.area)
         if rule is Rule.BARE:
             no_arrow, hit_wall = ~preferences.any(axis=1), tiles == truth.tiles
             record.endings[running[hit_wall]] = Ending.HIT_WALL
