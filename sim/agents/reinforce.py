@@ -20,13 +20,12 @@ from sim.agents.practice import Experience, Practice
 from sim.agents.votes import PreferenceTable, tally
 from sim.arrays import Bools, Floats, Ints
 from sim.mazes.maze import Mazes
-from sim.words import N_
 from sim.world.rules import Rule, over_moves
 from sim.world.senses import SITUATIONS, situations
 
 STEPS = 160_000
 STEP_SIZE = 0.5
-SETTING, CANDIDATES = N_("step size"), (1.0, 0.3)  # for the offline lab to choose between
+CANDIDATES = (1.0, 0.3)  # step sizes for the offline lab to choose between
 DAMPING = 0.1  # keeps the first faint gradient of a situation from making a full-sized step
 INERTIA = 4  # in an update, the old baseline weighs as much as this many new returns
 

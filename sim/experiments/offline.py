@@ -23,6 +23,7 @@ from sim.mazes.maze import Mazes
 from sim.measure.intervals import Estimate, columns, each_over_runs, over_runs
 from sim.measure.scoring import HELD_OUT, SEEN_EPISODES, SEEN_NUMBERS, control_rates
 from sim.settings import BaseSettings, choice, switch, whole
+from sim.words import N_
 from sim.work import Work
 from sim.world.recording import Recording, recordings
 from sim.world.rivals import side_by_side
@@ -46,6 +47,14 @@ SIZES = (4000, 40_000)
 CHECKPOINTS = (1000, 4000, 10_000, 20_000, 40_000, 80_000, 160_000)
 
 _TUNED = {"q": q, "bcq": bcq, "cql": cql, "iql": iql, "rcbc": rcbc, "reinforce": reinforce}
+_SETTINGS = {  # what each one's CANDIDATES are values of
+    "q": N_("discount"),
+    "bcq": N_("threshold"),
+    "cql": N_("penalty"),
+    "iql": N_("expectile"),
+    "rcbc": N_("target return"),
+    "reinforce": N_("step size"),
+}
 
 
 @dataclass(frozen=True)
@@ -116,7 +125,7 @@ class Point:
 
     @property
     def setting(self) -> str | None:
-        return getattr(_TUNED.get(self.training.learner), "SETTING", None)
+        return _SETTINGS.get(self.training.learner)
 
     @property
     def seen(self) -> Estimate:

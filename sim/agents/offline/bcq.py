@@ -11,9 +11,7 @@ import numpy as np
 from sim.agents.offline.log import Log
 from sim.agents.offline.model import SWEEPS, Model
 from sim.agents.votes import PreferenceTable
-from sim.words import N_
 
-SETTING = N_("threshold")
 CANDIDATES = (0.3, 0.6, 0.9)
 
 

@@ -10,12 +10,11 @@ Here β is the player's policy, and the target is plain Q-learning's.
 
 import numpy as np
 
+from sim.agents.exact import exp
 from sim.agents.offline.log import Log
 from sim.agents.offline.model import SWEEPS, Model
 from sim.agents.votes import PreferenceTable
-from sim.words import N_
 
-SETTING = N_("penalty")
 CANDIDATES = (0.1, 0.01, 1.0)
 TEMPERATURE = 0.1  # of the soft maximum
 
@@ -27,7 +26,7 @@ def fit(log: Log, penalty: float) -> PreferenceTable:
     q = np.zeros_like(model.behaviour)
     for _ in range(SWEEPS):
         best = q.max(axis=0)
-        odds = np.exp((q - best) / TEMPERATURE)
+        odds = exp((q - best) / TEMPERATURE)
         pessimism = odds / odds.sum(axis=0) - model.behaviour
         gradient = model.behaviour * (q - model.targets(best)) + penalty * pessimism
         q = q - model.acted * gradient / curvature

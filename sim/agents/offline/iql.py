@@ -10,12 +10,11 @@ close to 1. The agent clones the player, giving more weight to moves that beat t
 
 import numpy as np
 
+from sim.agents.exact import exp
 from sim.agents.offline.log import Log
 from sim.agents.offline.model import SWEEPS, Model
 from sim.agents.votes import PreferenceTable
-from sim.words import N_
 
-SETTING = N_("expectile")
 CANDIDATES = (0.8, 0.6, 0.95)
 BETA = 10  # how strongly an advantage raises a move's weight
 
@@ -28,4 +27,5 @@ def fit(log: Log, expectile: float) -> PreferenceTable:
         weights = model.behaviour * np.where(q > values, expectile, 1 - expectile)
         values = (weights * q).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-12)
         q = model.targets(values)
-    return model.policy(model.behaviour * np.exp(BETA * (q - values)))
+    advantages = q - values
+    return model.policy(model.behaviour * exp(BETA * (advantages - advantages.max(axis=0))))

@@ -7,6 +7,7 @@ import numpy as np
 
 from sim import chance
 from sim.agents.demonstrator import Demonstrator
+from sim.agents.exact import powers
 from sim.agents.votes import tally
 from sim.arrays import Bools, Floats, Ints
 from sim.mazes.maze import Mazes
@@ -58,7 +59,7 @@ def record(mazes: Mazes, data: str, transitions: int, seed: int, by_position: bo
     steps_left = played.steps[episode] - 1 - step
     # The episode that the log cuts short never shows its reward.
     rewarded = played.solved[episode] & (np.arange(transitions) + steps_left < transitions)
-    returns = (rewarded * DISCOUNT**steps_left).astype(np.float32)
+    returns = (rewarded * powers(DISCOUNT, played.moves.shape[1])[steps_left]).astype(np.float32)
     moves, arrived = played.moves[episode, step].astype(int), rewarded & (steps_left == 0)
     size = mazes.rows * mazes.cols if by_position else SITUATIONS
     return Log(episode, here, moves, there, arrived, returns, size, by_position)

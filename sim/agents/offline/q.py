@@ -11,9 +11,7 @@ import numpy as np
 from sim.agents.offline.log import DISCOUNT, Log
 from sim.agents.offline.model import SWEEPS, Model
 from sim.agents.votes import PreferenceTable
-from sim.words import N_
 
-SETTING = N_("discount")
 CANDIDATES = (DISCOUNT, 0.8, 0.5)
 
 

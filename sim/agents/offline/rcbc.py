@@ -11,9 +11,7 @@ import numpy as np
 
 from sim.agents.offline.log import Log
 from sim.agents.votes import PreferenceTable
-from sim.words import N_
 
-SETTING = N_("target return")
 CANDIDATES = (0.1, 0.4, 0.7)  # the goal within 45, 18 or 7 moves
 
 

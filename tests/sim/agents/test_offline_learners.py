@@ -61,7 +61,8 @@ def test_q_learning_joins_episodes_and_averages_outcomes():
 def test_iql_weighs_moves_by_their_lead_over_the_expectile():
     value = 0.8 * 0.2 * DISCOUNT / (0.8 * 0.2 + 0.2 * 0.8)
     weights = [0, 0.2 * np.exp(10 * (DISCOUNT - value)), 0, 0.8 * np.exp(-10 * value)]
-    assert table(iql, HABIT, 0.8)[0] == pytest.approx(weights, rel=1e-4)
+    found = table(iql, HABIT, 0.8)[0]
+    assert found / found.sum() == pytest.approx(np.divide(weights, sum(weights)), rel=1e-4)
 
 
 def test_cql_finds_the_least_of_its_loss():
