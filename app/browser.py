@@ -40,7 +40,7 @@ class Session:
         self._document.apply_json_patch(json.loads(patch), setter="js")  # type: ignore[arg-type]
 
 
-def share_work(count: int, send: Callable[[int, str], object]) -> cores.Helpers:
+def share_work(count: int, send: Callable[[int, bytes], object]) -> cores.Helpers:
     """Lets every long job use that many more workers. Each takes a few seconds to start."""
     helpers = cores.Helpers(count, send, worth=5)
     runner.Job.share = helpers.share

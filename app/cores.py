@@ -5,7 +5,6 @@ it leaves the helpers' cases for last, and then measures any that have not come 
 """
 
 import pickle
-from base64 import b64decode, b64encode
 from collections import deque
 from collections.abc import Callable, Hashable
 from importlib import import_module
@@ -21,7 +20,7 @@ class Helpers:
     """`send(helper, task)` has that helper call `measure(task)`, starting it if need be. Its
     answers go to `receive`, in order. Only a job with more than `worth` seconds left is shared."""
 
-    def __init__(self, count: int, send: Callable[[int, str], object], worth: float) -> None:
+    def __init__(self, count: int, send: Callable[[int, bytes], object], worth: float) -> None:
         self._hands = {helper: deque[str]() for helper in range(count)}
         self._last: dict[int, Hashable] = {}
         self._send, self._worth = send, worth
@@ -35,15 +34,15 @@ class Helpers:
                     break
                 hand.append(job.cases[case])
                 self._last[helper] = case
-                self._send(helper, _as_text((job.experiment.__name__, case)))
+                self._send(helper, pickle.dumps((job.experiment.__name__, case)))
         return self._away()[::-1]
 
-    def receive(self, helper: int, answer: str) -> None:
+    def receive(self, helper: int, answer: bytes) -> None:
         """An empty answer means that the helper has failed. It gets no more work."""
         if not answer:
             self._hands.pop(helper, None)
         elif hand := self._hands.get(helper):
-            runner.CACHE.put(hand[0], b64decode(answer))
+            runner.CACHE.put(hand[0], bytes(answer))
             hand.popleft()
 
     def _away(self) -> list[str]:
@@ -66,10 +65,7 @@ class Helpers:
         return longest[len(longest) // 2]
 
 
-def measure(task: str) -> str:
-    experiment, case = pickle.loads(b64decode(task))
-    return _as_text(complete(import_module(experiment).measure(case)))
-
-
-def _as_text(value: object) -> str:
-    return b64encode(pickle.dumps(value)).decode()
+def measure(task: bytes) -> bytes:
+    """The measurement as the runner's cache holds it."""
+    experiment, case = pickle.loads(bytes(task))  # in a browser it comes as a Uint8Array
+    return pickle.dumps(complete(import_module(experiment).measure(case)))

@@ -1,14 +1,23 @@
 """`mazegap experiment NAME`: each of the experiment's settings is a flag."""
 
 import argparse
+from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import ExitStack, suppress
+from queue import SimpleQueue
 
-from app.commands import processes
+from tqdm import tqdm
+
+from app import cores, processes
 from sim import experiments
 from sim.errors import MazegapError
 from sim.experiments import runner
 from sim.formats.table import Table
 from sim.settings import as_text
+
+SLICE = 0.02  # seconds between two looks at the helpers
+WORTH = 1.0  # seconds of work left, for which it pays to start Python again
 
 FORMATS: dict[str, Callable[[Table], str]] = {
     "table": repr,
@@ -47,6 +56,28 @@ def run(args: argparse.Namespace) -> None:
     module = experiments.load(args.experiment)
     chosen = module.Settings.of({key: getattr(args, key) for key in module.Settings.declared()})
     job = runner.Job(module, chosen)
-    processes.finish(job, args.jobs)
+    _finish(job, args.jobs)
     table = Table(args.experiment, chosen.values(), job.result().rows())
     print(FORMATS[args.format](table).rstrip("\n"))
+
+
+def _finish(job: runner.Job, jobs: int) -> None:
+    """With helpers on the other cores. A case that fails there is measured here, and fails here."""
+    answers, ending = SimpleQueue[tuple[int, Future[bytes]]](), ExitStack()
+    pools = defaultdict[int, Executor](lambda: ending.enter_context(processes.pool(1)))
+
+    def send(helper: int, task: bytes) -> None:
+        with suppress(BrokenExecutor):
+            sent = pools[helper].submit(cores.measure, task)
+            sent.add_done_callback(lambda done: answers.put((helper, done)))
+
+    helpers = cores.Helpers(jobs - 1, send, WORTH)
+    job.share = helpers.share
+    style = "{percentage:3.0f}% |{bar:30}| {remaining} left"
+    with ending, tqdm(total=1, bar_format=style, delay=1, leave=False, disable=None) as bar:
+        while not job.finished:
+            while not answers.empty():
+                helper, done = answers.get()
+                helpers.receive(helper, b"" if done.exception() else done.result())
+            job.advance(SLICE)
+            bar.update(min(1, job.progress) - bar.n)

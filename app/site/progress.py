@@ -1,18 +1,19 @@
 """Does the slow part of a build on all cores, with a bar in a terminal, or else a line for each."""
 
-import os
 import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
 from tqdm import tqdm
 
+from app.processes import usable_cores
+
 _STYLE = "{percentage:3.0f}% |{bar:24}| {n} of {total} figures, {elapsed}{postfix}"
 
 
 def run_all(jobs: Sequence[tuple[str, Callable[[], object]]]) -> None:
     """After a failure or Ctrl+C, no more are begun."""
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool = ThreadPoolExecutor(usable_cores())
     # With miniters=0 its clock goes on while nothing ends.
     bar = tqdm(total=len(jobs), bar_format=_STYLE, miniters=0, delay=0.4, leave=False, disable=None)
     try:

@@ -8,10 +8,8 @@ import io
 import json
 import logging
 import math
-import os
 import pickle
 import re
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping
@@ -21,7 +19,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from app import languages
+from app import languages, processes
 from app.catalogue import Catalogue
 from app.site import archives, ours, progress
 from app.ui.figure import Figure
@@ -125,30 +123,25 @@ def _packed(value: object) -> bytes:
 
 
 def _in_a_process(catalogue: Catalogue, wanted: Wanted) -> bytes:
-    program = (
-        f"import {catalogue.package} as p, {__name__} as r; r.write(p.CATALOGUE, r.{wanted!a})"
-    )
-    path = os.pathsep.join([str(catalogue.folder.parent), str(ours.ROOT)])
-    environment = os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"}
-    done = subprocess.run(
-        [sys.executable, "-P", "-c", program], env=environment, capture_output=True, check=False
-    )
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip()
-        raise MazegapError(f"{wanted.name} could not be computed:\n{cause}")
-    return done.stdout
+    if str(ours.ROOT) not in sys.path:  # `panel serve` has it there only while its script runs
+        sys.path.append(str(ours.ROOT))
+    with processes.pool(1) as worker:
+        try:
+            return worker.submit(_made, catalogue, wanted).result()
+        except Exception as error:
+            cause = error.__cause__ or error  # the worker's own traceback
+            raise MazegapError(f"{wanted.name} could not be computed: {cause}") from None
 
 
-def write(catalogue: Catalogue, wanted: Wanted) -> None:
+def _made(catalogue: Catalogue, wanted: Wanted) -> bytes:
     """What that process does. After a change to a figure's look alone, it only has to draw."""
-    output, sys.stdout = sys.stdout.buffer, sys.stderr
     name, start, language = wanted
     built = cache(lambda: compute(catalogue, name, start=dict(start), language=language))
     experiment = code_of(_experiment(name))
     runner.CACHE.built |= _kept(
         experiment, f"{name} {start}", lambda: _packed(built().measurements)
     )
-    output.write(_packed(tuple(built())))
+    return _packed(tuple(built()))
 
 
 def compute(

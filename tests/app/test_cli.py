@@ -8,7 +8,7 @@ import pytest
 
 from app import cli
 from episodes import CATALOGUE
-from mazegap import experiment
+from mazegap import experiment, generate_mazes, read_maze
 from tests.browser.hosts import free_port
 
 
@@ -34,7 +34,7 @@ def test_experiment_formats(mazegap):
 
 def test_generate_prints_the_very_mazes(mazegap):
     printed = mazegap("generate --seed 7 --split test --count 3").split("\n\n")
-    assert list(map(mazegap.read_maze, printed)) == mazegap.generate_mazes(3, seed=7, split="test")
+    assert list(map(read_maze, printed)) == generate_mazes(3, seed=7, split="test")
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import mazegap
 from app import cli, cores
-from app.commands import processes
+from app.commands import experiment
 from episodes import CATALOGUE
 from sim import experiments
 from sim.experiments import runner
@@ -52,7 +52,7 @@ def test_whatever_helpers_do_the_result_grows_as_it_would_without(events):
         if event == "answer":
             crew.answer(helper)
         elif event == "fail":
-            crew.helpers.receive(helper, "")
+            crew.helpers.receive(helper, b"")
         else:
             crew.job.advance(0)
         so_far = crew.job.result()
@@ -91,7 +91,7 @@ def test_the_command_takes_a_real_helpers_measurements(monkeypatch, capsys):
         received.append(receive(helpers, helper, answer))
 
     with monkeypatch.context() as patch:
-        patch.setattr(processes, "WORTH", -1)
+        patch.setattr(experiment, "WORTH", -1)
         patch.setattr(cores.Helpers, "receive", note)
         patch.setattr(runner.Job, "_work_on", lambda *given: len(received) > 3 and work_on(*given))
         arguments = "experiment gap-chart --runs 1 --seed 4321 --jobs 2 --format json"

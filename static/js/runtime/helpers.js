@@ -23,7 +23,7 @@ async function pythonFiles() {
   return files;
 }
 
-// Returns the function that takes a task. `answer(helper, text)` is called for each, in order.
+// Returns the function that takes a task. `answer(helper, bytes)` is called for each, in order.
 export function offerHelpers(script, signal, answer) {
   const running = new Map();
   let address;

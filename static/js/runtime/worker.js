@@ -24,7 +24,9 @@ async function start({ files, catalogue, figures, lock, spareCores }) {
   if (spareCores)
     helpers = pyodide
       .pyimport("app.browser")
-      .share_work(spareCores, (helper, task) => postMessage({ type: "task", helper, task }));
+      .share_work(spareCores, (helper, task) =>
+        postMessage({ type: "task", helper, task: task.toJs() }),
+      );
   postMessage({ type: "document", json: session.describe() });
 }
 
@@ -45,9 +47,11 @@ self.onmessage = async ({ data }) => {
     if (data.type === "start") await start(data);
     else if (data.type === "file") deliveries.get(data.url)(data.bytes);
     else if (data.type === "help") await (cores = startAsHelper(data));
-    else if (data.type === "task")
-      postMessage({ type: "answer", answer: (await cores).measure(data.task) });
-    else if (data.type === "answer") helpers.receive(data.helper, data.answer);
+    else if (data.type === "task") {
+      const answer = (await cores).measure(data.task);
+      postMessage({ type: "answer", answer: answer.toJs() });
+      answer.destroy();
+    } else if (data.type === "answer") helpers.receive(data.helper, data.answer);
     else if (data.type === "link") session.link((patch) => postMessage({ type: "patch", patch }));
     else session.receive(data.patch);
   } catch (error) {
