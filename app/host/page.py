@@ -13,7 +13,7 @@ from app.host.edition import SLIDES, WORKBENCH, Addresses, Edition
 from app.host.lesson import Lesson, Placed
 from app.host.templates import TEMPLATES
 from app.ui.frame import frame
-from app.ui.prose import FIGURE_PARTS
+from app.ui.prose import FIGURE_PARTS, glossary
 from app.ui.steps import hidden_outside
 from sim.pictures.marks import icon_sheet
 from sim.pictures.palette import css_variables
@@ -29,8 +29,9 @@ def render(
     addresses: Addresses,
     runtime: dict[str, Any],
     lab_seconds: float = math.inf,
+    typeface: str = "",
 ) -> str:
-    """`runtime` tells the page's script how to reach Python.
+    """`runtime` tells the page's script how to reach Python, and `typeface` is an address.
 
     A lab gets about `lab_seconds` to compute its picture; the page has Python finish the rest.
     """
@@ -62,6 +63,8 @@ def render(
             messages=languages.for_scripts(edition.language),
             config=config | {"addresses": addresses.pages, **runtime},
             palette={"light": css_variables(dark=False), "dark": css_variables(dark=True)},
+            typeface=typeface,
+            glossary=glossary(edition.language),
             icons=icon_sheet(),
             script=assets.script,
             styles=assets.styles,

@@ -30,13 +30,13 @@ _SHELL = jinja2.Template("{{ page | replace(placeholder, doc.token, 1) }}")
 _ours = cache(Edition)
 
 
-def serve(catalogue: Catalogue, default: str = "index") -> list[Placed]:
+def serve(catalogue: Catalogue, default: str = "index", typeface: str = "") -> list[Placed]:
     """Returns the figures of all the pages, whose results are worth having ready."""
     document, offered = pn.state.curdoc, []
     assert document is not None
     try:
         edition, page, notes = _asked_for(catalogue, default)
-        html = _html(edition, page, notes)
+        html = _html(edition, page, notes, typeface)
     except MazegapError as error:  # the lesson has been edited since the server started
         html = TEMPLATES.get_template("mistake.html").render(mistake=error)
     else:
@@ -76,6 +76,7 @@ def _asked_for(catalogue: Catalogue, default: str) -> tuple[Edition, str, tuple[
 
 
 @lru_cache(maxsize=128)
-def _html(edition: Edition, page: str, notes: tuple[str, ...]) -> str:
+def _html(edition: Edition, page: str, notes: tuple[str, ...], typeface: str) -> str:
     runtime = {"server": {"token": _TOKEN, "scripts": SCRIPTS, "notes": notes}}
-    return pages.render(edition, page, Addresses.on_server(edition, page), runtime, LAB_SECONDS)
+    addresses = Addresses.on_server(edition, page)
+    return pages.render(edition, page, addresses, runtime, LAB_SECONDS, typeface)

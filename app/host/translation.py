@@ -8,7 +8,7 @@ from babel.messages.pofile import write_po
 
 from app import languages
 from app.catalogue import Catalogue
-from app.ui.prose import STAMP
+from app.ui.prose import STAMP, TERMS
 
 FOR_TEACHERS = ("teach.md",)  # as the docs are, it is in English only
 
@@ -28,7 +28,7 @@ _TERMS = (
 
 
 def prose_files(catalogue: Catalogue) -> list[Path]:
-    files = (*catalogue.folder.glob("*.md"), *catalogue.folder.glob("labs/*.md"))
+    files = (*catalogue.folder.glob("*.md"), *catalogue.folder.glob("labs/*.md"), TERMS)
     return sorted(file for file in files if file.name not in FOR_TEACHERS)
 
 

@@ -12,7 +12,7 @@ from app import assets, languages
 from app.catalogue import Catalogue
 from app.host import page as pages
 from app.host.edition import WORKBENCH, Addresses, Edition
-from app.site import archives, publish, results, workbench
+from app.site import archives, licences, publish, results, typeface, workbench
 from app.site.files import SiteFiles
 from app.site.runtime import Runtime, add_runtime
 from sim.errors import MazegapError
@@ -46,8 +46,10 @@ def build(
     documents = {
         code: _pages(first.speaking(code), folders, files, runtime, bench) for code in folders
     }
-    licences = f"Mazegap build {_BUILD_ID}\n\n{runtime.licences}{editor_licences}"
-    documents[first.language]["licenses.txt"] = licences
+    notices = runtime.licences + licences.sections({typeface.PACKAGE: typeface.read()[1]})
+    documents[first.language]["licenses.txt"] = (
+        f"Mazegap build {_BUILD_ID}\n\n{notices}{editor_licences}"
+    )
 
     named = json.dumps(documents)
     used = [file for file in files.listed() if file["url"] in named]
@@ -98,6 +100,7 @@ def _pages(
         tree = {f"static/languages/{code}/messages.mo": languages.compiled(code)}
         words.append(files.add_gzipped(f"{code}.words.bin", archives.as_tar(tree)))
 
+    face = files.add("headings.woff2", typeface.read()[0])["url"]
     documents = {}
     for page in edition.pages:
         figures = edition.figures_on(page)
@@ -117,5 +120,7 @@ def _pages(
         }
         addresses = Addresses.on_site(edition, page, folders)
         seconds = 0 if files.draft else math.inf  # for each lab's first picture
-        documents[f"{page}.html"] = pages.render(edition, page, addresses, {"site": site}, seconds)
+        documents[f"{page}.html"] = pages.render(
+            edition, page, addresses, {"site": site}, seconds, f"{site['root']}{face}"
+        )
     return documents

@@ -8,7 +8,7 @@ from app import assets, languages
 from app.ui import drawers, parts
 from app.ui.drawers import button
 from app.ui.messages import Picture
-from app.ui.prose import FIGURE_PARTS, read_prose
+from app.ui.prose import FIGURE_PARTS, glossary, read_prose
 from app.ui.steps import Step
 from sim.pictures.marks import icon_sheet
 from sim.pictures.markup import Html, el, join
@@ -45,6 +45,7 @@ def standalone(viewer: Framed) -> Html:
         "div",
         icon_sheet(),
         frame(viewer, None),
+        el("div", glossary(viewer.language), hidden=True),
         class_="room js",
         lang=languages.tag(viewer.language),
         data_words=languages.for_scripts(viewer.language),

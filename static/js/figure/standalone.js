@@ -1,5 +1,6 @@
 // A figure in somebody else's page: a notebook, or their own Panel app. It lives in Panel's shadow root.
 import { Figure } from "./figure.js";
+import { explainTerms } from "../base/terms.js";
 import { speak } from "../base/words.js";
 
 // Hosts name their themes in many ways, but a dark one always has light text.
@@ -24,6 +25,7 @@ export function render({ model, el }) {
     seed: values.seed,
     speak: ownWords,
   });
+  explainTerms(room, figure.removal.signal);
   const followHeight = () => {
     const isGiven = model.height || /both|height/.test(model.sizing_mode);
     room.classList.toggle("fitted", Boolean(isGiven));

@@ -1,6 +1,6 @@
 // Keeps one whole build for use offline. The builder puts `const BUILD = {...}` before this.
 // Pages name their files by content, so a page of one build can never load a file of another.
-// It answers only for pages: they take their files from the store themselves, and check them.
+// It answers only for pages and their typeface: they take the rest from the store themselves, and check them.
 /* global BUILD */
 import { download, fileStore } from "./download.js";
 
@@ -66,4 +66,6 @@ self.addEventListener("activate", (event) =>
 );
 self.addEventListener("fetch", (event) => {
   if (event.request.mode === "navigate") event.respondWith(pageFor(event.request));
+  else if (event.request.destination === "font")
+    event.respondWith(caches.match(event.request).then((stored) => stored ?? fetch(event.request)));
 });

@@ -1,0 +1,3 @@
+import { explainTerms } from "../base/terms.js";
+
+explainTerms(document.body);
