@@ -19,9 +19,14 @@ def experiment(name: str, /, **settings: Value | Maze) -> Table:
     return Table(name, chosen.values(), runner.run(module, chosen).rows())
 
 
-def generate_mazes(count: int, *, seed: int = DEFAULT_SEED, split: str = "train") -> list[Maze]:
-    """The first mazes that a seed trains on ("train") or is tested on ("validation", "test")."""
-    return _MazeList(generate(seed, split, count))
+def generate_mazes(
+    count: int, *, seed: int = DEFAULT_SEED, split: str = "train", mazes: str = "loopy"
+) -> list[Maze]:
+    """The first mazes that a seed trains on ("train") or is tested on ("validation", "test").
+
+    `mazes` is "loopy", "binary-tree" or "turned-tree".
+    """
+    return _MazeList(generate(seed, split, count, str(mazes)))
 
 
 class _MazeList(list[Maze]):

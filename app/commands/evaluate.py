@@ -11,10 +11,10 @@ import numpy as np
 
 from app.commands.experiment import FORMATS
 from sim.errors import MazegapError
-from sim.experiments.training_sets import FAMILIES
 from sim.homework.api import evaluate, report_card
 from sim.homework.gap import SIZES
 from sim.homework.loading import AgentFile
+from sim.mazes.layouts import KINDS
 from sim.settings import DEFAULT_SEED, BaseSettings
 
 
@@ -45,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_maze_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--mazes", choices=FAMILIES, default="loopy", help="the kind of maze; loopy by default"
+        "--mazes", choices=KINDS, default="loopy", help="the kind of maze; loopy by default"
     )
     parser.add_argument(
         "--test-seed", help="picks the test mazes instead of --seed, which the agent is told"
@@ -58,12 +58,14 @@ def run(args: argparse.Namespace) -> None:
     if replay and args.card:
         raise MazegapError("A report card has no replay; leave out --card or --replay.")
     settings = {
-        key: value for key in ("seed", "runs", "n") if (value := vars(args)[key]) is not None
+        key: value
+        for key in ("seed", "runs", "n", "mazes")
+        if (value := vars(args)[key]) is not None
     }
-    if args.card and (args.mazes != "loopy" or args.test_seed is not None):
-        raise MazegapError("A report card has its own mazes; leave out --mazes and --test-seed.")
+    if args.card and args.test_seed is not None:
+        raise MazegapError("A report card has no test seed; leave out --card or --test-seed.")
     if not args.card:
-        settings |= {"mazes": args.mazes, "test_seed": args.test_seed}
+        settings["test_seed"] = args.test_seed
         settings["n"] = SIZES if args.n is None else args.n.split(",")
     np.random.seed(BaseSettings(args.seed).seed)  # for an agent that draws from numpy's own
     os.environ.setdefault("MPLBACKEND", "Agg")  # or plt.show() would wait, at every training

@@ -69,8 +69,7 @@ def run(args: argparse.Namespace) -> None:
     chosen = gap.Settings(args.seed, args.runs, args.mazes)
     settings, tests = chosen.values(), None
     if args.test_seed is not None:
-        settings["test_seed"] = secret = int(gap.TEST_SEED.read("test seed", args.test_seed))
-        tests = gap.held_out(secret, chosen.runs, chosen.mazes)
+        settings["test_seed"] = tests = int(gap.TEST_SEED.read("test seed", args.test_seed))
     sizes = gap.read_sizes(gap.SIZES if args.n is None else args.n.split(","))
     settings["timeout"] = timeout = float(_TIMEOUT.read("timeout", args.timeout))
     settings["memory"] = memory = int(_MEMORY.read("memory", args.memory))

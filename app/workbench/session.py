@@ -94,7 +94,7 @@ def _curve(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> 
 
 
 def _card(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> str:
-    settings = card.Settings(chosen.seed, runs=chosen.runs)
+    settings = card.Settings(chosen.seed, chosen.runs, chosen.mazes)
     stages = [
         gettext(
             "Testing {agent} under shift {shift} of {shifts}: run {run} of {runs}.",
@@ -113,7 +113,7 @@ def _card(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> s
     _numbers("card", numbers, f"{command} --card", send)
     worst = min(measured.lines, key=lambda line: line.grade.success.value)
     return gettext(
-        "Trained on {n} loopy mazes, {agent} does worst under “{shift}”.",
+        "Trained on {n} mazes, {agent} does worst under “{shift}”.",
         n=settings.n,
         agent=agent.name,
         shift=worst.shift.name,

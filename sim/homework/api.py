@@ -28,19 +28,20 @@ def evaluate(
     `act` is given a `View`. It returns a move (0 up, 1 right, 2 down, 3 left), which is made as it
     stands, or four scores, which go through the memory rule like the built-in agents' own.
     A new agent is trained for each run and each number of training mazes in `n`.
-    `mazes` is "loopy" or "binary-tree". The agent is told `seed`, but never `test_seed`, which
-    picks the test mazes if it is given.
+    `mazes` is "loopy", "binary-tree" or "turned-tree". The agent is told `seed`, but never
+    `test_seed`, which picks the test mazes if it is given, and all the mazes if they are turned.
     """
     name, chosen, sizes = student.name_of(agent), gap.Settings(seed, runs, mazes), gap.read_sizes(n)
-    settings, tests = {"agent": name} | chosen.values(), None
+    settings = {"agent": name} | chosen.values()
     if test_seed is not None:
-        settings["test_seed"] = secret = int(gap.TEST_SEED.read("test seed", test_seed))
-        tests = gap.held_out(secret, chosen.runs, chosen.mazes)
+        settings["test_seed"] = test_seed = int(gap.TEST_SEED.read("test seed", test_seed))
 
     def measure() -> Report:
         with _watching(agent) as notes, progress_bar(name, len(sizes) * chosen.runs) as tick:
-            own = list(gap.curve(agent, sizes, chosen.seed, chosen.runs, tick, chosen.mazes, tests))
-        baselines = gap.baselines(sizes, chosen.seed, chosen.runs, chosen.mazes, tests)
+            own = list(
+                gap.curve(agent, sizes, chosen.seed, chosen.runs, tick, chosen.mazes, test_seed)
+            )
+        baselines = gap.baselines(sizes, chosen.seed, chosen.runs, chosen.mazes, test_seed)
         return gap_report(own, baselines, settings, notes)
 
     return tryouts.measured(measure, agent, (settings, sizes))
@@ -52,9 +53,10 @@ def report_card(
     seed: int = DEFAULT_SEED,
     runs: int = card.Settings.runs,
     n: int = card.Settings.n,
+    mazes: str = card.Settings.mazes,
 ) -> Report:
     """The shift test's report card for your class (see `evaluate`), trained on `n` mazes."""
-    name, chosen = student.name_of(agent), card.Settings(seed, n, runs)
+    name, chosen = student.name_of(agent), card.Settings(seed, runs, mazes, n)
 
     def measure() -> Report:
         with _watching(agent) as notes, progress_bar(name, len(SHIFTS) * chosen.runs) as tick:

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from sim.chance import run_seed
-from sim.homework import student
+from sim.homework import gap, student
 from sim.homework.blame import AgentError
+from sim.mazes.layouts import family_of
 from sim.measure import card
 from sim.measure.shifts import SHIFTS
-from sim.settings import BaseSettings, whole
+from sim.settings import whole
 
 
 @dataclass(frozen=True)
-class Settings(BaseSettings):
+class Settings(gap.Settings):
     n: int = whole(card.TRAINING_MAZES, 1, 512, "Training mazes", "How many it learns from.")
     runs: int = whole(5, 1, 20, "Runs", "How many times to repeat it all with other mazes.")
 
@@ -24,9 +24,9 @@ def measure(make: student.Maker, settings: Settings, tick: Callable[[], object])
     train = partial(student.train, make)
     try:
         with student.running(make):
-            for run in range(settings.runs):
-                seed = run_seed(settings.seed, run)
-                for trial in card.trials(train, settings.n, seed, student.play):
+            for seed in gap.run_seeds(settings.seed, settings.runs, settings.mazes):
+                home = family_of(settings.mazes, seed)
+                for trial in card.trials(train, settings.n, seed, student.play, home):
                     trials.append(trial)
                     tick()
     except AgentError as error:

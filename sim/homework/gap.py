@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple, Self
 
 from sim.agents.votes import count_votes
 from sim.chance import MAX_SEED, run_seed
 from sim.errors import MazegapError
-from sim.experiments.training_sets import FAMILIES, mazes_setting
 from sim.homework import student
 from sim.mazes.generate import cached
+from sim.mazes.layouts import KINDS, family_of
 from sim.mazes.maze import Mazes
 from sim.measure.intervals import Estimate, over_runs
 from sim.measure.scoring import HELD_OUT, Scores, control_rates, score
-from sim.settings import BaseSettings, Setting, whole
+from sim.settings import BaseSettings, Setting, choice, whole
 from sim.world.rollout import Rollouts
 
 SIZES = (1, 2, 4, 8, 16, 64)
@@ -24,7 +25,7 @@ TEST_SEED = Setting("whole", 0, "", "", 0, MAX_SEED)
 @dataclass(frozen=True)
 class Settings(BaseSettings):
     runs: int = whole(10, 1, 50, "Runs", "How many times to repeat it all with other mazes.")
-    mazes: str = mazes_setting()
+    mazes: str = choice(KINDS, "Kind of maze", "How training and held-out mazes are made.")
 
 
 def read_sizes(n: int | Iterable[int | str]) -> list[int]:
@@ -77,9 +78,35 @@ class Baselines:
     controls: dict[str, Estimate]  # in the held-out mazes
 
 
-def held_out(seed: int, runs: int, mazes: str = "loopy") -> list[Mazes]:
-    """The test mazes of each run."""
-    return [cached(each, "test", HELD_OUT, FAMILIES[mazes]) for each in _seeds(seed, runs)]
+class Run(NamedTuple):
+    seed: int  # which the agent is told
+    training: Mazes
+    test: Mazes
+
+
+def run_seeds(seed: int, runs: int, mazes: str) -> list[int]:
+    """Run 0 has the seed itself. Turned trees go through all four turns in every four runs, so a
+    rule that suits one turn gains nothing by luck."""
+    seeds: list[int] = []
+    for each in (run_seed(seed, run) for run in count()):
+        met = [family_of(mazes, one) for one in seeds[len(seeds) // 4 * 4 :]]
+        if mazes != "turned-tree" or family_of(mazes, each) not in met:
+            seeds.append(each)
+        if len(seeds) == runs:
+            break
+    return seeds
+
+
+def draw(n: int, seed: int, runs: int, mazes: str, test_seed: int | None = None) -> list[Run]:
+    """An agent can make the mazes of the seed that it is told, so a `test_seed` picks the test
+    mazes instead. It picks the training mazes too if they are turned, since they show the turn."""
+    told = run_seeds(seed, runs, mazes)
+    tests = told if test_seed is None else run_seeds(test_seed, runs, mazes)
+    trainings = tests if mazes == "turned-tree" else told
+    return [
+        Run(each, cached(training, "train", n, mazes), cached(test, "test", HELD_OUT, mazes))
+        for each, training, test in zip(told, trainings, tests, strict=True)
+    ]
 
 
 def curve(
@@ -89,20 +116,16 @@ def curve(
     runs: int,
     tick: Callable[[], object],
     mazes: str = "loopy",
-    tests: Sequence[Mazes] | None = None,
+    test_seed: int | None = None,
+    train: Callable[[student.Maker, Mazes, int], student.Student] = student.train,
 ) -> Iterator[Point]:
-    """A new agent for each size and run, with a `tick` after each. Run 0 has the seed's mazes.
-
-    The agent is told its seed, so `tests` may take the place of that seed's own test mazes.
-    """
-    runs_tests = list(zip(_seeds(seed, runs), tests or held_out(seed, runs, mazes), strict=True))
+    """A new agent for each size and run, with a `tick` after each."""
     for n in sizes:
         trials = []
-        for each, test in runs_tests:
-            training = cached(each, "train", n, FAMILIES[mazes])
+        for each, training, test in draw(n, seed, runs, mazes, test_seed):
             with student.running(make):
-                agent = student.train(make, training, each)
-                agent.has_secret_test = tests is not None
+                agent = train(make, training, each)
+                agent.has_secret_test = test_seed is not None
                 scores = student.score(agent, training, test, each)
             trials.append(Trial(scores, agent.steps))
             tick()
@@ -110,27 +133,19 @@ def curve(
 
 
 def baselines(
-    sizes: Sequence[int],
-    seed: int,
-    runs: int,
-    mazes: str = "loopy",
-    tests: Sequence[Mazes] | None = None,
+    sizes: Sequence[int], seed: int, runs: int, mazes: str = "loopy", test_seed: int | None = None
 ) -> Baselines:
-    runs_tests = list(zip(_seeds(seed, runs), tests or held_out(seed, runs, mazes), strict=True))
+    drawn = {n: draw(n, seed, runs, mazes, test_seed) for n in sizes}
 
-    def voted(n: int, each: int, test: Mazes, by_position: bool) -> Trial:
-        training = cached(each, "train", n, FAMILIES[mazes])
-        return Trial(score(count_votes(training, by_position), training, test, each))
+    def voted(run: Run, by_position: bool) -> Trial:
+        agent = count_votes(run.training, by_position)
+        return Trial(score(agent, run.training, run.test, run.seed))
 
     # The Specialist's way is a move for each position. Stretched to many mazes, they vote.
     curves = {
-        name: [Point.of(n, [voted(n, *run, by_position) for run in runs_tests]) for n in sizes]
+        name: [Point.of(n, [voted(run, by_position) for run in drawn[n]]) for n in sizes]
         for name, by_position in (("generalist", False), ("specialist", True))
     }
-    rates = [control_rates(test, each) for each, test in runs_tests]
+    rates = [control_rates(run.test, run.seed) for run in drawn[sizes[0]]]
     controls = {name: over_runs([run[name] for run in rates], HELD_OUT) for name in rates[0]}
     return Baselines(curves, controls)
-
-
-def _seeds(seed: int, runs: int) -> list[int]:
-    return [run_seed(seed, run) for run in range(runs)]

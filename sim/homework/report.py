@@ -171,5 +171,5 @@ def _credit(settings: Mapping[str, Value]) -> str:
     seeds = ", ".join(
         f"{key.replace('_', ' ')} {settings[key]}" for key in settings if "seed" in key
     )
-    kind = "binary-tree " if settings.get("mazes") == "binary-tree" else ""
+    kind = "" if settings["mazes"] == "loopy" else f"{settings['mazes']} "
     return f"Mazegap, {seeds}: {runs} of {HELD_OUT} {kind}test mazes, with 95% intervals."

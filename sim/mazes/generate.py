@@ -13,7 +13,7 @@ from sim import chance
 from sim.arrays import Bools, Floats, Ints
 from sim.errors import MazegapError, quoted
 from sim.mazes import solver
-from sim.mazes.layouts import STANDARD, Family
+from sim.mazes.layouts import STANDARD, Family, family_of
 from sim.mazes.maze import Mazes
 
 SPLITS = ("train", "validation", "test")
@@ -33,8 +33,10 @@ def split_of(walls: Bools) -> Ints:
     return _SPLIT_OF_EIGHTH[chance.bits(fingerprint) % 8]
 
 
-def generate(seed: int, split: str, count: int, family: Family = STANDARD, first: int = 0) -> Mazes:
-    """Mazes `first` to `first + count - 1` of a seed's split."""
+def generate(
+    seed: int, split: str, count: int, family: Family | str = STANDARD, first: int = 0
+) -> Mazes:
+    """Mazes `first` to `first + count - 1` of a seed's split, from a family or one of the KINDS."""
     if split not in SPLITS:
         raise MazegapError(f"split must be one of {', '.join(SPLITS)}, not {quoted(split)}.")
     for name, value, low, high in (
@@ -45,13 +47,15 @@ def generate(seed: int, split: str, count: int, family: Family = STANDARD, first
             raise MazegapError(
                 f"{name} must be a whole number from {low} to {high}, not {quoted(value)}."
             )
+    family = family_of(family, seed) if isinstance(family, str) else family
     numbers = np.arange(first, first + count)
     chunks = [numbers[start : start + _CHUNK] for start in range(0, count, _CHUNK)]
     return Mazes.join([_draw(seed, split, chunk, family) for chunk in chunks])
 
 
-def cached(seed: int, split: str, count: int, family: Family = STANDARD) -> Mazes:
+def cached(seed: int, split: str, count: int, family: Family | str = STANDARD) -> Mazes:
     """Like `generate`, but from blocks that are kept, for controls that ask again and again."""
+    family = family_of(family, seed) if isinstance(family, str) else family
     blocks = [_block(seed, split, family, 0)]
     while (found := sum(map(len, blocks))) < count:
         blocks.append(_block(seed, split, family, found))

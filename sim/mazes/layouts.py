@@ -6,6 +6,7 @@ import numpy as np
 
 from sim import chance
 from sim.arrays import Bools, Ints
+from sim.errors import MazegapError, quoted
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class BinaryTree:
     """Every room opens either up or right, so all these mazes share one diagonal grain."""
 
     size: int = 13
+    turns: int = 0  # quarter turns of the whole pattern, anticlockwise
 
     def walls(self, keys: Ints) -> Bools:
         side = self.size // 2
@@ -49,7 +51,8 @@ class BinaryTree:
         goes_up[:, 0, :] = False
         rightward, upward = ~goes_up[:, :, :-1], goes_up[:, 1:, :]
         is_open = np.hstack([way.reshape(len(keys), -1) for way in (rightward, upward)])
-        return _carve(self.size, doors(self.size)[0], is_open)
+        walls = _carve(self.size, doors(self.size)[0], is_open)
+        return np.rot90(walls, self.turns, axes=(1, 2)).copy()
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,16 @@ class Scattered:
 type Family = Loopy | BinaryTree | Scattered
 
 STANDARD = Loopy()
+KINDS = {"loopy": "With loops", "binary-tree": "Binary tree", "turned-tree": "Turned tree"}
+
+
+def family_of(kind: str, seed: int) -> Family:
+    """All the turned trees of one seed, in every split, are turned the same way."""
+    if kind not in KINDS:
+        raise MazegapError(f"mazes must be one of {', '.join(KINDS)}, not {quoted(kind)}.")
+    if kind == "turned-tree":
+        return BinaryTree(turns=int(chance.below(4, seed, "turn")[0]))
+    return STANDARD if kind == "loopy" else BinaryTree()
 
 
 def doors(size: int) -> tuple[Ints, Ints, Ints]:

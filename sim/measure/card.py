@@ -6,7 +6,7 @@ from typing import Self
 
 from sim.agents import Agent
 from sim.formats.table import Row
-from sim.mazes.layouts import Family
+from sim.mazes.layouts import STANDARD, Family
 from sim.measure.grades import Grade, Outcomes
 from sim.measure.intervals import Estimate, columns, each_over_runs
 from sim.measure.scoring import HELD_OUT, SEEN_NUMBERS, control_rates, seen_episodes
@@ -78,18 +78,21 @@ class Card:
         return [line.row() for line in self.lines]
 
 
-def trials(train: Train, n: int, seed: int, play: Play = rollout) -> Iterator[Trial]:
+def trials(
+    train: Train, n: int, seed: int, play: Play = rollout, home: Family = STANDARD
+) -> Iterator[Trial]:
     """One run: each shift in turn, at its usual severity. Only the agent goes through `play`.
 
-    It is trained twice: on ordinary mazes, and on sparse fields for the density shift.
+    It is trained twice: on `home` mazes, and on sparse fields for the density shift.
     """
     agents: dict[Sequence[Family], tuple[Agent, float]] = {}
     for shift in SHIFTS.values():
-        level, families = shift.usual, shift.plain.families
+        level = shift.usual
+        families = tuple(home if one == STANDARD else one for one in shift.plain.families)
         if families not in agents:
             agents[families] = trained(train, families, n, seed, play)
         agent, seen = agents[families]
-        mazes, world = shift.mazes(level, seed), shift.world(level, seed)
+        mazes, world = shift.mazes(level, seed, home), shift.world(level, seed)
         outcomes = Outcomes.of(play(agent, mazes, seed, world=world), world)
         rates = control_rates(mazes, seed, world=world)
         yield Trial(shift.name, level, shift.plain.covers(level, n, seed), seen, outcomes, rates)

@@ -50,8 +50,8 @@ class Shift:
     def world(self, level: float, seed: int) -> World:
         return self.disturbance(level, seed) if self.disturbance else World()
 
-    def mazes(self, level: float, seed: int) -> Mazes:
-        family = STANDARD if self.disturbance else Scattered(density=level)
+    def mazes(self, level: float, seed: int, home: Family = STANDARD) -> Mazes:
+        family = home if self.disturbance else Scattered(density=level)
         return cached(seed, "test", HELD_OUT, family)
 
 

@@ -84,7 +84,9 @@ def test_the_last_of_several_agents_gets_the_report_card():
 
 def test_binary_tree_mazes_give_what_their_command_gives(tmp_path):
     source = homework.example("compass.py")
-    (loopy,), (tree,) = (of_type(ask(source, mazes=kind), "numbers") for kind in gap.FAMILIES)
+    (loopy,), (tree,) = (
+        of_type(ask(source, mazes=kind), "numbers") for kind in ("loopy", "binary-tree")
+    )
     (tmp_path / "mine.py").write_text(source)
     words = [*tree["command"].split()[3:], "--n", "2", "--format", "csv"]
     command = [sys.executable, "-m", "episodes", "evaluate", tmp_path / "mine.py", *words]

@@ -20,7 +20,6 @@ import psutil
 
 import sim
 from app.commands.grading import guardian
-from sim.mazes.maze import Mazes
 
 _POLL = 0.05  # seconds
 _GRACE = 30  # seconds to start Python, beyond which a file has switched off its own timer
@@ -52,7 +51,7 @@ class Task:
     seed: int
     runs: int
     mazes: str
-    tests: Sequence[Mazes] | None  # the test seed itself stays in this process
+    tests: int | None  # the test seed
     sizes: Sequence[int]
     agent: str | None
     timeout: float  # seconds

@@ -112,7 +112,7 @@ def test_the_card_of_a_chosen_class(mazegap, capsys):
         (AGENT, ["--chart", "mine.py"], "must end in .svg"),
         (AGENT, ["--csv", "missing/gap.csv"], "there is no folder missing"),
         (AGENT, ["--card", "--replay", "a.svg"], "A report card has no replay"),
-        (AGENT, ["--card", "--mazes", "binary-tree"], "leave out --mazes"),
+        (AGENT, ["--card", "--test-seed", "5"], "leave out --card or --test-seed"),
         (AGENT, ["--test-seed", "x"], "test seed must be"),
         (AGENT, ["--seed", "x"], "seed must be"),
         (AGENT, ["--card", "--n", "1,2"], "n must be a whole number from 1 to 512"),

@@ -131,3 +131,27 @@ def test_a_bad_code_names_its_fault(text, cause):
 def test_a_maze_made_of_the_wrong_things_is_refused(walls, start):
     with pytest.raises(mazegap.MazegapError, match="must be"):
         Maze(walls, start, (0, 1))
+
+
+def corner_of(maze):
+    """A binary tree has two whole sides of corridor, which meet in one corner."""
+    inner = ~maze.walls[1:-1, 1:-1]
+    sides = {"top": inner[0], "bottom": inner[-1], "left": inner[:, 0], "right": inner[:, -1]}
+    return {name for name, side in sides.items() if side.all()}
+
+
+def test_a_seed_turns_all_its_trees_one_way_and_keeps_them():
+    corners, text = set(), ""
+    for seed in range(12):
+        mazes = [
+            maze
+            for split in SPLITS
+            for maze in mazegap.generate_mazes(4, seed=seed, split=split, mazes="turned-tree")
+        ]
+        assert all(nx.is_tree(graph_of(maze)) for maze in mazes[::4])
+        corners.add(tuple(sorted(set.intersection(*map(corner_of, mazes)))))
+        text += "".join(map(str, mazes))
+    assert corners == {("right", "top"), ("left", "top"), ("bottom", "left"), ("bottom", "right")}
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "4fc63f89ff5a61ed"
+    with pytest.raises(mazegap.MazegapError, match="loopy, binary-tree, turned-tree, not 'tree'"):
+        mazegap.generate_mazes(1, mazes="tree")
