@@ -133,7 +133,7 @@ def described(edition: Edition, placed: Placed, lab_seconds: float = math.inf) -
         ),
         "settings": figure.declared,
         "defaults": figure.values,
-        "steps": [step.as_json() for step in figure.STEPS],
+        "steps": figure.route.as_json()["steps"],
         "control_labels": partial(teach.control_labels, figure),
     }
 

@@ -35,7 +35,7 @@ def linked(prose: str, addresses: Mapping[str, str]) -> Html:
 
 def control_labels(figure: Figure[Any, Any]) -> dict[str, str]:
     """For each name that a link may hide, what a reader would miss, in any of the steps."""
-    scenes = [figure.scene(step=step.name) for step in figure.STEPS if figure._can_draw(step)]
+    scenes = [figure.scene(step=step.name) for step in figure.STEPS if figure.can_draw(step)]
     markup = join([(scene.controls, scene.more) for scene in scenes])
 
     def label(name: str) -> str:

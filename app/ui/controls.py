@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from app.ui import parts
-from sim.pictures.chart import Drawing, LineChart
+from sim.pictures.chart import BarChart, Drawing, LineChart
 from sim.pictures.markup import Content, Html, el, join
 from sim.settings import DEFAULT_SEED, BaseSettings, Setting, Value, as_text, declare
 from sim.words import N_, gettext, number
@@ -28,7 +28,7 @@ class Controls:
         self._values = settings.values() | {"guess": NO_GUESS}  # the page shows a guess by itself
         self._declared = settings.declared()
         self.moves: list[Mapping[str, Value]] = []
-        self.chart: LineChart | None = None
+        self.chart: LineChart | BarChart | None = None
 
     def answer(self, label: str, control: str = "answer") -> Html:
         """The one obvious button, while the step is asking."""
@@ -154,9 +154,8 @@ class Controls:
 
     def chart_panel(self, drawing: Drawing) -> Html:
         """The scene's chart, which can be explored if it has lines. Answers wait for the reader."""
-        chart = drawing.chart
-        self.chart = chart if isinstance(chart, LineChart) else None
-        panel = parts.chart_panel(drawing, explorable=bool(self.chart))
+        chart = self.chart = drawing.chart
+        panel = parts.chart_panel(drawing, explorable=isinstance(chart, LineChart))
         if not (chart and any(line.is_answer for line in chart.series)):
             return panel
         given = [replace(line, values=()) if line.is_answer else line for line in chart.series]

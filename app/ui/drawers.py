@@ -83,14 +83,15 @@ def _sharing(title: str, drawn: Mapping[str, str], teach: str | None) -> Content
         )
     panes["table"] = (
         gettext("Table"),
-        spoiler(table, _aside(gettext("Rates are fractions of 1. Brackets hold 95% intervals."))),
+        spoiler(table, _aside(gettext("Brackets hold 95% intervals."))),
     )
     panes["csv"] = (
         "CSV",
         spoiler(
+            _aside(gettext("Rates are fractions of 1, and _low and _high end a 95% interval.")),
             copyable(
                 "csv", gettext("The table as CSV"), button(gettext("Download"), data_save="csv")
-            )
+            ),
         ),
     )
     panes["image"] = (

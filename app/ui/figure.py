@@ -4,9 +4,11 @@ parameters → cases → runner → result → scene, plot and table
 """
 
 import inspect
+import json
 import math
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from types import get_original_bases
 from typing import Any, ClassVar, Self, get_args
@@ -15,6 +17,7 @@ from weakref import WeakSet
 import param
 from bokeh.models import Plot
 from panel.viewable import Viewer
+from param.parameterized import batch_call_watchers
 
 from app import languages
 from app.ui.component import LAYOUT, FigureComponent, InPage
@@ -22,8 +25,9 @@ from app.ui.controls import Controls
 from app.ui.messages import Picture
 from app.ui.parameters import WithParameters, is_reference, keeping_references, set_read_only
 from app.ui.plots import plot_of, rates_as_bars
+from app.ui.readout import Readout
 from app.ui.scene import Scene, regions
-from app.ui.steps import EVERYTHING, STAGE, Step, holder, step_setting
+from app.ui.steps import EVERYTHING, STAGE, Step, Steps
 from sim import experiments
 from sim.errors import MazegapError
 from sim.experiments import HasRows, runner
@@ -49,13 +53,16 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
     progress = param.Magnitude(0.0, readonly=True, doc="How much of the experiment has run.")
     language = param.String(languages.ENGLISH, constant=True, doc="A language's code, such as es.")
 
-    STEPS: ClassVar[Sequence[Step]]
+    STEPS: ClassVar[Sequence[Step]]  # in the order of reading
+    STAGES: ClassVar[tuple[str, ...]] = ()  # the steps that `stage` counts, if not all, in order
     CONTROLS: ClassVar[tuple[str, ...]] = ()  # its own `data-control` names, which a link may hide
     PROSE_STAGE: ClassVar[int] = 1  # how many steps' answers the prose under the figure gives away
     AXES: ClassVar[tuple[str, ...]] = ()  # settings that change what a chart's axes mean
 
     key: ClassVar[str]  # its name in the catalogue, in links and for `mazegap.experiment`
     declared: ClassVar[dict[str, Setting]]
+    defaults: ClassVar[dict[str, Value]]
+    route: ClassVar[Steps]
     prose_file: ClassVar[Path]
     Settings: type[S]
     name: str
@@ -70,7 +77,9 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         drawing = next(each for name, each in vars(cls).items() if name.startswith("draw_"))
         cls.prose_file = Path(inspect.getfile(drawing)).with_suffix(".md")
         cls.Settings = types[0]
-        cls.declared = types[0].declared() | {"step": step_setting(cls.STEPS), "stage": STAGE}
+        cls.route = Steps(cls.STEPS, cls.STAGES)
+        cls.declared = types[0].declared() | {"step": cls.route.setting, "stage": STAGE}
+        cls.defaults = {name: setting.default for name, setting in cls.declared.items()}
 
     def __init__(self, **given: Any) -> None:
         if unknown := given.keys() - {*self.declared, *LAYOUT, "name", "language"}:
@@ -83,10 +92,10 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         self._experiment = experiments.load(self.key)
         self.job = runner.Job(self._experiment, self._experiment.Settings())
         self._components: WeakSet[FigureComponent] = WeakSet()
-        self._is_steered = False  # while the step and the settings are being set together
-        self._find_step({name: getattr(self, name) for name in given.keys() & self.declared})
-        self.param.watch(self._follow_settings, list(self.declared))
-        self._follow_settings()
+        values = {name: getattr(self, name) for name in self.declared}
+        asked = {name: values[name] for name in given.keys() & self.declared}
+        self._show(self.shown(values, asked | self.route.implied(values, asked, self.defaults)))
+        self.param.watch(self._follow_program, list(self.declared))
 
     def __setattr__(self, name: str, value: object) -> None:
         if (setting := self.declared.get(name)) and not is_reference(value):
@@ -94,6 +103,15 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         super().__setattr__(name, value)
 
     # What an episode may write, beside its steps.
+
+    @classmethod
+    def shown(cls, before: Mapping[str, Value], asked: Mapping[str, Value]) -> dict[str, Value]:
+        """The values that are shown when those are asked for, each the nearest with a result."""
+        values = {**before, **asked}
+        values |= cls.Settings(**{name: values[name] for name in cls.Settings.declared()}).values()
+        if not cls.route.named[str(values["step"])].can_draw(values, cls.defaults):
+            values["step"] = cls.route.first.name
+        return values
 
     def on_screen(self, settings: S) -> Sequence[Hashable]:
         """The experiment's cases that matter first."""
@@ -122,14 +140,18 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         self._tell_components()
         return self.result
 
+    def table(self) -> Table | None:
+        """What the present step draws, under its own labels. It is computed first if need be."""
+        return self.run() and self._drawn_table(self.scene())
+
     def plot(self) -> Plot:
         """A Bokeh figure of the result, which is computed first if need be."""
         from bokeh.plotting import figure  # here, because it is not shipped to the browser
 
         if (table := self.run()) is None:
             raise MazegapError("These settings have no result to plot.")
-        steps = filter(self._can_draw, (self.current_step, *self.STEPS))
-        charts = (self.controls(step.name).chart for step in steps)
+        steps = filter(self.can_draw, (self.current_step, *self.STEPS))
+        charts = (self.chart(step.name) for step in steps)
         blank = figure(tools="", x_axis_type=None, y_axis_type=None)
         with speaking(languages.catalogue(self.language)):
             return plot_of(next(filter(None, charts), None) or rates_as_bars(table), blank)
@@ -137,8 +159,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
     def clone(self, **changed: Any) -> Self:
         """Another figure with the same parameters, but for those that are given."""
         kept = {name: getattr(self, name) for name in (*self.declared, *LAYOUT, "language")}
-        twin = type(self)(**kept)
-        return type(self)(**kept | changed | twin._step_for(changed)) if changed else twin
+        return type(self)(**kept | changed | self.route.implied(kept, changed, self.defaults))
 
     def __panel__(self) -> FigureComponent:
         return self._showing(FigureComponent(self))
@@ -154,7 +175,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         """The figure as a reader first meets each step, having opened it with `start`."""
         opened = cls(**{"stage": 0, **start, "language": language})
         step = opened.current_step
-        own = {key.partition("=")[0] for key in (*step.holds, *step.sets, "step")}
+        own = {*step.names, "step"}
         carried = {name: value for name, value in start.items() if name not in own}
         for each in cls.STEPS:
             given = {**carried, **each.sets, "step": each.name, "language": language}
@@ -174,7 +195,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
 
     @property
     def current_step(self) -> Step:
-        return next(step for step in self.STEPS if step.name == self.step)
+        return self.route.named[self.step]
 
     @property
     def values(self) -> dict[str, str]:
@@ -199,7 +220,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
             except MazegapError as error:
                 values[name] = setting.default
                 notes[name] = f"In the link, {error} Using {as_text(setting.default) or 'none'}."
-        self._steer(values)
+        self._show(self.shown(self._shown, values))
         for name, value in values.items():
             used, default = getattr(self, name), self.declared[name].default
             if used != value != default and name != "step":
@@ -219,23 +240,29 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
 
     def scene(self, controls: Controls | None = None, step: str = "") -> Scene:
         draw = getattr(self, f"draw_{(step or self.step).replace('-', '_')}")
+        controls = controls or Controls(self.settings)
         with speaking(languages.catalogue(self.language)):
-            scene: Scene = draw(self.settings, self.outcome, controls or Controls(self.settings))
-        return scene
+            scene: Scene = draw(self.settings, self.outcome, controls)
+        if scene.table or not controls.chart:
+            return scene
+        return replace(scene, table=Readout.of(controls.chart))
 
     def controls(self, step: str = "") -> Controls:
-        """What a step's scene offers: its moves, and its line chart."""
+        """What a step's scene offers: its moves, and its chart."""
         self.scene(controls := Controls(self.settings), step)
         return controls
 
-    def chart(self) -> LineChart | None:
-        return self.controls().chart
+    def chart(self, step: str = "") -> LineChart | None:
+        return chart if isinstance(chart := self.controls(step).chart, LineChart) else None
+
+    def can_draw(self, step: Step) -> bool:
+        return step.can_draw(self._shown, self.defaults)
 
     def picture(self) -> Picture:
         scene = self.scene(controls := Controls(self.settings))
-        table = self.result or self._table()
+        table = self._drawn_table(scene)
         with speaking(languages.catalogue(self.language)):
-            drawn = regions(scene, table, self.declared)
+            drawn = regions(scene, table, self._python())
         return {
             "values": self.drawn_values,
             "finished": self.finished,
@@ -245,8 +272,9 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
             "invitation": scene.invitation,
             "answer": scene.answer,
             "film": vars(scene.film) if scene.film and scene.film.length else None,
+            "guess": scene.guess,
             "outcome": scene.outcome,
-            "explorable": controls.chart is not None,
+            "explorable": isinstance(controls.chart, LineChart),
             "regions": drawn,
         }
 
@@ -258,59 +286,48 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
             legend = [(mark, gettext(meaning)) for mark, meaning in scene.legend if has_maze]
             return slide(title, scene.answer, drawings, legend, self.credit())
 
-    def _can_draw(self, step: Step) -> bool:
-        return all(getattr(self, name) != self.declared[name].default for name in step.needs)
-
     def _table(self) -> Table | None:
         if self.outcome is None or not self.has_result(self.settings):
             return None
         return Table(self.key, self.job.settings.values(), self.outcome.rows())
 
-    def _steer(self, values: Mapping[str, Value]) -> None:
-        was_steered, self._is_steered = self._is_steered, True
-        try:
-            with keeping_references(self, values):
-                self.param.update(**values)
-        finally:
-            self._is_steered = was_steered
+    def _drawn_table(self, scene: Scene) -> Table | None:
+        if not (scene.table and self.has_result(self.settings)):
+            return self._table()
+        return Table(self.key, self.job.settings.values(), scene.table.records())
 
-    def _step_for(self, changed: Mapping[str, Value]) -> dict[str, Value]:
-        """A program that names a step gets its settings, and one that sets a setting its step."""
-        if "step" in changed:
-            step = next(step for step in self.STEPS if step.name == changed["step"])
-            return {name: value for name, value in step.sets.items() if name not in changed}
-        named = {key for step in self.STEPS for key in step.holds}
-        elsewhere = {
-            name: value
-            for name, value in changed.items()
-            if name in self.declared and value != self.declared[name].default
-            if name not in self.current_step.holds or f"{name}={as_text(value)}" in named
-        }
-        found, stage = holder(self.STEPS, elsewhere), changed.get("stage", self.stage)
-        if found is None or not (stage or found.asks):
-            return {}
-        return {"step": found.name, "stage": stage and max(int(stage), self.STEPS.index(found) + 1)}
-
-    def _find_step(self, changed: Mapping[str, Value]) -> None:
-        self._steer(self._step_for(changed))
-
-    def _follow_settings(self, *events: Any) -> None:
-        if not self._is_steered:
-            self._find_step({event.name: event.new for event in events})
-        if not self._can_draw(self.current_step):
-            self._steer({"step": self.STEPS[0].name})
-        given = {name: getattr(self, name) for name in self.Settings.declared()}
-        self.settings: S = self.Settings(**given)
-        wanted = self._experiment.Settings.of(
-            {name: getattr(self.settings, name) for name in self._experiment.Settings.declared()}
+    def _python(self) -> str:
+        usual = {**self.defaults, **self.current_step.sets, "language": languages.ENGLISH}
+        arguments = ", ".join(
+            f"{name}={json.dumps(value) if isinstance(value, str) else value}"
+            for name in (*self.drawn_values, "language")
+            if (value := getattr(self, name)) != usual[name] or name in ("seed", "step")
         )
-        if wanted != self.job.settings:
-            self.job, self.outcome = runner.Job(self._experiment, wanted), None
-            set_read_only(self, result=None, progress=0.0)
-        elif self.finished and self.has_result(self.settings) != (self.result is not None):
-            set_read_only(self, result=self._table())
-        if self.settings.values() != given:  # a value has moved to the nearest that has a result
-            self._steer(self.settings.values())
+        viewer = self.key.title().replace("-", "")
+        return f"import mazegap\n\ntable = mazegap.{viewer}({arguments}).table()\nprint(table)"
+
+    def _follow_program(self, *events: Any) -> None:
+        """A program has set parameters. Those that `_show` has set are shown already."""
+        values = {event.name: getattr(self, event.name) for event in events}
+        if asked := {name: value for name, value in values.items() if value != self._shown[name]}:
+            asked |= self.route.implied(self._shown, asked, self.defaults)
+            self._show(self.shown(self._shown, asked))
+
+    def _show(self, values: dict[str, Value]) -> None:
+        self._shown = values
+        self.settings: S = self.Settings(**{key: values[key] for key in self.Settings.declared()})
+        wanted = self._experiment.Settings.of(
+            {name: values[name] for name in self._experiment.Settings.declared()}
+        )
+        moved = {name: value for name, value in values.items() if value != getattr(self, name)}
+        with batch_call_watchers(self):  # a user's watchers hear of it all at once
+            with keeping_references(self, moved):
+                self.param.update(**moved)
+            if wanted != self.job.settings:
+                self.job, self.outcome = runner.Job(self._experiment, wanted), None
+                set_read_only(self, result=None, progress=0.0)
+            elif self.finished and self.has_result(self.settings) != (self.result is not None):
+                set_read_only(self, result=self._table())
         self._tell_components()
 
     def _showing(self, component: FigureComponent) -> FigureComponent:

@@ -9,7 +9,7 @@ from app.ui import drawers, parts
 from app.ui.drawers import button
 from app.ui.messages import Picture
 from app.ui.prose import FIGURE_PARTS, glossary, read_prose
-from app.ui.steps import Step
+from app.ui.steps import Step, Steps
 from sim.pictures.marks import icon_sheet
 from sim.pictures.markup import Html, el, join
 from sim.pictures.palette import css_variables
@@ -24,6 +24,7 @@ class Framed(Protocol):
     CONTROLS: ClassVar[tuple[str, ...]]
     key: ClassVar[str]
     declared: ClassVar[dict[str, Setting]]
+    route: ClassVar[Steps]
     prose_file: ClassVar[Path]
 
     @property
@@ -78,7 +79,7 @@ def frame(
         setup = {
             "defaults": {name: as_text(each.default) for name, each in viewer.declared.items()},
             "undrawn": [name for name, each in viewer.declared.items() if not each.drawn],
-            "steps": [step.as_json() | {"title": gettext(step.title)} for step in viewer.STEPS],
+            **viewer.route.as_json(),
             "start": dict(start or {}),
             "hide": list(hide),
             "controls": hideable(viewer),
@@ -96,6 +97,7 @@ def frame(
             el("div", Html(drawn.get("legend", "")), class_="key", data_region="legend"),
             _way_on(viewer.STEPS),
             drawers.tools(id or viewer.key, title, prose["how"], drawn, teach),
+            _further(viewer.STEPS),
             class_="card",
         )
         listed = (el("li", el("b", question), " ", answer) for question, answer in outline)
@@ -137,7 +139,7 @@ def _verdict(picture: Picture | None) -> Html:
 def _way_on(steps: Sequence[Step]) -> Html:
     """Where the reader is, the way back and the way on. As radio buttons, it is one Tab stop."""
     dots = []
-    for number, step in enumerate(steps, start=1):
+    for number, step in enumerate((step for step in steps if not step.further), start=1):
         name = gettext("{number}. {title}", number=number, title=gettext(step.title))
         radio = el("input", type="radio", name="step", value=step.name, aria_label=name)
         dots.append(el("label", radio, title=name))
@@ -147,3 +149,16 @@ def _way_on(steps: Sequence[Step]) -> Html:
         button(gettext("Next"), class_="next", data_control="next", hidden=True),
         class_="way-on scripted",
     )
+
+
+def _further(steps: Sequence[Step]) -> Html | None:
+    """The steps that are off the main path."""
+    ways = [
+        button(gettext(step.title), class_="plain", data_further=step.name)
+        for step in steps
+        if step.further
+    ]
+    label = gettext("Go further")
+    own = {"role": "group", "aria_label": label, "data_control": "next"}
+    shown = el("span", label, aria_hidden="true")
+    return el("div", shown, ways, class_="further scripted", **own) if ways else None

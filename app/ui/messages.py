@@ -40,6 +40,7 @@ class Picture(TypedDict):
     invitation: str
     answer: str
     film: dict[str, object] | None  # as app.ui.scene.Film has it
-    outcome: str | None
+    guess: str
+    outcome: object
     explorable: bool
     regions: dict[str, str]  # HTML for each `data-region` of the frame

@@ -1,14 +1,13 @@
 """What a Viewer draws for one step, and the regions of the page that are made from it."""
 
-import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from app.ui.parts import legend
+from app.ui.readout import Readout
 from sim.formats.table import Table
 from sim.pictures.chart import Drawing
 from sim.pictures.markup import Content, el, join
-from sim.settings import Setting
 from sim.words import gettext
 
 
@@ -35,11 +34,14 @@ class Scene:
     film: Film | None = None
     legend: Sequence[tuple[str, str]] = ()  # (mark, meaning marked with N_)
     slide: Iterable[Drawing] = ()  # for the image; a generator is only run if that is asked for
-    outcome: str | None = None  # the number that the reader was invited to guess
+    table: Readout | None = None  # the numbers that it draws; by default, those of its chart
+    guess: str = "guess"  # the undrawn setting that holds the reader's answer to the question
+    outcome: object = None  # what that is set beside: JSON, best the same in every language
 
 
-def regions(scene: Scene, table: Table | None, declared: Mapping[str, Setting]) -> dict[str, str]:
+def regions(scene: Scene, table: Table | None, python: str) -> dict[str, str]:
     nothing = gettext("There is no result yet.")
+    shown = table and (scene.table.html() if scene.table else table._repr_html_())
     return {
         "question": join(scene.question),
         "picture": join(scene.picture),
@@ -47,17 +49,7 @@ def regions(scene: Scene, table: Table | None, declared: Mapping[str, Setting]) 
         "controls": join(scene.controls),
         "more": join(scene.more),
         "legend": join(legend(scene.legend)),
-        "table": table._repr_html_() if table else el("p", nothing),
+        "table": shown or el("p", nothing),
         "csv": join(table.to_csv() if table else nothing),
-        "python": join(_python(table, declared) if table else nothing),
+        "python": join(python if table else nothing),
     }
-
-
-def _python(table: Table, declared: Mapping[str, Setting]) -> str:
-    arguments = "".join(
-        f", {key}={json.dumps(value) if isinstance(value, str) else value}"
-        for key, value in table.settings.items()
-        if key == "seed" or value != declared[key].default
-    )
-    call = f'mazegap.experiment("{table.experiment}"{arguments})'
-    return f"import mazegap\n\ntable = {call}\nprint(table)"

@@ -1,9 +1,8 @@
 """Lab: a well-trained agent meets changes to its world, and gets a report card."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from app.alone import serve_alone
 from app.ui import parts
@@ -75,14 +74,14 @@ class ShiftTest(Figure[Settings, Result]):
     PROSE_STAGE = 3
     AXES = ("shift",)
 
-    def _follow_settings(self, *events: Any) -> None:
+    @classmethod
+    def shown(cls, before: Mapping[str, Value], asked: Mapping[str, Value]) -> dict[str, Value]:
         """A level that is left over from another shift gives way to this one's usual level."""
-        changed = {event.name: event.new for event in events}
-        if "shift" in changed and "level" not in changed:
-            shift = SHIFTS[changed["shift"]]
-            if self.settings.level not in shift.levels:
-                self._steer({"level": shift.usual})
-        super()._follow_settings(*events)
+        values = {**before, **asked}
+        shift, level = SHIFTS[str(values["shift"])], before["level"]
+        if values["shift"] != before["shift"] and values["level"] == level not in shift.levels:
+            values["level"] = shift.usual
+        return super().shown(before, values)
 
     def default_path(self) -> list[list[dict[str, Value]]]:
         return [[{"step": "shifts", "randomized": True}]]

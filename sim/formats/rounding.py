@@ -23,14 +23,20 @@ def fraction(value: float) -> str:
     return f"{rounded(value, 3) / 1000:.3f}"
 
 
-def points(difference: float) -> int:
-    """A difference of rates in percentage points. Subtract first, and round once."""
-    return rounded(difference, 2)
+def points(rate: float, less: float = 0) -> int:
+    """`rate` less another, in percentage points. Each is rounded first, as `percent` shows it, so
+    that a gap or a gain is the difference of the two figures that stand beside it.
 
-
-def signed_points(difference: float) -> str:
+    >>> percent(0.686), percent(0.304), points(0.686, 0.304), points(0.686 - 0.304)
+    ('69%', '30%', 39, 38)
     """
-    >>> signed_points(-0.031), signed_points(0.12), signed_points(0.001)
+    return rounded(rate, 2) - rounded(less, 2)
+
+
+def signed_points(rate: float, less: float = 0) -> str:
+    """
+    >>> signed_points(-0.031), signed_points(0.62, 0.5), signed_points(0.001)
     ('−3', '+12', '0')
     """
-    return f"{points(difference):+}".replace("-", "−") if points(difference) else "0"
+    difference = points(rate, less)
+    return f"{difference:+}".replace("-", "−") if difference else "0"

@@ -160,7 +160,7 @@ def test_every_step_is_translated_and_its_table_is_not(pseudo_language, name):
     viewer, found = CATALOGUE.viewer(name), set()
     for figure in viewer.at_each_step({}, pseudo_language):
         table, picture = figure.run(), figure.picture()
-        sentences = [picture[key] or "" for key in ("question", "invitation", "answer", "outcome")]
+        sentences = [picture[key] or "" for key in ("question", "invitation", "answer")]
         regions = (v for k, v in picture["regions"].items() if k not in ("table", "csv", "python"))
         found |= escaped("<br>".join([*sentences, *regions]))
     assert not found, found

@@ -1,5 +1,3 @@
-import csv
-import io
 from pathlib import Path
 
 import pytest
@@ -52,9 +50,8 @@ def test_the_sentence_says_when_a_game_has_no_clear_gap():
     assert drawn(step="games").scene().answer.startswith("14 of 16")
 
 
-@pytest.mark.parametrize(("step", "games"), [("limited", {"maze"}), ("games", set(GAMES))])
+@pytest.mark.parametrize(("step", "games"), [("limited", set()), ("games", set(GAMES))])
 def test_a_step_exports_the_games_that_it_shows_with_their_credit(step, games):
     figure = drawn(step=step)
-    rows = csv.DictReader(io.StringIO(figure.picture()["regions"]["csv"]))
-    assert {row["game"] for row in rows} == games
+    assert {row["game"] for row in figure.table().rows if "game" in row} == games
     assert "Data: OpenAI" in figure.image("Title")

@@ -57,16 +57,11 @@ def test_an_unfinished_chart_says_so_and_has_a_table_and_new_settings_drop_it():
         figure.work(0)
     picture = figure.picture()
     assert picture["answer"] == "1 of 50 runs done."
-    assert [line.split(",")[-1] for line in picture["regions"]["csv"].split()] == [
-        "runs",
-        *"221111",
-    ]
+    assert [row["runs"] for row in figure.outcome.rows()] == [2, 2, 1, 1, 1, 1]
+    assert len(picture["regions"]["csv"].splitlines()) == 7
     figure.runs = 1
     figure.work(0)
-    assert (
-        figure.picture()["regions"]["csv"]
-        == mazegap.experiment("gap-chart", seed=987_654, runs=1).to_csv()
-    )
+    assert figure.picture()["regions"]["csv"] == GapChart(seed=987_654, runs=1).table().to_csv()
 
 
 def test_the_agent_to_watch_is_trained_first():

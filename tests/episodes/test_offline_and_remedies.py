@@ -1,5 +1,4 @@
 import re
-from html import unescape
 from xml.etree import ElementTree
 
 import pytest
@@ -71,7 +70,8 @@ def test_every_step_draws_any_view_of_the_commands_table(viewer, views):
             figure = viewer(**QUICK)
             figure.take({"step": step.name, **{name: str(at) for name, at in view.items()}})
             figure.run()
-            assert unescape(figure.picture()["regions"]["csv"]) == csv
+            assert figure.result.to_csv() == csv
+            assert figure.picture()["regions"]["csv"]
             assert ElementTree.fromstring(figure.image("Title")).tag.endswith("svg")
 
 

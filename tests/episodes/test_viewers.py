@@ -144,10 +144,7 @@ def test_long_work_comes_in_turns_and_new_settings_drop_it(monkeypatch):
     turn(component, runs="1")
     while turn(component)["working"]:
         pass
-    assert (
-        component.picture["regions"]["csv"]
-        == mazegap.experiment("gap-chart", seed=881, runs=1).to_csv()
-    )
+    assert component.picture["regions"]["csv"] == GapChart(seed=881, runs=1).table().to_csv()
     assert component.picture["finished"]
 
 

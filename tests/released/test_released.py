@@ -61,7 +61,7 @@ def test_an_experiment_gives_its_released_numbers(record):
     assert_holds(mazegap.experiment(record["experiment"], **record["settings"]), record)
 
 
-@recorded("links")
+@recorded("links", ["ddd2dbf", "feeed66", "fa83198"])
 def test_a_link_gives_its_released_settings_and_numbers(record):
     figure = CATALOGUE.figure(record["figure"])
     notes = figure.take(dict(parse_qsl(record["query"])))

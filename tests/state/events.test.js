@@ -4,14 +4,16 @@ import {
   begin,
   frameOf,
   go,
-  indexOf,
+  isAnswered,
   isAsking,
   isPlaying,
   lastFrame,
   note,
   ofReader,
   onward,
+  pathOf,
   phaseOf,
+  reseed,
   pin,
   sentenceOf,
   startOver,
@@ -99,18 +101,26 @@ test("with reduced motion only the strip plays a film", () => {
   assert.ok(isPlaying(shown.send(strip, "play")));
 });
 
-test("a guess is kept beside the first outcome that was seen", () => {
+test("a guess is kept beside the first outcome of its seed, and never outlives a change", () => {
   const shown = new Shown(
     "maze-swap",
     { guess: "40", stage: "0" },
     { picture: { outcome: "7", question: "How many?" } },
   );
-  assert.equal(shown.send(use, "start").guessed, null);
-  assert.deepEqual(shown.send(tick, 99).guessed, {
-    guess: "40",
-    outcome: "7",
-    question: "How many?",
-  });
+  const after = (...move) => {
+    const { guess, outcome } = shown.send(...move).guesses.swap ?? {};
+    return guess && [guess, outcome];
+  };
+  assert.equal(after(use, "start"), undefined);
+  assert.deepEqual(after(tick, 99), ["40", "7"]);
+  shown.picture.outcome = "8";
+  shown.send(use, ...NEW_MAZE);
+  assert.deepEqual(after(tick, 99), ["40", "7"]);
+  assert.deepEqual(after(reseed, "2"), ["40", "8"]);
+  shown.send(backward);
+  assert.equal(after(use, "guess", { sets: { guess: "9" } }), undefined);
+  shown.send(use, "start");
+  assert.deepEqual(after(tick, 99), ["9", "8"]);
 });
 
 test("the last three pins are kept through changes of setting, each once", () => {
@@ -158,8 +168,9 @@ forEachSeed(
       log(event, ...details);
       const state = shown.send(event, ...details);
       assert.ok(frameOf(state) >= 0 && frameOf(state) <= lastFrame(state));
+      const passed = pathOf(state).slice(0, Math.max(0, pathOf(state).indexOf(stepOf(state))));
       assert.ok(
-        indexOf(state) <= state.values.stage ||
+        passed.every((step) => isAnswered(state, step)) ||
           state.values.step in state.left ||
           stepOf(state) === stepOf(before),
         "a step was passed over",
@@ -169,7 +180,8 @@ forEachSeed(
         assert.deepEqual([event, details[0]], [use, stepOf(before).asks]);
       if (isPlaying(state) && !isPlaying(before))
         assert.ok([use, go, onward, backward, strip].includes(event));
-      if (state.told > Math.max(before.told, indexOf(state))) assert.equal(phaseOf(state), "told");
+      if (state.told > Math.max(before.told, stepOf(state).stage - 1))
+        assert.equal(phaseOf(state), "told");
       if (event === startOver)
         assert.deepEqual(
           { ...ofReader(state), carried: {} },

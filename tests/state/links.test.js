@@ -3,16 +3,19 @@ import {
   backward,
   begin,
   go,
-  indexOf,
+  isAnswered,
   isAsking,
   isReached,
   neighbour,
   onward,
+  pathOf,
+  skipTo,
   startOver,
   stepOf,
+  tick,
   use,
 } from "../../static/js/figure/state.js";
-import { holder, linkTo, opened } from "../../static/js/figure/steps.js";
+import { linkTo, opened } from "../../static/js/figure/steps.js";
 import {
   Shown,
   anyMove,
@@ -48,7 +51,7 @@ test("hand-checked links of maze swap", () => {
 
 test("a link says no more than it must", () => {
   const shown = new Shown("maze-swap");
-  const after = (...move) => linkTo(shown.state.setup, shown.send(...move).values);
+  const after = (...move) => linkTo(shown.state.setup, shown.send(...move));
   assert.deepEqual(
     after((state) => state),
     {},
@@ -61,32 +64,28 @@ test("a link says no more than it must", () => {
 
 test("a seed alone, which a page reads as its own, does not stand for the stage", () => {
   const { state } = new Shown("maze-swap", { seed: "2", stage: "7" });
-  assert.deepEqual(linkTo(state.setup, state.values), { seed: "2", stage: "7" });
+  assert.deepEqual(linkTo(state.setup, state), { seed: "2", stage: "7" });
 });
 
 for (const figure of FIGURES) {
   test(`${figure.name}: a setting has the step that Python gives it`, () => {
-    for (const [changed, step] of figure.holders)
-      assert.deepEqual(
-        [changed, holder(figure.setup.steps, changed)?.name ?? null],
-        [changed, step],
-      );
+    for (const [link, step] of figure.holders)
+      assert.deepEqual([link, opened(setupOf(figure), { ...link, stage: "1" }).step], [link, step]);
   });
 
-  test(`${figure.name}: a released link opens the step that holds its settings, with nothing locked`, () => {
-    for (const [{ stage, ...settings }, step] of figure.links) {
-      const state = begin(setupOf(figure), stage ? { ...settings, stage } : settings);
-      const { steps } = state.setup;
-      const said = JSON.stringify({ ...settings, stage });
-      assert.deepEqual({ ...state.values, ...settings }, state.values, said);
-      assert.equal(isAsking(state), stage === "0", said);
-      // A stage may lead on to the last step that it answers.
-      if (
-        state.values.step !== steps[stage - 1]?.name ||
-        stage <= steps.findIndex(({ name }) => name === step)
-      )
-        assert.equal(state.values.step, step, said);
-      for (const each of steps.slice(0, stage)) assert.ok(isReached(state, each), said);
+  test(`${figure.name}: a released link opens what it did, at every stage`, () => {
+    for (const { link, sets, shows } of figure.released) {
+      const links = [link, ...[..."01234567"].map((stage) => ({ ...link, stage }))];
+      const states = links.map((each) => begin(setupOf(figure), each));
+      const shown = states.map((state) => state.values.step + (isAsking(state) ? "?" : ""));
+      assert.deepEqual([link, shown.join(" ")], [link, shows]);
+      for (const state of states) {
+        const { step, stage } = state.values;
+        const wanted = { ...figure.setup.defaults, ...sets, ...link, step, stage };
+        assert.deepEqual(state.values, wanted);
+        for (const each of pathOf(state))
+          assert.ok(isReached(state, each) || !isAnswered(state, each));
+      }
     }
   });
 
@@ -121,11 +120,13 @@ forEachSeed("no link opens on a dead end, whatever it hides", 120, (figure, rand
       if (isAsking(shown.state))
         assert.ok(!hide.includes(asks) && !isAsking(shown.send(use, asks)));
       if (!neighbour(shown.state, 1)) break;
-      assert.ok(indexOf(shown.state) < indexOf(shown.send(onward)));
+      const here = stepOf(shown.state);
+      const next = stepOf(shown.send(onward));
+      assert.ok(!next.further && (here.further || steps.indexOf(here) < steps.indexOf(next)));
     }
-    assert.ok(steps.slice(indexOf(shown.state) + 1).every((step) => hide.includes(step.control)));
-    while (indexOf(shown.state) > 0 && neighbour(shown.state, -1))
-      assert.notDeepEqual(shown.state.values, shown.send(backward).values);
+    const later = steps.slice(steps.indexOf(stepOf(shown.state)) + 1);
+    assert.ok(later.every((step) => step.further || hide.includes(step.control)));
+    while (neighbour(shown.state, -1)) assert.notDeepEqual(shown.state, shown.send(backward));
   }
 });
 
@@ -139,10 +140,34 @@ forEachSeed("the link to any state opens that state", 15, (figure, random, log) 
     log(...move);
     const state = shown.send(...move);
     const { setup, values } = state;
-    const found = opened(setup, linkTo(setup, values));
-    assert.deepEqual({ ...found, stage: values.stage }, values);
-    assert.equal(isAsking({ ...state, values: found }), isAsking(state));
-    const answered = ({ stage }) => Math.min(stage, setup.steps.length);
-    if (!hide.includes(stepOf(state).asks)) assert.equal(answered(found), answered(values));
+    const found = begin(setup, linkTo(setup, state));
+    assert.deepEqual({ ...found.values, stage: values.stage }, values);
+    assert.equal(isAsking(found), isAsking(state));
+    const answered = (each) => setup.steps.map((step) => isAnswered(each, step));
+    if (!hide.includes(stepOf(state).asks)) assert.deepEqual(answered(found), answered(state));
   }
+});
+
+// `added` has been put between two steps that `stage` counts, and `aside` is off the main path.
+test("a step in the middle, and one further off, are answered each by itself", () => {
+  const shown = new Shown("branching");
+  const after = (...move) => [
+    linkTo(shown.state.setup, shown.send(...move)),
+    isAsking(shown.state),
+  ];
+  assert.deepEqual(after(go, "aside"), [{ step: "aside", stage: "0" }, true]);
+  assert.deepEqual(after(use, "ask"), [{ step: "aside", answered: "aside", stage: "0" }, false]);
+  assert.deepEqual(after(onward), [{ answered: "aside" }, true]);
+  assert.deepEqual(after(startOver), [{}, true]);
+  assert.deepEqual(after(use, "ask"), [{ stage: "1" }, false]);
+  assert.deepEqual(after(onward), [{ step: "added", stage: "1" }, true]);
+  assert.deepEqual(after(use, "ask"), [{ step: "added", answered: "added", stage: "1" }, false]);
+  shown.send(go, "aside");
+  assert.equal(shown.send(onward).values.step, "added");
+  assert.deepEqual(after(onward), [{ step: "last", answered: "added", stage: "1" }, true]);
+  assert.deepEqual(after(use, "ask"), [{ answered: "added", stage: "2" }, false]);
+  assert.equal(neighbour(shown.send(tick, 99), 1), undefined);
+  assert.equal(shown.state.told, 7);
+  assert.ok(isAsking(shown.send(go, "aside")));
+  assert.ok(!isAsking(skipTo(new Shown("branching", { step: "added", stage: "1" }).state, 2)));
 });

@@ -40,6 +40,7 @@ export function pictureOf({ setup, values }, own = {}) {
     film: FILM,
     invitation: "Press.",
     answer: "Done.",
+    guess: "guess",
     outcome: null,
     ...own,
   };

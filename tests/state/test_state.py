@@ -14,12 +14,13 @@ import pytest
 
 from app import assets
 from app.ui.frame import frame
-from app.ui.steps import holder
+from app.ui.steps import Step, Steps
 from episodes import CATALOGUE
 from sim.settings import as_text
 
 HERE = Path(__file__).parent
 MAZE = "1.5.7.0.34.EKkTwAA"
+BRANCHING = ("first", "added", "last", "aside")
 
 
 def samples(setting):
@@ -33,10 +34,23 @@ def samples(setting):
 
 
 def released(name):
-    for file in sorted(HERE.parent.glob("released/*/links.jsonl")):
-        for record in map(json.loads, file.read_text("utf-8").splitlines()):
-            if record["figure"] == name:
-                yield dict(parse_qsl(record["query"]))
+    """Links, and the step that fa83198 showed for each: with no `stage`, and then with 0 to 7.
+
+    A step that was asking has a question mark. `sets` has the values that a link implied.
+    """
+    lines = (HERE.parent / "released/fa83198/steps.jsonl").read_text("utf-8").splitlines()
+    records = (record for record in map(json.loads, lines) if record["figure"] == name)
+    return [record | {"link": dict(parse_qsl(record["query"]))} for record in records]
+
+
+def branching():
+    steps = [Step(name, name, "ask", further=name == "aside") for name in BRANCHING]
+    route = Steps(steps, counted=("first", "last", "aside"))
+    defaults = {"seed": "1", "step": "first", "stage": "0"}
+    setup = {**route.as_json(), "defaults": defaults, "undrawn": ["stage"], "controls": ["ask"]}
+    built = [{"seed": "1", "step": name} for name in BRANCHING]
+    empty = {"holders": [], "released": [], "lessons": [({}, built)]}
+    return {"name": "branching", "setup": setup, "settings": {"seed": ["2"]}, **empty}
 
 
 def described(name):
@@ -49,11 +63,8 @@ def described(name):
         "name": name,
         "setup": json.loads(unescape(re.search('data-setup="(.*?)"', frame(viewer(), None))[1])),
         "settings": settings,
-        "holders": [(one, (step := holder(viewer.STEPS, one)) and step.name) for one in singles],
-        "links": [
-            (link, (holder(viewer.STEPS, changed(viewer, link)) or viewer.STEPS[0]).name)
-            for link in released(name)
-        ],
+        "holders": [(one, step_for(viewer, one)) for one in singles],
+        "released": released(name),
         "lessons": [
             (start, [figure.drawn_values for figure in viewer.at_each_step(start)])
             for start in starts
@@ -62,8 +73,12 @@ def described(name):
     }
 
 
-def changed(viewer, link):
-    return {key: text for key, text in link.items() if text != viewer().values[key]}
+def step_for(viewer, asked):
+    """Where a program that sets this is taken."""
+    implied = viewer.route.implied(
+        viewer.defaults | {"stage": 1}, read(viewer, asked), viewer.defaults
+    )
+    return implied.get("step", viewer.STEPS[0].name)
 
 
 def is_kept_whole(viewer, start):
@@ -82,7 +97,7 @@ def read(viewer, texts):
 
 @pytest.fixture(scope="module")
 def figures():
-    return json.dumps([described(name) for name in CATALOGUE.names])
+    return json.dumps([*map(described, CATALOGUE.names), branching()])
 
 
 @pytest.mark.parametrize("name", sorted(file.name for file in HERE.glob("*.test.js")))

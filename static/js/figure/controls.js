@@ -35,9 +35,10 @@ export function listenToControls(figure) {
     const button = target.closest("button");
     if (!button) return;
     const before = { ...root.dataset };
-    const { does, stop, retry, restart } = button.dataset;
+    const { does, stop, retry, restart, further } = button.dataset;
     if (does) figure.act(use, controlOf(button), JSON.parse(does));
-    else if (button.matches(".next")) figure.act(onward);
+    else if (further) figure.act(go, further);
+    else if (button.matches(".next")) figure.act(onward) || figure.sequel?.open();
     else if (restart !== undefined) figure.act(startOver);
     else if (stop !== undefined) figure.act(stopOrContinue);
     else if (retry !== undefined && figure.state.python?.error) figure.act(change, {});

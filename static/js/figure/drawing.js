@@ -5,7 +5,6 @@ import { Player } from "./player.js";
 import {
   filmOf,
   frameOf,
-  indexOf,
   isAsking,
   isCurrent,
   isListed,
@@ -13,6 +12,7 @@ import {
   isReached,
   lastFrame,
   neighbour,
+  pathOf,
   phaseOf,
   sentenceOf,
   skipTo,
@@ -145,17 +145,28 @@ export class Drawing {
   }
 
   wayOn(state) {
-    const { setup } = state;
-    all(this.root, ".dots input").forEach((dot, index) => {
-      const step = setup.steps[index];
-      dot.checked = index === indexOf(state);
+    const [here, path] = [stepOf(state), pathOf(state)];
+    const named = (name) => state.setup.steps.find((step) => step.name === name);
+    for (const dot of all(this.root, ".dots input")) {
+      const step = named(dot.value);
+      dot.checked = step === here;
       dot.disabled = !isReached(state, step);
-      dot.parentNode.hidden = !isListed(state, step) || setup.steps.length < 2;
-    });
-    const next = neighbour(state, 1);
+      dot.parentNode.hidden = !path.includes(step) || path.length < 2;
+    }
+    for (const way of all(this.root, "[data-further]")) {
+      way.hidden = !isListed(state, named(way.dataset.further));
+      way.ariaCurrent = way.dataset.further === here.name ? "step" : null;
+    }
+    const next = neighbour(state, 1) ?? this.figure.sequel;
     const button = this.find(".next");
-    button.hidden = !next || isAsking(state);
-    if (next) setText(button, gettext("Next: {title}", { title: next.title }));
+    button.hidden = !next || (isAsking(state) && !here.further);
+    button.classList.toggle("back", here.further);
+    if (!next) return;
+    const { title } = next;
+    setText(
+      button,
+      here.further ? gettext("Back: {title}", { title }) : gettext("Next: {title}", { title }),
+    );
   }
 
   // A control that has gone hands the keyboard to the next one, not to the top of the page.

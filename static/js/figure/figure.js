@@ -50,6 +50,7 @@ export class Figure extends EventTarget {
     this.removal = new AbortController(); // takes our listeners off the window when a notebook drops the figure
     this.built = new Map(); // pictures that were drawn when the site was built, by `keyOf`
     this.promised = new Set(); // the keys of those, and of any that are yet to be fetched
+    this.sequel = null; // { title, open }: what its page has after the main path's end
     this.widgets = WIDGETS;
     this.editor = new Editor(this);
     this.drawing = new Drawing(this);

@@ -18,7 +18,7 @@ export function warnIfLocal() {
 
 function onScreen({ state }) {
   const isMoved = frameOf(state) < lastFrame(state) && !isPlaying(state) && !isAsking(state);
-  return linkTo(state.setup, state.values, isMoved ? { frame: Math.floor(frameOf(state)) } : {});
+  return linkTo(state.setup, state, isMoved ? { frame: Math.floor(frameOf(state)) } : {});
 }
 
 export function offerSharing(figure, figures) {

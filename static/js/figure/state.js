@@ -6,7 +6,6 @@ import {
   differences,
   isFixed,
   isOffered,
-  namesIn,
   opened,
   pick,
   setsOf,
@@ -18,14 +17,16 @@ const MOST_PINS = 3;
 // The reader's part of the state, which a reload keeps.
 function fresh(setup, link) {
   const values = opened(setup, link);
-  const own = namesIn(setup.steps.find((step) => step.name === values.step));
-  const { frame, ...given } = { ...setup.start, ...link };
+  const own = setup.steps.find((step) => step.name === values.step).names;
+  const { frame, answered, ...given } = { ...setup.start, ...link };
   return {
     values, // the settings, with `step` and `stage`, as a link spells them
     carried: pick(given, (name) => !own.includes(name) || isFixed(setup, name)), // what other steps start from
+    answered: answered?.split(",") ?? [], // the answered steps that `stage` does not count
+    base: null, // the step of the main path from which the reader went further
     left: {}, // for each step that the reader has left, the settings that it had
     told: stageOf(values), // how many answers have been seen to their end
-    guessed: null, // { guess, outcome }, once there are both
+    guesses: {}, // by step, { setting, guess, outcome, question, seed, key }, once the answer has been seen
     notes: {}, // what a widget keeps, such as the doors that were tried
     pins: [], // the settings of curves to compare with
     exploring: false,
@@ -68,19 +69,15 @@ export function keyOf({ defaults, undrawn }, values) {
 
 export const isCurrent = ({ setup, picture, values }) =>
   Boolean(picture) && keyOf(setup, picture.values) === keyOf(setup, values);
-export const indexOf = ({ setup, values }) =>
-  Math.max(
-    0,
-    setup.steps.findIndex((step) => step.name === values.step),
-  );
-export const stepOf = (state) => state.setup.steps[indexOf(state)];
+export const stepOf = ({ setup, values }) =>
+  setup.steps.find((step) => step.name === values.step) ?? setup.steps[0];
+export const isAnswered = (state, step) =>
+  step.stage <= stageOf(state.values) || state.answered.includes(step.name);
 export const filmOf = (state) => (isCurrent(state) ? state.picture.film : null);
 
 export function isAsking(state) {
   const { asks } = stepOf(state);
-  return (
-    Boolean(asks) && !state.setup.hide.includes(asks) && stageOf(state.values) <= indexOf(state)
-  );
+  return Boolean(asks) && !state.setup.hide.includes(asks) && !isAnswered(state, stepOf(state));
 }
 
 export function lastFrame(state) {
@@ -112,25 +109,49 @@ export function sentenceOf(state) {
 export const isListed = (state, step) =>
   isOffered(state.setup, step) || step === stepOf(state) || step.name in state.left;
 
+export const pathOf = (state) =>
+  state.setup.steps.filter((step) => !step.further && isListed(state, step));
+
+// The next step of the main path, or the one before. From further off, both are the way back to it.
 export function neighbour(state, direction) {
-  const { steps } = state.setup;
-  const others =
-    direction > 0 ? steps.slice(indexOf(state) + 1) : steps.slice(0, indexOf(state)).reverse();
-  return others.find((step) => isListed(state, step));
+  const [path, here] = [pathOf(state), stepOf(state)];
+  if (!here.further) return path[path.indexOf(here) + direction];
+  return (
+    path.find((step) => step.name === state.base) ??
+    path.find((step) => !isAnswered(state, step)) ??
+    path.at(-1)
+  );
 }
 
 export function isReached(state, step) {
-  const ahead = state.setup.steps.indexOf(step) - stageOf(state.values);
-  return step === stepOf(state) || step.name in state.left || ahead < 0;
+  const onwards = pathOf(state).slice(pathOf(state).indexOf(step));
+  return (
+    step.further ||
+    step === stepOf(state) ||
+    step.name in state.left ||
+    onwards.some((each) => isAnswered(state, each))
+  );
 }
 
 // The events.
 
-const withStage = (state, stage) => ({
-  ...state,
-  values: { ...state.values, stage: String(stage) },
-});
-const reach = (state, stage) => (stage > stageOf(state.values) ? withStage(state, stage) : state);
+// `stage` counts as many of these steps as it can, and the rest are named.
+function withAnswered(state, steps) {
+  let stage = 0;
+  while (steps.some((step) => step.counted && step.stage === stage + 1)) stage++;
+  const answered = steps.filter((step) => step.stage > stage).map((step) => step.name);
+  return { ...state, answered, values: { ...state.values, stage: String(stage) } };
+}
+
+function reach(state, isAdded) {
+  const { steps } = state.setup;
+  const answered = steps.filter((step) => isAnswered(state, step) || isAdded(step));
+  return answered.every((step) => isAnswered(state, step)) ? state : withAnswered(state, answered);
+}
+
+const before = (state) => state.setup.steps.slice(0, state.setup.steps.indexOf(stepOf(state)));
+const isPassed = (state, step) =>
+  !stepOf(state).further && !step.further && before(state).includes(step);
 
 // With reduced motion, a film moves only when the strip's own button says so.
 const play = (state, from = 0, until = END) => ({
@@ -142,7 +163,8 @@ const cue = (state, plays) =>
   plays && !isAsking(state) ? play(state) : { ...state, ...paused(END) };
 
 export function answer(state) {
-  return isAsking(state) ? play(reach(state, indexOf(state) + 1)) : state;
+  if (!isAsking(state)) return state;
+  return play(reach(state, (step) => step === stepOf(state) || isPassed(state, step)));
 }
 
 export function change(state, update, { plays = true } = {}) {
@@ -177,34 +199,39 @@ export function go(state, name) {
   const { setup, values, carried } = state;
   const step = setup.steps.find((each) => each.name === name);
   if (step === stepOf(state)) return state;
-  const held = setup.steps.flatMap(namesIn);
+  const held = setup.steps.flatMap((each) => each.names);
   const heldIn = (some) => pick(some, (key) => held.includes(key));
   const first = { ...heldIn({ ...setup.defaults, ...carried }), ...setsOf(setup, step, carried) };
   const left = { ...state.left, [stepOf(state).name]: heldIn(values) };
   const update = { ...(left[name] ?? first), step: name };
-  return change({ ...state, left, pins: [], exploring: false }, update, { plays: !(name in left) });
+  const base = stepOf(state).further ? state.base : stepOf(state).name;
+  const next = { ...state, left, base, pins: [], exploring: false };
+  return change(next, update, { plays: !(name in left) });
 }
 
 export function onward(state) {
   const step = neighbour(state, 1);
+  if (stepOf(state).further) return go(state, step.name);
   if (!step || isAsking(state)) return state;
   const next = go(state, step.name);
-  return reach(next, indexOf(next) + (isAsking(next) ? 0 : 1));
+  return reach(next, (each) => isPassed(next, each) || (each === step && !isAsking(next)));
 }
 
 // For slides: the answer is put away again, and then the step before comes back.
 export function backward(state) {
-  const unanswered = withStage(state, indexOf(state));
+  if (stepOf(state).further) return onward(state);
+  const unanswered = withAnswered(
+    state,
+    before(state).filter((step) => isAnswered(state, step)),
+  );
   if (!isAsking(state) && isAsking(unanswered)) return { ...unanswered, ...paused(END) };
-  const earlier = state.setup.steps
-    .slice(0, indexOf(state))
-    .filter((step) => isListed(state, step));
+  const earlier = pathOf(state).filter((step) => isPassed(state, step));
   const step = earlier.findLast((each) => isReached(state, each)) ?? earlier[0];
   return step ? go(state, step.name) : state;
 }
 
 export const skipTo = (state, stage) => ({
-  ...reach(state, stage),
+  ...reach(state, (step) => step.stage <= stage || (step === stepOf(state) && !step.counted)),
   ...paused(END),
   told: Math.max(state.told, stage),
 });
@@ -251,23 +278,30 @@ export function pin(state) {
   return { ...state, pins: [...others, values].slice(-MOST_PINS) };
 }
 
+// A guess stands beside the first outcome that was seen at its seed, until it is changed.
+function withGuesses(state, isTold) {
+  const { setup, values, picture } = state;
+  const isHeld = (name, { setting, guess }) =>
+    guess === ((name !== values.step && state.left[name]?.[setting]) || values[setting]);
+  const guesses = pick(state.guesses, isHeld);
+  const { guess: setting, outcome, question } = picture ?? {};
+  const [old, key] = [guesses[values.step], keyOf(setup, values)];
+  const isNew = old?.seed !== values.seed || old.key === key; // the same key, in another language
+  if (isTold && isNew && outcome !== null && values[setting] !== setup.defaults[setting]) {
+    const { seed } = values;
+    guesses[values.step] = { setting, guess: values[setting], outcome, question, seed, key };
+  }
+  return { ...state, guesses };
+}
+
 // What holds after every event.
 export function settled(state) {
-  if (!isCurrent(state) || isAsking(state)) return state;
-  const { film, finished, outcome } = state.picture;
+  if (!isCurrent(state) || isAsking(state)) return withGuesses(state, false);
+  const { film, finished } = state.picture;
   const isStill = film ? !film.autoplay && state.until === END && state.isCued : finished;
   const next = isStill ? { ...state, ...paused(END) } : state;
-  const stage = stageOf(next.values);
-  if (!finished || phaseOf(next) !== "told")
-    return { ...next, told: Math.max(next.told, Math.min(stage, indexOf(next))) };
-  const { guess = "-1" } = next.values;
-  const guessed =
-    next.guessed ??
-    (outcome && guess !== "-1" ? { guess, outcome, question: next.picture.question } : null);
-  const isLast = !neighbour(next, 1) && stage > indexOf(next);
-  return {
-    ...next,
-    guessed,
-    told: Math.max(next.told, isLast ? EVERYTHING : Math.min(stage, indexOf(next) + 1)),
-  };
+  const [step, isTold] = [stepOf(next), finished && phaseOf(next) === "told"];
+  const isOver = isTold && !neighbour(next, 1) && isAnswered(next, step);
+  const told = isOver ? EVERYTHING : Math.min(stageOf(next.values), step.stage - (isTold ? 0 : 1));
+  return { ...withGuesses(next, isTold), told: Math.max(next.told, told) };
 }

@@ -6,10 +6,6 @@ export const pick = (values, keep) =>
   Object.fromEntries(Object.entries(values).filter(([name, value]) => keep(name, value)));
 export const differences = (values, from) => pick(values, (name, value) => value !== from[name]);
 export const stageOf = (values) => (/^[0-7]$/.test(values.stage) ? Number(values.stage) : 0);
-export const namesIn = (step) => [
-  ...step.holds.map((key) => key.split("=")[0]),
-  ...Object.keys(step.sets),
-];
 export const isOffered = (setup, step) => !setup.hide.includes(step.control);
 
 // A hidden control keeps the value that the link gave it.
@@ -17,19 +13,18 @@ export const isFixed = (setup, name) => setup.hide.includes(name === "maze" ? "e
 export const setsOf = (setup, step, given) =>
   pick(step.sets, (name) => !(isFixed(setup, name) && name in given));
 
-// The step that is about these settings: of the first to hold each one, the last.
-export function holder(steps, changed) {
-  const first = (key) => steps.find((step) => step.holds.includes(key));
-  const found = Object.entries(changed).map(
-    ([name, value]) => first(`${name}=${value}`) ?? first(name),
+// The step that is about these settings, looked up in the table that Python made.
+function holder({ steps, holders }, changed) {
+  const ranks = Object.entries(changed).map(
+    ([name, value]) => holders[`${name}=${value}`] ?? holders[name] ?? -1,
   );
-  return steps.findLast((step) => found.includes(step));
+  return steps.find((step) => step.rank === Math.max(...ranks));
 }
 
 // The values with which a figure opens, for what a link says of it.
 export function opened(setup, link) {
   const { steps, usual, defaults } = setup;
-  const { frame, ...given } = link;
+  const { frame, answered, ...given } = link;
   const named = steps.find((step) => step.name === (given.step ?? setup.start.step));
   const values = {
     ...usual,
@@ -42,26 +37,28 @@ export function opened(setup, link) {
     given.stage ??
     (frame === undefined && !Object.keys(given).length ? usual.stage : String(EVERYTHING));
   const stage = stageOf(values);
-  let step = named ?? holder(steps, differences(values, defaults)) ?? steps[0];
+  let step = named ?? holder(setup, differences(values, defaults)) ?? steps[0];
   if (!named && !stage && !step.asks) [step] = steps;
   if (!named && stage) {
-    const last = steps[stage - 1]; // the last that was answered, if these are its settings
+    // The last that was answered, if these are its settings.
+    const last = steps.find((each) => each.counted && each.stage === stage);
     const fits =
       last &&
       isOffered(setup, last) &&
       Object.entries(last.sets).every(([name, value]) => values[name] === value);
-    if (fits && steps.indexOf(last) > steps.indexOf(step)) step = last;
-    values.stage = String(Math.max(stage, steps.indexOf(step) + 1));
+    if (fits && last.rank > step.rank) step = last;
+    values.stage = String(Math.max(stage, step.stage));
   }
   // With no way to ask for the answer, it would be a dead end.
   if (setup.hide.includes(step.asks)) values.stage = String(EVERYTHING);
   return { ...values, step: step.name };
 }
 
-// The shortest link that opens the figure with these values.
-export function linkTo(setup, values, more = {}) {
+// The shortest link that opens the figure with these values, and the steps `answered` out of turn.
+export function linkTo(setup, { values, answered }, more = {}) {
   const { step, stage, ...settings } = values;
-  const answered = (each) => Math.min(stageOf(each), setup.steps.length);
+  const count = (each) => setup.steps.filter((one) => one.stage <= stageOf(each)).length;
+  if (answered.length) more = { ...more, answered: answered.join() };
   const sets = setup.steps.find((each) => each.name === step)?.sets;
   const plain = { ...differences(settings, setup.usual), ...more };
   const named = { step, ...differences(settings, { ...setup.usual, ...sets }), ...more };
@@ -69,7 +66,7 @@ export function linkTo(setup, values, more = {}) {
     if (Object.keys(link).join() === "seed") return false; // a page takes that for its own, and asks
     const found = opened(setup, link);
     return (
-      answered(found) === answered(values) &&
+      count(found) === count(values) &&
       Object.keys(differences(found, values)).every((name) => name === "stage")
     );
   };

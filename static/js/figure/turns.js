@@ -33,7 +33,8 @@ export function answered(state, python) {
   const { turn, values } = state;
   if (python.turn !== turn?.message.number) {
     // A program has set a parameter.
-    return { ...change(state, differences(python.values, state.python.values)), python };
+    const update = differences(python.values, state.python.values);
+    return { ...change(state, update), python, ...("stage" in update && { answered: [] }) };
   }
   // Python's spelling of the values replaces ours, unless the reader has since moved on.
   const isTaken = !python.error && !Object.keys(differences(values, turn.values)).length;

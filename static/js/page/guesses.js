@@ -10,7 +10,7 @@ function make(tag, ...content) {
 export function showGuesses(box, figures) {
   let shown = "";
   function show() {
-    const guesses = figures.map(({ state }) => state.guessed).filter(Boolean);
+    const guesses = figures.flatMap(({ state }) => Object.values(state.guesses));
     if (shown === JSON.stringify(guesses)) return;
     shown = JSON.stringify(guesses);
     box.hidden = !guesses.length;

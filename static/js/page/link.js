@@ -6,6 +6,7 @@ import { linkTo } from "../figure/steps.js";
 import { gettext } from "../base/words.js";
 
 const arrivedWith = new URLSearchParams(location.search);
+const BUILD = (config.site ?? config.server)?.build;
 const SERVER_ROUTES = ["page", "episode", "lang"];
 const PAGE_PARAMETERS = ["seed", "theme", "prose", "hide", ...SERVER_ROUTES];
 const isTracking = (key) => /^(utm_|bokeh-|module_item_id$)|clid$/.test(key);
@@ -33,7 +34,8 @@ function refuse(key, allowed, value) {
 export function readLink(setups) {
   const names = Object.keys(setups);
   const given = Object.fromEntries(names.map((name) => [name, {}]));
-  const takes = (name, key) => key === "frame" || Object.hasOwn(setups[name].defaults, key);
+  const takes = (name, key) =>
+    ["frame", "answered"].includes(key) || Object.hasOwn(setups[name].defaults, key);
   for (const [key, value] of arrivedWith) {
     if (PAGE_PARAMETERS.includes(key)) {
       readPageParameter(
@@ -56,14 +58,17 @@ export function readLink(setups) {
         );
     } else if (setting === "frame" && !/^\d{1,6}$/.test(value))
       refuse(key, gettext("a whole number"), value);
-    else if (setting === "step" && !steps.includes(value))
+    else if (
+      (setting === "step" && !steps.includes(value)) ||
+      (setting === "answered" && !value.split(",").every((step) => steps.includes(step)))
+    )
       refuse(key, gettext("one of {choices}", { choices: steps.join(", ") }), value);
     else given[name][setting] = value;
   }
   return given;
 }
 
-const linkValues = ({ state }) => linkTo(state.setup, state.values);
+const linkValues = ({ state }) => linkTo(state.setup, state);
 
 function readPageParameter(key, value, controls) {
   if (key === "seed") {
@@ -122,7 +127,7 @@ export function keepAddress(figures) {
     const kept = Object.fromEntries(figures.map(({ id, state }) => [id, ofReader(state)]));
     try {
       history.replaceState(
-        { search: address.search, build: config.site?.build, kept },
+        { search: address.search, build: BUILD, kept },
         "",
         address + location.hash,
       );
@@ -140,7 +145,7 @@ export function keepAddress(figures) {
 
 export function beforeReload(id) {
   const { search, build, kept } = history.state ?? {};
-  return search === location.search && build === config.site?.build ? kept[id] : undefined;
+  return search === location.search && build === BUILD ? kept[id] : undefined;
 }
 
 // Links to our other pages carry the seed and the theme along.

@@ -61,7 +61,21 @@ function revealProse(figure) {
   });
 }
 
+// At the end of its main path, Next leads to the page's next section.
+function leadOn(figure) {
+  const sections = all(document, "main > section[id]:not(.slide)");
+  const at = sections.indexOf(figure.root.closest("section"));
+  const heading = at >= 0 && sections[at + 1]?.querySelector("h2");
+  if (!heading) return;
+  const open = () => {
+    sections[at + 1].scrollIntoView();
+    Object.assign(heading, { tabIndex: -1 }).focus({ preventScroll: true });
+  };
+  figure.sequel = { title: heading.textContent, open };
+}
+
 for (const figure of pageFigures) {
+  leadOn(figure);
   offerSharing(figure, pageFigures);
   figure.addEventListener("change", remember);
   const linkedKey = figure.key; // Python may move a link's value to the nearest that it has

@@ -1,0 +1,49 @@
+"""Under every step of every figure, Share's Table, CSV and Python give what is drawn."""
+
+import csv
+import io
+import re
+from html import unescape
+
+import pytest
+
+import mazegap
+from episodes import CATALOGUE
+
+
+def cells(table):
+    rows = re.findall(r"<tr>(.*?)</tr>", table)
+    return [[unescape(cell) for cell in re.findall(r"<t[hd][^>]*>(.*?)</t", row)] for row in rows]
+
+
+def test_the_coinrun_chart_exports_coinrun():
+    figure = mazegap.GapChart(step="coinrun", runs=1)
+    assert figure.table().rows[0] == pytest.approx(
+        {"Training levels": 100, "Seen": 0.9945, "Unseen": 0.6679}
+    )
+    header, first, *_, last = cells(figure.picture()["regions"]["table"])
+    assert header == ["Training levels", "Seen", "Unseen"]
+    assert (first, last) == (["100", "99%", "67%"], ["16,000", "89%", "88%"])
+    assert figure.result.to_csv() == mazegap.experiment("gap-chart", runs=1).to_csv()
+
+
+@pytest.mark.parametrize("name", CATALOGUE.names)
+def test_table_csv_and_python_give_what_each_step_draws(name):
+    for figure in CATALOGUE.viewer(name).at_each_step({}):
+        figure.run()
+        picture, scene = figure.picture(), figure.scene()
+        if not (picture["exports"] and scene.table):
+            continue
+        regions, scope = picture["regions"], {}
+        exec(unescape(regions["python"]), scope)
+        assert scope["table"].to_csv() == unescape(regions["csv"]), figure.step
+        header, *rows = cells(regions["table"])
+        labels, *records = csv.reader(io.StringIO(scope["table"].to_csv()))
+        assert len(set(header)) == len(header), "two columns have one label"
+        assert set(header) - {""} <= set(labels)
+        assert len(records) == len(rows) > 0
+        if chart := figure.controls().chart:
+            assert {line.label for line in chart.series if line.values} <= {
+                *header,
+                *(row[0] for row in rows),
+            }
