@@ -1,5 +1,6 @@
 """The files under static/, which lies beside this package in a checkout and once installed."""
 
+import hashlib
 import posixpath
 import re
 from pathlib import Path
@@ -10,6 +11,12 @@ EXAMPLES = _INSTALLED if _INSTALLED.is_dir() else STATIC.parent / "docs" / "exam
 
 _IMPORT = re.compile(r'^import (?:(\{[^}]*\}) from )?"(\.[\w./-]+\.js)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:const|class|function|async function) (\w+))", re.MULTILINE)
+
+
+def address(name: str, content: bytes) -> str:
+    """Of a file on a site. It changes with the content, so builds can never mix."""
+    stem, suffix = posixpath.splitext(name)
+    return f"assets/{stem}.{hashlib.sha256(content).hexdigest()[:12]}{suffix}"
 
 
 def script(entry: str, folder: Path = STATIC / "js") -> str:

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
     flags = [
         f"--allow-websocket-origin={origin}" for origin in origins + args.allow_websocket_origin
     ]
-    flags += [f"--port={args.port}", f"--address={args.address}"]
+    flags += [f"--port={args.port}", f"--address={args.address}", "--plugins=app.host.pictures"]
     from panel.command import main as panel  # here, so that a refusal is quick
 
     sys.argv = ["panel", "serve", str(args.catalogue.folder), *flags]

@@ -1,5 +1,6 @@
 """Fills one visitor's Panel session. Visitors share only caches, keyed by settings."""
 
+import hashlib
 import os
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -11,6 +12,7 @@ import panel as pn
 from app import languages
 from app.catalogue import Catalogue
 from app.host import page as pages
+from app.host import pictures
 from app.host.edition import Addresses, Edition
 from app.host.lesson import Placed
 from app.host.templates import TEMPLATES
@@ -41,6 +43,7 @@ def serve(catalogue: Catalogue, default: str = "index", typeface: str = "") -> l
         html = TEMPLATES.get_template("mistake.html").render(mistake=error)
     else:
         offered = list(edition.embeds.values())
+        pictures.FILES.update(edition.own.pictures if edition.own else ())
         for placed in edition.figures_on(page):
             figure = catalogue.viewer(placed.name)(language=edition.language)
             figure.in_page(placed.id).server_doc(document, location=False)
@@ -77,6 +80,8 @@ def _asked_for(catalogue: Catalogue, default: str) -> tuple[Edition, str, tuple[
 
 @lru_cache(maxsize=128)
 def _html(edition: Edition, page: str, notes: tuple[str, ...], typeface: str) -> str:
-    runtime = {"server": {"token": _TOKEN, "scripts": SCRIPTS, "notes": notes}}
+    # A reload keeps the reader's figures only while the lesson gives them the same settings.
+    build = hashlib.sha256(repr(edition.embeds).encode()).hexdigest()[:16]
+    runtime = {"server": {"token": _TOKEN, "scripts": SCRIPTS, "notes": notes, "build": build}}
     addresses = Addresses.on_server(edition, page)
     return pages.render(edition, page, addresses, runtime, LAB_SECONDS, typeface)

@@ -56,7 +56,7 @@ def pages_of(html: str) -> list[tuple[Html, Html]]:
     pages: list[tuple[str, list[str]]] = []
     heading, room = "", 0.0
     for block in _blocks(html):
-        if match := re.fullmatch(r"<h[1-3]>(.*)</h[1-3]>", block, re.DOTALL):
+        if match := re.fullmatch(r"<h[1-3]\b[^>]*>(.*)</h[1-3]>", block, re.DOTALL):
             heading, room = match[1], LINES
             pages.append((heading, []))
         elif block.startswith("<hr"):
@@ -73,11 +73,11 @@ def pages_of(html: str) -> list[tuple[Html, Html]]:
 def _blocks(html: str) -> Iterator[str]:
     """The outermost elements, with each item of a list as a list of its own."""
     for block in _outermost(html):
-        if listed := re.fullmatch(r'<([ou]l)(?: start="(\d+)")?>(.*)</\1>', block, re.DOTALL):
-            for number, item in enumerate(_outermost(listed[3]), int(listed[2] or 1)):
-                yield (
-                    f'<ol start="{number}">{item}</ol>' if listed[1] == "ol" else f"<ul>{item}</ul>"
-                )
+        listed = re.fullmatch(r'<([ou]l)(?: start="(\d+)")?( dir="rtl"|)>(.*)</\1>', block, re.S)
+        if listed:
+            for number, item in enumerate(_outermost(listed[4]), int(listed[2] or 1)):
+                start = f' start="{number}"' if listed[1] == "ol" else ""
+                yield f"<{listed[1]}{start}{listed[3]}>{item}</{listed[1]}>"
         else:
             yield block
 

@@ -40,6 +40,8 @@ def build(
     folders = dict(sorted(folders.items(), key=lambda item: item[1]))
     publish.check(out)
     files = SiteFiles(draft)
+    for address, file in first.own.pictures if first.own else ():
+        files.add(f"picture{Path(address).suffix}", file.read_bytes())
     runtime = add_runtime(files, catalogue, say)
     bench, editor_licences = ({}, "") if lesson else workbench.add_workbench(files, runtime)
     say("Computing the figures' results, unless they are cached…")

@@ -3,9 +3,9 @@
 import hashlib
 import json
 from functools import cache
-from pathlib import PurePosixPath
 from typing import NotRequired, TypedDict
 
+from app import assets
 from app.site import archives
 
 
@@ -24,8 +24,7 @@ class SiteFiles:
 
     def add(self, name: str, content: bytes, on_demand: bool = False) -> File:
         """Every visitor stores it for use offline, or with `on_demand` only those who use it."""
-        path, digest = PurePosixPath(name), hashlib.sha256(content).hexdigest()
-        url = f"assets/{path.stem}.{digest[:12]}{path.suffix}"
+        url, digest = assets.address(name, content), hashlib.sha256(content).hexdigest()
         file: File = {"url": url, "bytes": len(content), "sha256": digest}
         self.contents[url] = content
         self._files[url] = {**file, "on_demand": True} if on_demand else file

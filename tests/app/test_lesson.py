@@ -3,7 +3,6 @@
 import json
 import re
 import textwrap
-from base64 import b64encode
 
 import pytest
 
@@ -81,7 +80,7 @@ def test_a_lesson_has_its_figures_in_order_with_their_settings(write):
     assert lesson.notes == ((14, "SECRET note"),)
     prose = lesson.blocks[0]
     assert "$5 or $6" in prose and "<msup><mi>x</mi><mn>2</mn></msup>" in prose
-    assert lesson.logo == f"data:image/png;base64,{b64encode(b'\x89PNG plot').decode()}"
+    assert lesson.pictures == ((lesson.logo, lesson.file.parent / "img" / "a plot.png"),)
     assert f'src="{lesson.logo}"' in prose
 
 
@@ -91,6 +90,22 @@ def test_a_file_saved_on_windows_is_the_same_lesson(write):
     assert read_lesson(write(windows), CATALOGUE) == clean
     pasted = textwrap.indent(WHOLE.replace("## ", "##\xa0"), "    ")
     assert read_lesson(write(pasted), CATALOGUE) == clean
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_file_in_a_windows_encoding_is_the_same_lesson(write, encoding):
+    text = f"{WHOLE}\n¿Aprendió el niño? “Sí” – según Müller, 3×3.\n"
+    clean = read_lesson(write(text), CATALOGUE)
+    assert read_lesson(write(text.encode(encoding)), CATALOGUE) == clean
+
+
+def test_pictures_are_kept_once_each_and_have_a_limit_in_all(write, tmp_path):
+    for n in range(11):
+        (tmp_path / f"{n}.png").write_bytes(bytes([n]) * 4_900_000)
+    lesson = read_lesson(write("![](0.png)\n" * 11), CATALOGUE)
+    assert len(lesson.pictures) == 1 and len(lesson.blocks[0]) < 1000
+    with pytest.raises(mazegap.MazegapError, match=r"line 11: with 10\.png.* over 50 MB"):
+        read_lesson(write("".join(f"![]({n}.png)\n" for n in range(11))), CATALOGUE)
 
 
 def test_a_maze_file_can_be_told_how_to_be_read(write):
@@ -123,13 +138,23 @@ def test_a_maze_file_can_be_told_how_to_be_read(write):
         ("---\n\nlanguage: english\n---\na", 3, "one of en, es, zh, not 'english'"),
         ("---\nseed: -1\n---\na", 2, "seed must be a whole number"),
         ("---\ntitle: A\n\n{{< race >}}", 1, "no closing ---"),
-        ("a\n\n::: note\nSECRET\n:::", 3, "Did you mean notes?"),
+        ("a\n\n::: note\nSECRET\n:::", 3, "::: notes for what only you may read, or ::: callout"),
+        ("a\n\n::: notse\nSECRET\n:::", 3, "Did you mean notes?"),
+        ("::: {.callout-tipp}\na\n:::", 1, "Did you mean callout-tip?"),
+        ("a\nb ::: notes SECRET :::", 2, "a line to itself"),
+        ("::: notes SECRET\n:::", 1, "a line to itself"),
+        ("::: notes\na\n:::\nSECRET\n:::", 5, "closes no block"),
+        ("::: tip\n{{< race >}}\n:::", 2, "a callout"),
+        ("a\n\n{{% race %}}", 3, "as {{< NAME >}}"),
+        ("a\n\n$$x = 1\n\nProse.", 3, "no closing $$"),
+        ("a\n\n$$\nx\n\nProse.\n\n$$\ny\n$$", 3, "no closing $$"),
+        ("---\nmarp: true\nsead: 3\n---\na", 3, "Did you mean seed?"),
+        ("---\ntitle: A\nformat: [a\n---\na", 3, "`name: value`"),
+        ("---\ntitle: A\nTitle: B\n---\na", 3, "title is given twice"),
         ("a\n\n::: notes\nSECRET\n{{< race >}}\n::: notes\nb\n:::", 3, "no closing :::"),
         ("a\n<!-- SECRET", 2, "no closing -->"),
         ("a\n\n$\\fract{1}{2}$", 3, "\\fract"),
         ("a\n\n$$x^$$", 3, "incomplete"),
-        ("a\n\nni\xf1o".encode("cp1252"), 3, "save the file as UTF-8"),
-        ("a".encode("utf-16"), 1, "save the file as UTF-8"),
         (" \n", 1, "empty"),
     ],
 )

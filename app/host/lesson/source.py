@@ -2,33 +2,29 @@
 
 import re
 import textwrap
-from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from urllib.parse import unquote
 
+from app import assets
+from app.files import text_of
 from sim.errors import MazegapError, quoted
 from sim.formats.reading.decoding import MAX_BYTES, load
 
-MAX_PICTURE = 5_000_000  # bytes; a picture goes into the page, so that it is there offline too
-PICTURES = {".svg": "svg+xml", ".jpg": "jpeg"} | {
-    f".{kind}": kind for kind in ("png", "jpeg", "gif", "webp", "avif")
-}
+MAX_PICTURE, MAX_PICTURES = 5, 50  # MB, each and in all: every reader stores them, for use offline
+PICTURES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif")
 
 
 class Source:
     def __init__(self, file: Path) -> None:
         self.file = file
+        self.pictures: dict[str, Path] = {}  # by their addresses on the site
         content = load(file)
         if len(content) > MAX_BYTES:
             raise MazegapError(f"{file} is too long: a lesson has at most {MAX_BYTES:,} bytes.")
-        try:
-            text = content.decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            line = content.count(b"\n", 0, error.start) + 1
-            raise self.mistake(line, "this is not UTF-8; save the file as UTF-8.") from None
+        text = text_of(content, file)
         if "\0" in text:
             raise self.mistake(1, "this is not UTF-8; save the file as UTF-8.")
         text = textwrap.dedent(re.sub(r"\r\n?", "\n", text))
@@ -63,11 +59,17 @@ class Source:
         if address.startswith(("https://", "http://", "//", "data:")):
             return address
         file = self.beside(unquote(address), "picture")
-        if (kind := PICTURES.get(file.suffix.lower())) is None:
+        if file.suffix.lower() not in PICTURES:
             raise MazegapError(f"{file.name} is no picture; use one of {', '.join(PICTURES)}.")
-        if file.stat().st_size > MAX_PICTURE:
-            raise MazegapError(f"{file.name} is over {MAX_PICTURE // 10**6} MB; make it smaller.")
-        return f"data:image/{kind};base64,{b64encode(file.read_bytes()).decode()}"
+        if file.stat().st_size > MAX_PICTURE * 10**6:
+            raise MazegapError(f"{file.name} is over {MAX_PICTURE} MB; make it smaller.")
+        address = assets.address(f"picture{file.suffix.lower()}", file.read_bytes())
+        self.pictures[address] = file
+        if sum(each.stat().st_size for each in self.pictures.values()) > MAX_PICTURES * 10**6:
+            raise MazegapError(
+                f"with {file.name}, the pictures come to over {MAX_PICTURES} MB; make some smaller."
+            )
+        return address
 
 
 def no_such(kind: str, given: str, valid: Iterable[str]) -> MazegapError:

@@ -50,7 +50,7 @@ const back = () => figureOn(slides[at])?.back() || turn(-1);
 function followAddress() {
   slides = listed();
   const id = location.hash.slice(1);
-  const exact = slides.findIndex((slide) => slide.id === id);
+  const exact = slides.findIndex((slide) => slide.contains(byId(id))); // or a footnote on it
   const stem = id.replace(/--\d+$/, "");
   show(
     exact < 0 ? slides.findLastIndex((slide) => slide.id.replace(/--\d+$/, "") === stem) : exact,

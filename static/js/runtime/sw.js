@@ -1,6 +1,6 @@
 // Keeps one whole build for use offline. The builder puts `const BUILD = {...}` before this.
 // Pages name their files by content, so a page of one build can never load a file of another.
-// It answers only for pages and their typeface: they take the rest from the store themselves, and check them.
+// It answers only for pages, their typeface and pictures: they take the rest from the store themselves, and check them.
 /* global BUILD */
 import { download, fileStore } from "./download.js";
 
@@ -58,6 +58,13 @@ async function pageFor(request) {
   return fresh && fresh.status < 500 ? fresh : stored;
 }
 
+// A browser tells every kind of picture by its bytes, but for SVG.
+async function fileFor(request) {
+  const stored = await caches.match(request);
+  const headers = request.url.endsWith(".svg") ? { "Content-Type": "image/svg+xml" } : {};
+  return stored ? new Response(stored.body, { headers }) : fetch(request);
+}
+
 self.addEventListener("install", (event) =>
   event.waitUntil(storeBuild().then(() => self.skipWaiting())),
 );
@@ -65,7 +72,8 @@ self.addEventListener("activate", (event) =>
   event.waitUntil(dropOtherBuilds().then(() => self.clients.claim())),
 );
 self.addEventListener("fetch", (event) => {
-  if (event.request.mode === "navigate") event.respondWith(pageFor(event.request));
-  else if (event.request.destination === "font")
-    event.respondWith(caches.match(event.request).then((stored) => stored ?? fetch(event.request)));
+  const { mode, destination, url } = event.request;
+  if (mode === "navigate") event.respondWith(pageFor(event.request));
+  else if (["font", "image"].includes(destination) && url.startsWith(ROOT))
+    event.respondWith(fileFor(event.request));
 });
