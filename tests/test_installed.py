@@ -1,6 +1,7 @@
 """Installed outside the checkout, and run from a folder that holds a student's own app.py."""
 
 import json
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -26,6 +27,18 @@ def output(*command, cwd):
     return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def committed_copy(folder):
+    """The working tree as a repository of its own, so that what is not yet committed is tested."""
+    listed = output("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
+    for name in filter(lambda name: (ROOT / name).is_file(), listed.split("\0")):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, folder / name)
+    git = "git", "-c", "user.name=test", "-c", "user.email=test@localhost"
+    for step in ("init -q", "add -A", "commit -q --no-gpg-sign --no-verify -m copy"):
+        output(*git, *step.split(), cwd=folder)
+    return folder
+
+
 def serves_the_article(**how):
     server = PanelServer(**how)
     try:
@@ -38,8 +51,9 @@ def serves_the_article(**how):
 def test_the_command_works_once_installed(source, tmp_path, site):
     python = bare_environment(tmp_path / "my environment")
     alone = ["-q", "--no-deps", "--no-build-isolation"]
-    package = f"git+{ROOT.as_uri()}"
-    if source == "wheel":
+    if source == "git":
+        package = f"git+{committed_copy(tmp_path / 'clone').as_uri()}"
+    else:
         output(sys.executable, "-m", "pip", "wheel", *alone, ROOT, cwd=tmp_path)
         package = next(tmp_path.glob("*.whl"))
     output(python, "-m", "pip", "install", *alone, "--ignore-installed", package, cwd=tmp_path)

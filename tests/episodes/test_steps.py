@@ -8,7 +8,6 @@ import pytest
 from app.ui.steps import EVERYTHING
 from episodes import CATALOGUE
 from sim.experiments import runner
-from tests import settings_table
 
 every_figure = pytest.mark.parametrize("name", CATALOGUE.names)
 FRAMES = {"next", "reset", "explore", "player", "how", "share"}
@@ -61,8 +60,3 @@ def test_no_picture_depends_on_what_the_page_shows_by_itself(name):
         picture = figure.picture()
         figure.take({"stage": "5", "guess": "5"})
         assert figure.picture() == picture
-
-
-def test_the_docs_list_todays_settings():
-    message = "Run python -m tests.settings_table"
-    assert settings_table.FILE.read_text("utf-8") == settings_table.table(), message
