@@ -89,6 +89,7 @@ def frame(
             "div",
             _notices(),
             region("question", "p"),
+            _lead(viewer.STEPS, prose, picture["values"]["step"] if picture else ""),
             region("picture"),
             parts.player(),
             _verdict(picture),
@@ -100,7 +101,11 @@ def frame(
             _further(viewer.STEPS),
             class_="card",
         )
-        listed = (el("li", el("b", question), " ", answer) for question, answer in outline)
+        listed = (
+            el("li", el("b", question), before, el("p", answer), after)
+            for step, (question, answer) in zip(viewer.STEPS, outline, strict=False)
+            for before, after in [_paragraphs(step, prose)]
+        )
         return el(
             "div",
             card,
@@ -114,6 +119,25 @@ def frame(
             data_phase="asking",
             data_setup=setup,
         )
+
+
+def _paragraphs(step: Step, prose: Mapping[str, str]) -> list[Html]:
+    """The parts STEP-before and STEP-after of the figure's prose. Either may be missing."""
+    return [Html(prose.get(f"{step.name}-{when}", "")) for when in ("before", "after")]
+
+
+def _lead(steps: Sequence[Step], prose: Mapping[str, str], shown: str) -> Html:
+    """A step has one paragraph until its answer has been told, and then the other."""
+    leads = (
+        el(
+            "div",
+            (el("div", each) for each in _paragraphs(step, prose) if each),
+            data_lead=step.name,
+            hidden=step.name != shown,
+        )
+        for step in steps
+    )
+    return el("div", leads, class_="lead")
 
 
 def _notices() -> Html:

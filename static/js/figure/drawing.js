@@ -81,6 +81,7 @@ export class Drawing {
       isLive: Boolean(filmOf(state)),
     });
     setData(root, "phase", phaseOf(state));
+    this.lead(state);
     const { stale } = root.dataset;
     let words;
     if (state.stopped && isWorking(state)) words = gettext("Stopped before the end.");
@@ -97,6 +98,15 @@ export class Drawing {
         figure.widgets.map((widget) => widget.sentence?.(figure)).find(Boolean) ??
         sentenceOf(state);
     if (words !== undefined) setText(this.find("[data-status]"), words);
+  }
+
+  // A step's second paragraph stays while its film is played again.
+  lead(state) {
+    const isTold = phaseOf(state) === "told" && isCurrent(state) && state.picture.finished;
+    for (const lead of all(this.root, "[data-lead]")) {
+      lead.toggleAttribute("hidden", lead.dataset.lead !== stepOf(state).name);
+      if (!lead.hidden && (isTold || isAsking(state))) lead.classList.toggle("told", isTold);
+    }
   }
 
   // Results of other settings never pass for these. They go at once, unless their successors are on the way.
