@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class Catalogue:
     package: str  # holds NAME.py and NAME.md for each episode, and the same under labs/
     extras: tuple[str, ...] = ()  # they lie beside the episodes, but have no number
+    advanced: tuple[str, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:

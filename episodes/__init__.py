@@ -2,4 +2,4 @@
 
 from app.catalogue import Catalogue
 
-CATALOGUE = Catalogue(__name__, extras=("full-scale",))
+CATALOGUE = Catalogue(__name__, extras=("full-scale",), advanced=("doors", "context"))

@@ -8,6 +8,7 @@ on:
 
 permissions:
   contents: read
+  pages: read
 
 concurrency:
   group: pages
@@ -28,7 +29,11 @@ jobs:
         with:
           node-version: 24
       - run: ./run setup
+      - id: pages
+        uses: actions/configure-pages@v5
       - run: .venv/bin/python build.py --out site
+        env:
+          MAZEGAP_URL: ${{ steps.pages.outputs.base_url }} # for the picture of a shared link
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site

@@ -30,8 +30,10 @@ def render(
     runtime: dict[str, Any],
     lab_seconds: float = math.inf,
     typeface: str = "",
+    card: str = "",
 ) -> str:
-    """`runtime` tells the page's script how to reach Python, and `typeface` is an address.
+    """`runtime` tells the page's script how to reach Python. `typeface` and `card` are
+    addresses: of the headings' font, and of the picture that a shared link shows.
 
     A lab gets about `lab_seconds` to compute its picture; the page has Python finish the rest.
     """
@@ -64,6 +66,7 @@ def render(
             config=config | {"addresses": addresses.pages, **runtime},
             palette={"light": css_variables(dark=False), "dark": css_variables(dark=True)},
             typeface=typeface,
+            card=card,
             glossary=glossary(edition.language),
             icons=icon_sheet(),
             script=assets.script,
@@ -71,7 +74,7 @@ def render(
             own_styles=assets.own_styles,
             hidden_outside=hidden_outside,
         )
-    return of_its_own_figures(html, edition)
+    return of_its_own_figures(html if edition.own else teach.linked(html, addresses.pages), edition)
 
 
 def of_its_own_figures(html: str, edition: Edition) -> str:
@@ -111,6 +114,7 @@ def _outline(edition: Edition, placed: Placed) -> dict[str, Any]:
         "id": placed.id,
         "name": name,
         "is_lab": is_lab,
+        "is_advanced": name in catalogue.advanced,
         "number": n or "",
         "kicker": kicker if n else "",
         "title": prose["title"],

@@ -3,8 +3,11 @@
 import hashlib
 import json
 import math
+import os
 import pickle
+import re
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +18,10 @@ from app.host.edition import WORKBENCH, Addresses, Edition
 from app.site import archives, licences, publish, results, typeface, workbench
 from app.site.files import SiteFiles
 from app.site.runtime import Runtime, add_runtime
-from sim.errors import MazegapError
+from sim.errors import MazegapError, quoted
 
 _BUILD_ID = "BUILD-ID"  # stands in the pages until their hash is known
+_CARD = "card.png"  # the picture of a shared link
 
 
 def build(
@@ -39,6 +43,7 @@ def build(
     folders = {languages.checked(code): f"{code}/" for code in others} | {first.language: ""}
     folders = dict(sorted(folders.items(), key=lambda item: item[1]))
     publish.check(out)
+    _published_at()
     files = SiteFiles(draft)
     for address, file in first.own.pictures if first.own else ():
         files.add(f"picture{Path(address).suffix}", file.read_bytes())
@@ -56,6 +61,7 @@ def build(
     named = json.dumps(documents)
     used = [file for file in files.listed() if file["url"] in named]
     tree = {file["url"]: files.contents[file["url"]] for file in used} | {".nojekyll": b""}
+    tree[_CARD] = import_module(f"{catalogue.package}.card").draw(first.lessons["index"].seed)
     service_worker = assets.script("runtime/sw.js")
     build_id = hashlib.sha256((named + service_worker).encode()).hexdigest()[:16]
     for code, folder in folders.items():
@@ -72,6 +78,16 @@ def build(
         tree[f"{folder}sw.js"] = f"const BUILD = {json.dumps(manifest)};\n{service_worker}".encode()
     publish.publish(tree | ({} if lesson else workbench.wheel()), out)
     say(f"Built the site in {out}.")
+
+
+def _published_at() -> str:
+    """Most apps show a link's picture only from a whole address, which the builder must be told."""
+    address = os.environ.get("MAZEGAP_URL", "").strip()
+    if not re.fullmatch(r"(https?://[^\s?#/][^\s?#]*)?", address):
+        raise MazegapError(
+            f"MAZEGAP_URL must be like https://example.org/mazegap/, not {quoted(address, 200)}."
+        )
+    return address and f"{address.removesuffix('index.html').rstrip('/')}/"
 
 
 def _pages(
@@ -122,7 +138,8 @@ def _pages(
         }
         addresses = Addresses.on_site(edition, page, folders)
         seconds = 0 if files.draft else math.inf  # for each lab's first picture
+        card = f"{_published_at() or site['root']}{_CARD}"
         documents[f"{page}.html"] = pages.render(
-            edition, page, addresses, {"site": site}, seconds, f"{site['root']}{face}"
+            edition, page, addresses, {"site": site}, seconds, f"{site['root']}{face}", card
         )
     return documents

@@ -16,7 +16,7 @@ from sim.formats.reading.decoding import load
 from sim.formats.reading.questions import Remedy
 from sim.settings import DEFAULT_SEED, Setting, as_text
 
-PARTS = ("opening", "questions", "guesses")  # these stand as a figure does, but only once
+PARTS = ("opening", "questions", "cases", "guesses")  # each stands as a figure does, but once
 READING = ("start", "goal", "ones", "ends", "legend")  # how to read a maze's file
 
 _PROSE = Setting("switch", True, "Prose", "Whether our prose stands round the figure.")
