@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 ENGLISH = "en"
 CODE = re.compile(r"[a-z]{2,3}(-[A-Z][A-Za-z]{1,3})?")
 OURS = assets.STATIC / "languages"
+SENT = "messages.sent"  # the browser's .mo file, named unlike the stale one that Poedit leaves
 UNDATED = datetime(2000, 1, 1, tzinfo=UTC)  # Babel would write the time, and no two builds agree
 # What a translation of Markdown must keep: parts, figures, blanks, links and conditions.
 _KEPT = re.compile(r"<!-- [\w-]+ -->|\{\{<.*?>\}\}|<u>\{\w\}</u>|\]\(\S+?\)|<span data-needs=.*?>")
@@ -36,9 +37,8 @@ def home() -> Path:
 
 
 def folders() -> dict[str, Path]:
-    found = (
-        file.parent for place in (OURS, home()) for file in sorted(place.glob("*/messages.?o"))
-    )
+    files = (file for place in (OURS, home()) for file in sorted(place.glob("*/messages.*")))
+    found = (file.parent for file in files if file.name in ("messages.po", SENT))
     return {each.name: each for each in found if CODE.fullmatch(each.name)}
 
 
@@ -67,7 +67,7 @@ def tag(code: str) -> str:
 @cache
 def compiled(code: str) -> bytes:
     """The .mo file. The browser is sent one, and has no Babel to make it."""
-    if (sent := folders()[checked(code)] / "messages.mo").exists():
+    if (sent := folders()[checked(code)] / SENT).exists():
         return sent.read_bytes()
     from babel.messages.mofile import write_mo
 
@@ -100,11 +100,13 @@ def prose_file(path: Path, code: str) -> Path:
     if checked(code) == ENGLISH or not path.is_file():
         return path
     translation = mirrored(path, code)
-    text = translation.read_text("utf-8-sig") if translation.is_file() else ""
+    text = translation.read_text("utf-8-sig", "replace") if translation.is_file() else ""
     return translation if stamp(path) in text and not prose_fault(path, text) else path
 
 
 def prose_fault(path: Path, translation: str) -> str | None:
+    if "\ufffd" in translation:
+        return "is not in UTF-8"
     english, kept = (
         Counter(_KEPT.findall(text)) for text in (path.read_text("utf-8"), translation)
     )

@@ -8,14 +8,22 @@ from typing import Any, Self
 import numpy as np
 
 from sim.chance import MAX_SEED
-from sim.errors import MazegapError, quoted
+from sim.errors import MazegapError, quoted, refusal
 from sim.formats import code
 from sim.mazes.maze import Maze
+from sim.words import N_
 
 type Value = int | float | str | bool
 
 DEFAULT_SEED = 1
 _SWITCH_WORDS = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
+_MUST_BE = {
+    "whole": N_("{name} must be a whole number from {low} to {high}, not {given}."),
+    "number": N_("{name} must be a number from {low} to {high}, not {given}."),
+    "switch": N_("{name} must be 1 (on) or 0 (off), not {given}."),
+    "choice": N_("{name} must be one of {choices}, not {given}."),
+    "maze": N_("{name} must be a maze code, not {given}."),
+}
 
 
 @dataclass(frozen=True)
@@ -31,13 +39,14 @@ class Setting:
 
     @property
     def allowed(self) -> str:
-        return {
-            "whole": f"a whole number from {self.low} to {self.high}",
-            "number": f"a number from {self.low:g} to {self.high:g}",
-            "switch": "1 (on) or 0 (off)",
-            "choice": f"one of {', '.join(self.options)}",
-            "maze": "a maze code",
-        }[self.kind]
+        """In English, for instructors and the command line."""
+        return _MUST_BE[self.kind].split(" be ")[1].split(", not ")[0].format_map(self._limits)
+
+    @property
+    def _limits(self) -> dict[str, str]:
+        """As they are typed, in any language."""
+        low, high = as_text(self.low), as_text(self.high)
+        return {"low": low, "high": high, "choices": ", ".join(self.options)}
 
     def read(self, name: str, given: object) -> Value:
         """The value meant by `given`, which may be text from a link or a flag."""
@@ -53,7 +62,7 @@ class Setting:
                 return number
             if number.is_integer():
                 return int(number)
-        raise MazegapError(f"{name} must be {self.allowed}, not {quoted(given)}.")
+        raise refusal(_MUST_BE[self.kind], name=name, given=quoted(given), **self._limits)
 
 
 def as_text(value: Value) -> str:
@@ -101,8 +110,7 @@ def _read_maze(name: str, given: Maze | str) -> str:
     try:
         return code.encode(given if isinstance(given, Maze) else code.decode(given))
     except MazegapError as error:
-        cause = str(error)
-        raise MazegapError(f"{name} can't be read: {cause[0].lower()}{cause[1:]}") from None
+        raise refusal("{name} can't be read. {cause}", name=name, cause=error) from None
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from app import assets
+from app.files import write_whole
 from sim.errors import MazegapError
 
 
@@ -13,14 +14,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     files = {args.folder / file.name: file for file in (assets.STATIC / "new-lesson").iterdir()}
+    written: list[Path] = []
     try:
         for target in files:
             if target.exists():
                 raise MazegapError(f"{target} is there already; choose another folder.")
         args.folder.mkdir(parents=True, exist_ok=True)
         for target, file in files.items():
-            target.write_bytes(file.read_bytes())
+            write_whole(target, file.read_bytes())
+            written.append(target)
     except OSError as error:
+        for target in written:  # or they would stand in the way of another try
+            target.unlink()
         raise MazegapError(f"Could not write to {args.folder}: {error.strerror}.") from None
     lesson = str(args.folder / "lesson.md")
     named = f'"{lesson}"' if " " in lesson else lesson

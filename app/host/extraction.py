@@ -17,7 +17,7 @@ from sim.homework import gap
 
 type Found = Iterator[tuple[int, str | tuple[str, ...]]]  # a line, and a message or its two forms
 
-_FORMS = {"_": 1, "gettext": 1, "N_": 1, "ngettext": 2}
+_FORMS = {"_": 1, "gettext": 1, "N_": 1, "refusal": 1, "ngettext": 2}
 _STRING = r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
 _CALL = re.compile(rf"\b(?:gettext|N_)\(\s*{_STRING}|\bngettext\(\s*{_STRING},\s*{_STRING}")
 _NOTE = re.compile(r"(?:#|//) Translators: (.*?)(?: #\})?$")

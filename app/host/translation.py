@@ -1,5 +1,6 @@
 """Keeps a language's folder in step with the English, and says what it lacks."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from babel.messages.pofile import write_po
 
 from app import languages
 from app.catalogue import Catalogue
+from app.files import write_whole
 from app.ui.prose import STAMP, TERMS
 
 FOR_TEACHERS = ("teach.md",)  # as the docs are, it is in English only
@@ -49,8 +51,8 @@ def update(code: str, catalogue: Catalogue, english: Catalog) -> None:
     kept = (earlier | messages.obsolete).items()
     messages.obsolete = {key: old for key, old in kept if any(languages.forms(old.string))}
     folder.mkdir(parents=True, exist_ok=True)
-    with (folder / "messages.po").open("wb") as file:
-        write_po(file, messages, width=0, include_lineno=False)
+    write_po(content := io.BytesIO(), messages, width=0, include_lineno=False)
+    write_whole(folder / "messages.po", content.getvalue())
     rows = "".join(f"| {term} | |\n" for term in _TERMS.split(", "))
     new = {folder / "glossary.md": _GLOSSARY + rows}
     for path in prose_files(catalogue):
@@ -59,7 +61,7 @@ def update(code: str, catalogue: Catalogue, english: Catalog) -> None:
     for path, text in new.items():
         if not path.exists():
             path.parent.mkdir(exist_ok=True)
-            path.write_text(text, "utf-8")
+            write_whole(path, text)
 
 
 def lacks(code: str, catalogue: Catalogue, english: Catalog) -> Iterator[tuple[str, str]]:
@@ -77,7 +79,7 @@ def lacks(code: str, catalogue: Catalogue, english: Catalog) -> Iterator[tuple[s
     for path in prose_files(catalogue):
         translation = languages.mirrored(path, code)
         name = translation.relative_to(languages.folders()[code]).as_posix()
-        text = translation.read_text("utf-8-sig") if translation.exists() else ""
+        text = translation.read_text("utf-8-sig", "replace") if translation.exists() else ""
         if STAMP.sub("", text).split() in ([], path.read_text("utf-8").split()):
             yield "missing", name
         elif languages.stamp(path) not in text:

@@ -22,6 +22,7 @@ from sim.words import N_, gettext, ngettext
 # By the option that a doubt names: the editor's switch for it, and how to tell the reader.
 _SWITCHES = {"ones": "floor", "ends": "xy"}
 _ADVICE = {
+    # Translators: {sign} is a sentence without its full stop, such as "The whole border is 0, so…".
     "ones": N_("{sign}; if so, tick “Read 1 as floor” (on the command line, --ones floor)."),
     "ends": N_("{sign}; if so, tick “Read the ends as x, y” (on the command line, --ends xy)."),
     "legend": N_("{sign}; if so, change its meaning here."),

@@ -9,7 +9,7 @@ import re
 
 import numpy as np
 
-from sim.errors import MazegapError
+from sim.errors import refusal
 from sim.mazes.maze import Maze, check_size
 
 _CODE = re.compile(r"1\.([0-9]{1,4})\.([0-9]{1,4})\.([0-9]{1,6})\.([0-9]{1,6})\.([A-Za-z0-9_-]+)")
@@ -29,12 +29,14 @@ def encode(maze: Maze) -> str:
 def decode(code: str) -> Maze:
     match = _CODE.fullmatch(code)
     if not match:
-        raise MazegapError("That is not a maze code, which looks like 1.2.3.0.2.QA.")
+        raise refusal("That is not a maze code, which looks like 1.2.3.0.2.QA.")
     rows, cols, start, goal = map(int, match.groups()[:4])
     check_size(rows, cols)
     byte_count = -(-rows * cols // 8)
     if len(match[5]) != -(-byte_count * 4 // 3):
-        raise MazegapError(f"The maze code is cut off, or too long for {rows}×{cols} tiles.")
+        raise refusal(
+            "The maze code is cut off, or too long for {rows}×{cols} tiles.", rows=rows, cols=cols
+        )
     packed = np.frombuffer(base64.urlsafe_b64decode(match[5] + "=="), np.uint8)
     walls = np.unpackbits(packed, count=rows * cols).reshape(rows, cols).astype(bool)
     return Maze(walls, divmod(start, cols), divmod(goal, cols))

@@ -9,21 +9,30 @@ from typing import Self
 import numpy as np
 
 from sim.arrays import Bools, Ints
-from sim.errors import MazegapError, quoted
+from sim.errors import MazegapError, quoted, refusal
 from sim.mazes import solver
 from sim.pictures.plan import maze_picture
+from sim.words import N_
 
 type Position = tuple[int, int]  # (row, column), from zero at the top left
 
 MAX_SIDE = 128
 
+_MISPLACED = {
+    "start": (N_("The start {at} is outside the {size} maze."), N_("The start {at} is on a wall.")),
+    "goal": (N_("The goal {at} is outside the {size} maze."), N_("The goal {at} is on a wall.")),
+}
+
 
 def check_size(rows: int, cols: int) -> None:
     """Refuse a maze with no room for two ends, or with a side over the limit."""
-    if rows * cols < 2 or max(rows, cols) > MAX_SIDE:
-        raise MazegapError(
-            f"A maze can have from 1×2 to {MAX_SIDE}×{MAX_SIDE} tiles, not {rows}×{cols}."
+    size = {"side": MAX_SIDE, "size": f"{rows}×{cols}"}
+    if max(rows, cols) > MAX_SIDE:
+        raise refusal(
+            "A maze can have up to {side}×{side} tiles, not {size}, so cut it down.", **size
         )
+    if rows * cols < 2:
+        raise refusal("A maze needs at least 1×2 tiles, not {size}, so add tiles.", **size)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,12 +70,13 @@ class Maze:
                 end = quoted(getattr(self, name))
                 raise MazegapError(f"The {name} must be a (row, column), not {end}.") from None
             object.__setattr__(self, name, (row, col))
+            outside, on_a_wall = _MISPLACED[name]
             if not (0 <= row < rows and 0 <= col < cols):
-                raise MazegapError(f"The {name} ({row}, {col}) is outside the {rows}×{cols} maze.")
+                raise refusal(outside, at=(row, col), size=f"{rows}×{cols}")
             if walls[row, col]:
-                raise MazegapError(f"The {name} ({row}, {col}) is on a wall.")
+                raise refusal(on_a_wall, at=(row, col))
         if self.start == self.goal:
-            raise MazegapError(f"The start and the goal are the same tile, {self.start}.")
+            raise refusal("The start and the goal are the same tile, {at}.", at=self.start)
 
     @cached_property
     def distance(self) -> Ints:

@@ -1,7 +1,6 @@
 """A language's folder: how it begins, what falls back to English, and that ours are sound."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -12,6 +11,8 @@ from app.host import extraction, translation
 from app.host import page as pages
 from app.host.edition import Addresses, Edition
 from episodes import CATALOGUE
+from sim.errors import MazegapError
+from sim.settings import Setting
 from sim.words import gettext, ngettext, speaking
 from tests.escaped import escaped
 
@@ -43,11 +44,10 @@ msgstr "Ściana"
 """
 
 
-@dataclass
-class Little:
-    """Stands for the catalogue, with prose that a test may change."""
-
-    folder: Path
+@pytest.fixture
+def little_prose(tmp_path, monkeypatch):
+    """In place of ours, prose that a test may change."""
+    monkeypatch.setattr(translation, "prose_files", lambda _: list(tmp_path.glob("*.md")))
 
 
 @pytest.fixture
@@ -67,30 +67,32 @@ def test_plurals_and_numbers_follow_the_language_and_doubtful_text_is_english(po
     assert languages.for_scripts("pl") == {"{n} step": forms}
 
 
-def test_stale_or_broken_prose_falls_back_and_is_listed(polish, tmp_path):
+def test_stale_or_broken_prose_falls_back_and_is_listed(polish, little_prose, tmp_path):
     english, mine = tmp_path / "race.md", polish / "race.md"
 
     def state():
-        listed = [state for state, _ in translation.lacks("pl", Little(tmp_path), Catalog())]
+        listed = [state for state, _ in translation.lacks("pl", CATALOGUE, Catalog())]
         return listed, languages.prose_file(english, "pl")
 
     english.write_text("# Race\n\n<!-- how -->\nThus.\n")
     assert state() == (["missing"], english)
     mine.write_text(f"# Bieg\n\n<!-- how -->\nTak.\n\n{languages.stamp(english)}\n")
     assert state() == ([], mine)
-    mine.write_text(mine.read_text().replace("how", "jak"))
+    mine.write_text(mine.read_text().replace("Tak", "Tók"), "cp1250")
+    assert state() == (["broken"], english)
+    mine.write_text(mine.read_text("cp1250").replace("how", "jak"), "utf-8")
     assert state() == (["broken"], english)
     english.write_text("# Race\n\n<!-- how -->\nOtherwise.\n")
     assert state() == (["stale"], english)
 
 
-def test_an_update_loses_no_translation_even_of_a_message_that_comes_back(polish, tmp_path):
+def test_an_update_loses_no_translation_even_of_a_message_that_comes_back(polish, little_prose):
     def update(*messages):
         english = Catalog()
         for message in messages:
             english.add(message)
-        translation.update("pl", Little(tmp_path), english)
-        return list(translation.lacks("pl", Little(tmp_path), english))
+        translation.update("pl", CATALOGUE, english)
+        return list(translation.lacks("pl", CATALOGUE, english))
 
     assert update("New") == [("missing", '"New"')]
     assert update("Other") == [("missing", '"Other"')]
@@ -128,6 +130,54 @@ def test_a_new_language_needs_no_code(pseudo_language, capsys):
     assert capsys.readouterr().out.endswith(": complete\n")
     with speaking(languages.catalogue(pseudo_language)):
         assert gettext("Drop a wall") == "Ďŕóþ á ŵáļļ"
+
+
+@pytest.mark.parametrize(
+    ("name", "given"),
+    [
+        *(("seed", "-1"), ("noise", "9"), ("memory", "2"), ("vary", "?")),
+        *(("maze", code) for code in ("?", "1.2.3.0.2.Q", "1.999.3.0.2.Q", "1.1.1.0.0.QA")),
+        *(("maze", f"1.2.3.{ends}.QA") for ends in ("1.2", "0.1", "9.2", "0.9", "2.2")),
+    ],
+)
+def test_a_refused_setting_is_explained_in_the_readers_language(pseudo_language, name, given):
+    setting = {
+        "seed": Setting("whole", 1, "", "", 0, 9),
+        "noise": Setting("number", 0, "", "", 0, 0.5),
+        "memory": Setting("switch", True, "", ""),
+        "vary": Setting("choice", "1", "", "", options={"1": "", "2": ""}),
+        "maze": Setting("maze", "", "", ""),
+    }[name]
+    with speaking(languages.catalogue(pseudo_language)), pytest.raises(MazegapError) as refused:
+        setting.read("n", given)
+    assert not escaped(str(refused.value))
+
+
+def test_a_compiled_file_that_an_editor_left_is_not_read(polish):
+    (polish / "messages.mo").write_bytes(languages.compiled("es"))
+    languages.compiled.cache_clear()
+    assert b"kroki" in languages.compiled("pl")
+    (polish / "messages.po").unlink()
+    assert "pl" not in languages.codes()
+
+
+def test_a_full_disk_leaves_a_catalogue_and_a_new_lessons_folder_as_they_were(
+    polish, tmp_path, monkeypatch, capsys
+):
+    write = Path.write_bytes
+
+    def until_full(path, data):
+        write(path, data[:1000])
+        if data[1000:]:
+            raise OSError(28, "No space left on device")
+
+    before = {file: file.read_bytes() for file in polish.iterdir()}
+    monkeypatch.setattr(Path, "write_bytes", until_full)
+    for command in (["translate", "pl", "--update"], ["new", str(polish)]):
+        with pytest.raises(SystemExit):
+            cli.main(CATALOGUE, command)
+        assert "No space left" in capsys.readouterr().err
+        assert {file: file.read_bytes() for file in polish.iterdir()} == before
 
 
 def test_our_translations_have_the_fields_and_parts_of_their_english():

@@ -22,6 +22,7 @@ from sim.formats.reading.questions import UnclearError, as_argument
 from sim.formats.reading.result import ImportedMaze, Reading
 from sim.formats.reading.symbols import Ones, interpret
 from sim.mazes.maze import Position
+from sim.words import gettext
 
 __all__ = ["MAX_BYTES", "ImportedMaze", "Reading", "UnclearError", "read", "read_maze"]
 
@@ -39,7 +40,7 @@ def read(
 
     >>> reading = read("S#.\\n..S")
     >>> reading.problem
-    'The maze has 2 starts, at (0, 0) and (1, 2), and no goal.'
+    'The maze has 2 starts, at (0, 0) and (1, 2). The maze has no goal.'
     >>> reading.maze(start=(0, 0), goal=(0, 2)).shortest
     4
     """
@@ -110,7 +111,9 @@ def _grid(data: object, legend: Legend) -> Grid:
         return _parse(text, legend)
     grid = _parse(drawing.text, legend)
     lists.add_missing_ends(grid, drawing.code)
-    grid.notes.append(f"the maze is the string on line {drawing.line}; any code was not run")
+    grid.notes.append(
+        gettext("The maze is the string on line {line}; any code was not run.", line=drawing.line)
+    )
     return grid
 
 

@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.lib import format as npy
 
-from sim.errors import MazegapError, quoted
+from sim.errors import quoted, refusal
 from sim.formats.reading.dialects import Legend, best_dialect
-from sim.formats.reading.grid import Grid, Row, check_size
+from sim.formats.reading.grid import Grid, Row
+from sim.mazes.maze import check_size
+from sim.words import N_, gettext
 
 MAGIC = npy.MAGIC_PREFIX
 type Array = np.ndarray[Any, Any]
@@ -30,9 +32,11 @@ def load(data: bytes) -> Array:
     _check_array(shape, dtype)
     found, size = len(data) - file.tell(), math.prod(shape) * dtype.itemsize
     if found != size:
-        raise MazegapError(
-            f"The .npy file has {found} bytes of data where {size} belong, "
-            "so save it again with np.save."
+        raise refusal(
+            "The .npy file has {found} bytes of data where {size} belong, so save it again with "
+            "np.save.",
+            found=found,
+            size=size,
         )
     with _damage():
         array: Array = np.load(io.BytesIO(data), allow_pickle=False)
@@ -40,9 +44,9 @@ def load(data: bytes) -> Array:
 
 
 def parse(table: Rows, legend: Legend) -> Grid:
-    form = "a list of rows"
+    form = N_("a list of rows")
     if isinstance(table, np.ndarray):
-        form = "a NumPy array"
+        form = N_("a NumPy array")
         if table.dtype.kind != "O":
             _check_array(table.shape, table.dtype)
         with _damage():
@@ -61,22 +65,22 @@ def _damage() -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):  # about files that Python 2 wrote
             yield
     except Exception:  # NumPy passes on whatever its parsers raise
-        raise MazegapError(
+        raise refusal(
             "The NumPy array or its header is damaged, so save it again with np.save."
         ) from None
 
 
 def _check_array(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
     if dtype.kind not in "biufSUT":
-        raise MazegapError(
-            "The array must hold plain numbers or letters, not objects or records, "
-            "so convert it with astype(int)."
+        raise refusal(
+            "The array must hold plain numbers or letters, not objects or records, so convert it "
+            "with astype(int)."
         )
     one_string_a_row = len(shape) == 1 and dtype.kind in "SUT"
     if len(shape) != 2 and not one_string_a_row:
-        raise MazegapError(
-            f"The array must have 2 dimensions, not {len(shape)}, "
-            "so give one maze, as rows of tiles."
+        raise refusal(
+            "The array must have 2 dimensions, not {count}, so give one maze, as rows of tiles.",
+            count=len(shape),
         )
     check_size(shape[0], 2 if one_string_a_row else shape[1])
 
@@ -87,11 +91,15 @@ def _cells(row: object, height: int) -> list[str]:
     if isinstance(row, str | bytes):
         row = _text(row).rstrip("\r\n")
     if not isinstance(row, Sequence):
-        raise MazegapError(f"Each row must be a string or a list of tiles, not {quoted(row)}.")
+        raise refusal(
+            "Each row must be a string or a list of tiles, not {given}.", given=quoted(row)
+        )
     check_size(height, max(len(row), 2))
     for cell in row:
         if not isinstance(cell, str | bytes | int | float | np.generic):
-            raise MazegapError(f"Each tile must be a number or a letter, not {quoted(cell)}.")
+            raise refusal(
+                "Each tile must be a number or a letter, not {given}.", given=quoted(cell)
+            )
     return [_text(cell) for cell in row]
 
 
@@ -100,4 +108,4 @@ def _text(cell: object) -> str:
 
 
 def _index(row: int, col: int) -> str:
-    return f"index [{row}, {col}]"
+    return gettext("index [{row}, {col}]", row=row, col=col)

@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass, field
 
-from sim.errors import MazegapError
+from sim.errors import refusal
 from sim.formats.reading.decoding import place
 from sim.mazes.maze import MAX_SIDE
 
@@ -44,9 +44,10 @@ def parse_brackets(text: str) -> Node:
     name = ""
     for count, token in enumerate(TOKEN.finditer(text)):
         if count > MAX_TOKENS:
-            raise MazegapError(
-                f"The input has too many values for a maze of at most {MAX_SIDE}×{MAX_SIDE} tiles, "
-                "so give one maze of that size alone."
+            raise refusal(
+                "The input has too many values for a maze of at most {side}×{side} tiles, so give "
+                "one maze of that size alone.",
+                side=MAX_SIDE,
             )
         group, kind, value = open_groups[-1], token.lastgroup, token[0]
         if kind == "comment":
@@ -59,9 +60,11 @@ def parse_brackets(text: str) -> Node:
             if len(open_groups) > 1 and value == CLOSERS[group.kind]:
                 open_groups.pop().end = token.end()
             elif len(open_groups) > 1 or value != ")":  # a title may begin with "1)"
-                raise MazegapError(
-                    f"The {value} at {place(text, token.start())} closes nothing, "
-                    "so remove it or add its opening bracket."
+                raise refusal(
+                    "The {bracket} at {place} closes nothing, so remove it or add its opening "
+                    "bracket.",
+                    bracket=value,
+                    place=place(text, token.start()),
                 )
             name = ""
             continue
@@ -77,15 +80,17 @@ def parse_brackets(text: str) -> Node:
         if node.is_group:
             open_groups.append(node)
             if len(open_groups) > MAX_DEPTH + 1:
-                raise MazegapError(
-                    f"The brackets are nested more than {MAX_DEPTH} deep, "
-                    "so give only the list of rows."
+                raise refusal(
+                    "The brackets are nested more than {depth} deep, so give only the list of "
+                    "rows.",
+                    depth=MAX_DEPTH,
                 )
     if len(open_groups) > 1:
         group = open_groups[-1]
-        raise MazegapError(
-            f"The {group.kind} at {place(text, group.offset)} is never closed, "
-            "so add its closing bracket."
+        raise refusal(
+            "The {bracket} at {place} is never closed, so add its closing bracket.",
+            bracket=group.kind,
+            place=place(text, group.offset),
         )
     return open_groups[0]
 

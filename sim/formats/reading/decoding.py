@@ -5,20 +5,19 @@ import os
 import re
 from pathlib import Path
 
-from sim.errors import MazegapError, quoted
+from sim.errors import MazegapError, quoted, refusal
 from sim.mazes.maze import MAX_SIDE
+from sim.words import N_, gettext
 
 MAX_BYTES = 1_000_000
 MAX_LINES = 5_000
 
 NOT_TEXT = {
-    b"PK\x03\x04": "a workbook or archive (.xlsx, .ods, .npz, .zip)",
-    b"\xd0\xcf\x11\xe0": "an Office document",
-    b"\x89PNG": "a picture",
-    b"\xff\xd8\xff": "a picture",
-    b"GIF8": "a picture",
-    b"%PDF": "a PDF",
-    b"{\\rtf": "rich text",
+    b"PK\x03\x04": N_("a workbook or archive (.xlsx, .ods, .npz, .zip)"),
+    b"\xd0\xcf\x11\xe0": N_("an Office document"),
+    **dict.fromkeys((b"\x89PNG", b"\xff\xd8\xff", b"GIF8"), N_("a picture")),
+    b"%PDF": N_("a PDF"),
+    b"{\\rtf": N_("rich text"),
 }
 # What word processors and web pages put in place of blanks and quotes, and what they hide.
 LOOKALIKES = str.maketrans("\xa0\u2007\u202f\u3000“”‘’", "    \"\"''", "\ufeff\u200b\ufe0f\x1a")
@@ -47,9 +46,9 @@ def check_length(data: str | bytes) -> None:
     if isinstance(data, str):
         data = data[: MAX_BYTES + 1].encode(errors="replace")
     if len(data) > MAX_BYTES:
-        raise MazegapError(
-            "The input is too large: the limit for a maze file is 1 MB, "
-            "so save one maze alone, as text."
+        raise refusal(
+            "The input is too large: the limit for a maze file is 1 MB, so save one maze alone, as "
+            "text."
         )
 
 
@@ -58,21 +57,24 @@ def to_text(data: str | bytes) -> str:
     text = data if isinstance(data, str) else _decode(data)
     text = LINE_END.sub("\n", TERMINAL_COLOUR.sub("", text).translate(LOOKALIKES)).rstrip("\n")
     if not text.strip():
-        raise MazegapError("The input is empty, so give a maze, with one row on each line.")
+        raise refusal("The input is empty, so give a maze, with one row on each line.")
     if found := CONTROL.search(text):
-        raise MazegapError(
-            f"The input is not text: it has the control character {quoted(found[0])} "
-            f"at {place(text, found.start())}, so save the maze as UTF-8 text."
+        raise refusal(
+            "The input is not text: it has the control character {symbol} at {place}, so save the "
+            "maze as UTF-8 text.",
+            symbol=quoted(found[0]),
+            place=place(text, found.start()),
         )
     return text
 
 
 def split_lines(text: str) -> list[str]:
     if (count := text.count("\n") + 1) > MAX_LINES:
-        raise MazegapError(
-            f"The input has {count} lines, too many for one maze of at most "
-            f"{MAX_SIDE}×{MAX_SIDE} tiles, "
-            "so keep only one maze's lines."
+        raise refusal(
+            "The input has {count} lines, too many for one maze of at most {side}×{side} tiles, so "
+            "keep only one maze's lines.",
+            count=count,
+            side=MAX_SIDE,
         )
     return text.split("\n")
 
@@ -82,18 +84,25 @@ def line_number(text: str, offset: int) -> int:
 
 
 def place(text: str, offset: int) -> str:
+    return line_and_column(line_number(text, offset), offset - text.rfind("\n", 0, offset))
+
+
+def line_and_column(line: int, column: int) -> str:
     """Where a character is, as an editor counts: from one."""
-    column = offset - text.rfind("\n", 0, offset)
-    return f"line {line_number(text, offset)}, column {column}"
+    # Translators: this is the {place} of the messages about a maze file.
+    return gettext("line {line}, column {column}", line=line, column=column)
 
 
 def _decode(data: bytes) -> str:
     for signature, kind in NOT_TEXT.items():
         if data.startswith(signature):
-            raise MazegapError(f"The file is {kind}, so save the maze as plain text, CSV or .npy.")
+            raise refusal(
+                "The file is {kind}, so save the maze as plain text, CSV or .npy.",
+                kind=gettext(kind),
+            )
     try:
         return data.decode(json.detect_encoding(data), "surrogateescape")
     except UnicodeDecodeError:
-        raise MazegapError(
+        raise refusal(
             "The file is not text, or it is cut short, so save the maze again as UTF-8 text."
         ) from None

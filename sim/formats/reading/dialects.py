@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from sim.words import N_
+
 BLANK = " "
 MEANINGS = ("wall", "floor", "start", "goal")
 type Legend = Mapping[str, str]  # the meanings that the user gave to symbols
@@ -58,7 +60,7 @@ DIGITS = Dialect("1", "0", starts="SRA2", goals="GEFB3", is_digits=True)
 DIALECTS = (
     HASHES,
     DIGITS,
-    Dialect("H", "F", "S", "G", name="FrozenLake", remark="holes are walls and nothing slips"),
+    Dialect("H", "F", "S", "G", name="FrozenLake", remark=N_("Holes are walls and nothing slips.")),
     Dialect("%", "", "P", ".", extras="GO1234", name="Pacman"),
     Dialect("%", "."),
     Dialect("W", "-._"),

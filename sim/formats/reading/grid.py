@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from sim.errors import MazegapError, quoted
+from sim.errors import MazegapError, quoted, refusal
+from sim.formats.reading.decoding import line_and_column
 from sim.formats.reading.dialects import BLANK, MEANINGS, Dialect, Legend
 from sim.formats.reading.questions import LONGEST_SYMBOL, MOST_SYMBOLS, Doubt, UnclearError
-from sim.mazes import maze
 from sim.mazes.maze import Position
+from sim.words import N_, gettext, ngettext
 
 WHOLE_NUMBER = re.compile(r"([0-9])([.,]0*)?(E[+-]0+)?")  # 1.0, 1,00 and 1E+00
-CHARACTERS = "text"  # the form in which each character is a tile
+# Translators: this and the other forms of a maze file finish "Read as {form}".
+CHARACTERS = N_("text")  # the form in which each character is a tile
 SPELLED = {"": BLANK, "TRUE": "1", "FALSE": "0"}
 GRID_NAMES = {"grid", "maze", "map", "walls", "layout", "desc", "tiles", "cells", "board", "rows"}
 BYTE = re.compile(r"\\u(dc[89a-f][0-9a-f])")  # as messages show one that is not UTF-8
@@ -83,7 +85,7 @@ class Row:
     def where(self, index: int) -> str:
         if self.locate:
             return self.locate(index)
-        return f"line {self.line}, column {self.margin + index + 1}"
+        return line_and_column(self.line, self.margin + index + 1)
 
 
 class Stated(NamedTuple):
@@ -103,7 +105,7 @@ class Grid:
     form: str  # finishes "Read as ..."
     rows: list[Row]
     dialect: Dialect
-    notes: list[str] = field(default_factory=list)  # clauses: what was skipped or assumed
+    notes: list[str] = field(default_factory=list)  # sentences: what was skipped or assumed
     stated: list[Stated] = field(default_factory=list)
     can_be_filled: bool = False  # whether a legend that makes blanks wall would even out the rows
 
@@ -121,11 +123,19 @@ class Grid:
         """Ask about every symbol that has no meaning yet."""
         if any(each not in known for row in self.rows for each in row.symbols):
             symbols = self.first_places(set(known) - set(self.rival_floors))
-            places = [f"{quoted(cell)} at {place}" for cell, place in symbols.items()]
-            cause = f"Unknown symbol{'s' * (len(places) > 1)} {'; '.join(places)}"
+            places = "; ".join(
+                gettext("{symbol} at {place}", symbol=quoted(cell), place=place)
+                for cell, place in symbols.items()
+            )
             if min(map(len, symbols)) > LONGEST_SYMBOL:
-                raise MazegapError(f"{cause}, so write one tile in each cell.")
-            raise UnclearError(f"{cause}.", symbols=symbols)
+                raise refusal("{cells} is no tile, so write one tile in each cell.", cells=places)
+            cause = ngettext(
+                "Unknown symbol {symbols}.",
+                "Unknown symbols {symbols}.",
+                len(symbols),
+                symbols=places,
+            )
+            raise UnclearError(cause, symbols=symbols)
 
     def first_places(self, known: Collection[str]) -> dict[str, str]:
         """The other symbols as they are written, and where each first stands."""
@@ -144,39 +154,48 @@ def listed(items: Sequence[object], most: int = 6) -> str:
     """
     words = [str(item) for item in items[:most]]
     if len(items) > most:
-        words.append(f"{len(items) - most} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+        words.append(gettext("{n} more", n=len(items) - most))
+    *first, last = words
+    return gettext("{items} and {last}", items=", ".join(first), last=last) if first else last
 
 
-def lines_named(numbers: Sequence[int]) -> str:
-    return f"line{'s' * (len(numbers) > 1)} {listed(numbers)}"
-
-
-def skipped(numbers: Sequence[int]) -> list[str]:
+def skipped(lines: Sequence[int]) -> list[str]:
     """The note, if one is needed, that names the lines of text that were left out."""
-    return [f"skipped the text on {lines_named(numbers)}"] if numbers else []
-
-
-def check_size(rows: int, cols: int) -> None:
-    try:
-        maze.check_size(rows, cols)
-    except MazegapError as error:
-        remedy = "add tiles" if rows * cols < 2 else "cut it down"
-        raise MazegapError(f"{str(error).removesuffix('.')}, so {remedy}.") from None
+    if not lines:
+        return []
+    return [
+        ngettext(
+            "Skipped the text on line {lines}.",
+            "Skipped the text on lines {lines}.",
+            len(lines),
+            lines=listed(lines),
+        )
+    ]
 
 
 def several_mazes(line: int) -> MazegapError:
-    return MazegapError(
-        f"The input holds more than one maze (the second begins on line {line}), "
-        "so give one at a time."
+    return refusal(
+        "The input holds more than one maze (the second begins on line {line}), so give one at a "
+        "time.",
+        line=line,
     )
 
 
 def uneven(row: Row, length: int, width: int, *doubts: Doubt) -> MazegapError:
-    place = f"at {row.where(0)}" if row.locate and length else f"on line {row.line}"
-    remedy = f"add {width - length}" if length < width else f"remove {length - width}"
-    return UnclearError(
-        f"The row {place} has {length} tile{'s' * (length != 1)} where the maze is {width} wide, "
-        f"so {remedy}.",
-        doubts=doubts,
-    )
+    place = row.where(0) if row.locate and length else gettext("line {line}", line=row.line)
+    fields = {"place": place, "width": width, "difference": abs(width - length)}
+    if length < width:
+        cause = ngettext(
+            "The row at {place} has {n} tile where the maze is {width} wide, so add {difference}.",
+            "The row at {place} has {n} tiles where the maze is {width} wide, so add {difference}.",
+            length,
+            **fields,
+        )
+    else:
+        cause = gettext(
+            "The row at {place} has {n} tiles where the maze is {width} wide, "
+            "so remove {difference}.",
+            n=length,
+            **fields,
+        )
+    return UnclearError(cause, doubts=doubts)

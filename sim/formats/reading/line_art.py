@@ -9,10 +9,12 @@ import math
 import re
 from dataclasses import replace
 
-from sim.errors import MazegapError
+from sim.errors import MazegapError, refusal
 from sim.formats.reading.decoding import split_lines
 from sim.formats.reading.dialects import BLANK, Dialect, Legend
-from sim.formats.reading.grid import Grid, Row, check_size, several_mazes, skipped
+from sim.formats.reading.grid import Grid, Row, several_mazes, skipped
+from sim.mazes.maze import check_size
+from sim.words import N_, gettext
 
 LINE_ART = Dialect("+-|", "")
 CORNERS = "┌┐└┘├┤┬┴┼╔╗╚╝╠╣╦╩╬┏┓┗┛┣┫┳┻╋╴╵╶╷"
@@ -42,9 +44,10 @@ def _parse(text: str, legend: Legend) -> Grid | None:
     left_out = [number for number in drawn if not outer[0] <= number <= outer[-1]]
     for number in left_out:
         if drawn[number].lstrip().startswith(("|", "+-", "+ ")):
-            raise MazegapError(
-                f"Line {number} is line art outside the top and bottom walls, "
-                "so remove it, or close the drawing with a wall like +--+."
+            raise refusal(
+                "Line {line} is line art outside the top and bottom walls, so remove it, or close "
+                "the drawing with a wall like +--+.",
+                line=number,
             )
 
     spans = _spans([drawn[number] for number in outer])
@@ -60,14 +63,15 @@ def _parse(text: str, legend: Legend) -> Grid | None:
         if not has_posts and len(rows) % 2 == 0:
             raise _out_of_turn(row)
         rows.append(_tiles(row, line, spans, has_posts))
-    notes = ["posts and walls are tiles too, so one cell to the next is two moves"]
-    return Grid("line art", rows, LINE_ART.with_legend(legend), notes + skipped(left_out))
+    notes = [gettext("Posts and walls are tiles too, so one cell to the next is two moves.")]
+    return Grid(N_("line art"), rows, LINE_ART.with_legend(legend), notes + skipped(left_out))
 
 
 def _out_of_turn(row: Row) -> MazegapError:
-    return MazegapError(
-        f"Line {row.line} breaks the line art, where lines of posts and lines of cells alternate, "
-        "so add the missing line or remove this one."
+    return refusal(
+        "Line {line} breaks the line art, where lines of posts and lines of cells alternate, so "
+        "add the missing line or remove this one.",
+        line=row.line,
     )
 
 
@@ -77,9 +81,9 @@ def _spans(post_lines: list[str]) -> list[tuple[int, int]]:
     left, right = min(posts), max(posts)
     step = math.gcd(*(post - left for post in posts))
     if step < 2:
-        raise MazegapError(
-            "The posts of the line art do not line up in evenly spaced columns, "
-            "so redraw it with the same gap between all posts."
+        raise refusal(
+            "The posts of the line art do not line up in evenly spaced columns, so redraw it with "
+            "the same gap between all posts."
         )
     spans = [(left, left + 1)]
     for post in range(left, right, step):
@@ -91,9 +95,10 @@ def _tiles(row: Row, line: str, spans: list[tuple[int, int]], has_posts: bool) -
     left, right = spans[0][0], spans[-1][1]
     for at, each in enumerate(line):
         if each.strip() and not left <= at < right:
-            raise MazegapError(
-                f"The symbol at {row.where(at)} is outside the line art's walls, "
-                "so move it inside or remove it."
+            raise refusal(
+                "The symbol at {place} is outside the line art's walls, so move it inside or "
+                "remove it.",
+                place=row.where(at),
             )
     line = line.ljust(right)
     cells, columns = [], []
@@ -106,14 +111,15 @@ def _tiles(row: Row, line: str, spans: list[tuple[int, int]], has_posts: bool) -
         if line[begin:end] not in wall:
             for at in marks:
                 if line[at] in "+-|":
-                    raise MazegapError(
-                        f"The wall at {row.where(at)} is broken or out of line with the posts, "
-                        "so draw it whole or blank it out."
+                    raise refusal(
+                        "The wall at {place} is broken or out of line with the posts, so draw it "
+                        "whole or blank it out.",
+                        place=row.where(at),
                     )
             if len(marks) > 1:
-                raise MazegapError(
-                    f"The cell at {row.where(marks[0])} holds more than one symbol, "
-                    "so leave only one."
+                raise refusal(
+                    "The cell at {place} holds more than one symbol, so leave only one.",
+                    place=row.where(marks[0]),
                 )
         columns.append(marks[0] if marks else begin)
         cells.append(line[columns[-1]])

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from sim.errors import MazegapError
+from sim.errors import MazegapError, refusal
 from sim.formats.reading.brackets import Node, parse_brackets
 from sim.formats.reading.decoding import line_number, place, split_lines
 from sim.formats.reading.dialects import Legend, best_dialect
 from sim.formats.reading.grid import GRID_NAMES, Ends, Grid, Row, Stated, several_mazes
 from sim.mazes.maze import check_size
+from sim.words import N_, gettext
 
 # Brackets that open on more brackets or a string, or a line that is one row. A title such as
 # "Maze (9x13)" or "[draft]" is neither.
@@ -42,7 +43,7 @@ def parse(text: str, legend: Legend) -> Grid | None:
     grid = _grid(text, table, legend)
     grid.stated = _stated(text, root)
     if _has_code_after(root, table):
-        grid.notes.append("any code after the list was skipped, not run")
+        grid.notes.append(gettext("Any code after the list was skipped, not run."))
     return grid
 
 
@@ -71,10 +72,8 @@ def _grid(text: str, table: Node, legend: Legend) -> Grid:
     rows = _rows(text, table)
     has_pairs = len(rows[0].cells) == 2 and any(item.is_group for item in table.items)
     if table.name == "walls" and has_pairs:
-        raise MazegapError(
-            "The walls look like a list of positions, so give them as a grid of 0 and 1."
-        )
-    form = "JSON" if re.match(r'\s*\{\s*"', text) else "a list of rows"
+        raise refusal("The walls look like a list of positions, so give them as a grid of 0 and 1.")
+    form = "JSON" if re.match(r'\s*\{\s*"', text) else N_("a list of rows")
     return Grid(form, rows, best_dialect((row.symbols for row in rows), legend)[1])
 
 
@@ -133,10 +132,9 @@ def _only_table(text: str, root: Node) -> Node:
     if len(tables) > 1:
         raise several_mazes(line_number(text, tables[1].offset))
     if not tables:
-        raise MazegapError(
-            "No grid was found between the brackets: it must be a list of rows, "
-            "each a string or a list of plain tiles, "
-            "so write the rows out, as in [[0, 1], [0, 0]]."
+        raise refusal(
+            "No grid was found between the brackets: it must be a list of rows, each a string or a "
+            "list of plain tiles, so write the rows out, as in [[0, 1], [0, 0]]."
         )
     _check_nothing_left_out(text, root, tables[0])
     return tables[0]
@@ -147,10 +145,10 @@ def _check_nothing_left_out(text: str, root: Node, table: Node) -> None:
     for node in _walk(root):
         encloses = node.offset < table.offset and table.end <= node.end
         if node.kind == "[" and encloses and len(node.items) > 1:
-            raise MazegapError(
-                f"The list at {place(text, node.offset)} must hold the rows of one maze "
-                "and nothing else, "
-                "so take the rest out of it."
+            raise refusal(
+                "The list at {place} must hold the rows of one maze and nothing else, so take the "
+                "rest out of it.",
+                place=place(text, node.offset),
             )
 
 
@@ -190,8 +188,9 @@ def _positions(text: str, node: Node, end: str) -> list[Stated]:
 
 
 def _not_a_position(text: str, node: Node) -> MazegapError:
-    return MazegapError(
-        f"The start or goal at {place(text, node.offset)} must be two whole numbers, [row, column]."
+    return refusal(
+        "The start or goal at {place} must be two whole numbers, [row, column].",
+        place=place(text, node.offset),
     )
 
 

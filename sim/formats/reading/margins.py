@@ -7,10 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from sim.arrays import Bools
-from sim.errors import MazegapError
+from sim.errors import refusal
 from sim.formats.reading.dialects import BLANK, Dialect
-from sim.formats.reading.grid import CHARACTERS, Grid, Row, check_size, lines_named, uneven
-from sim.mazes.maze import MAX_SIDE, Maze, Position
+from sim.formats.reading.grid import CHARACTERS, Grid, Row, listed, uneven
+from sim.mazes.maze import MAX_SIDE, Maze, Position, check_size
+from sim.words import gettext, ngettext
 
 type Extent = tuple[int, int]  # the first column, and the one after the last
 
@@ -42,7 +43,7 @@ def square_up(grid: Grid) -> None:
         _without_border(grid, filled, floor_is_written)
     kept = {row.line for row in grid.rows}
     if len(kept) <= max(kept) - min(kept):
-        grid.notes.append("joined the rows across the lines between them")
+        grid.notes.append(gettext("Joined the rows across the lines between them."))
 
 
 def _cut(row: Row, extent: Extent) -> Row:
@@ -54,7 +55,14 @@ def _cut(row: Row, extent: Extent) -> Row:
 
 def _pad(grid: Grid, rows: list[Row], extent: Extent) -> None:
     if short := [row.line for row in rows if len(row.cells) < extent[1]]:
-        grid.notes.append(f"filled out short {lines_named(short)} with blanks")
+        grid.notes.append(
+            ngettext(
+                "Filled out short line {lines} with blanks.",
+                "Filled out short lines {lines} with blanks.",
+                len(short),
+                lines=listed(short),
+            )
+        )
     grid.rows = [_cut(row, extent) for row in rows]
 
 
@@ -90,9 +98,10 @@ def _check_against_border(rows: list[Row], border: Extent, dialect: Dialect) -> 
         lost_tile = stops_at_wall and (end == right - 1 or row in (rows[0], rows[-1]))
         if begin < left or end > right or lost_tile:
             if end - begin == right - left:
-                raise MazegapError(
-                    f"The row on line {row.line} is indented unlike the others, "
-                    "so line it up with them."
+                raise refusal(
+                    "The row on line {line} is indented unlike the others, so line it up with "
+                    "them.",
+                    line=row.line,
                 )
             raise uneven(row, end - min(begin, left), right - left)
 
@@ -114,15 +123,16 @@ def _without_border(grid: Grid, filled: list[Row], floor_is_written: bool) -> No
         if row.line in lines or (len(row.cells) == width > 1):
             rows.append(row)
         elif lines[0] < row.line < lines[-1] and not double_spaced:
-            raise MazegapError(
-                f"Line {row.line} is empty, which here could be a row of floor, "
-                "so remove it or write its floor out."
+            raise refusal(
+                "Line {line} is empty, which here could be a row of floor, so remove it or write "
+                "its floor out.",
+                line=row.line,
             )
     check_size(len(rows), width)
     stripped = max(row.extent[1] for row in filled)
     if stripped < width and grid.form == CHARACTERS and _same_route(grid, rows, stripped, width):
         grid.notes.append(
-            "ignored the blanks at the end of every line, which leave the answer the same"
+            gettext("Ignored the blanks at the end of every line, which leave the answer the same.")
         )
         width = stripped
     _pad(grid, rows, (0, width))
@@ -133,7 +143,9 @@ def _without_border(grid: Grid, filled: list[Row], floor_is_written: bool) -> No
         grid.rows[-1].symbols,
     )
     if any(set(edge) == {BLANK} for edge in edges):
-        grid.notes.append("there is no outer wall, so the blanks along the edge count as tiles")
+        grid.notes.append(
+            gettext("There is no outer wall, so the blanks along the edge count as tiles.")
+        )
 
 
 def _same_route(grid: Grid, rows: list[Row], narrow: int, wide: int) -> bool:

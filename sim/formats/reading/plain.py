@@ -4,17 +4,23 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sim.errors import MazegapError
+from sim.errors import refusal
 from sim.formats.reading.decoding import split_lines
 from sim.formats.reading.dialects import BLANK, Dialect, Fit, Legend, best_dialect
 from sim.formats.reading.grid import CHARACTERS, Grid, Row
 from sim.formats.reading.margins import square_up
 from sim.formats.reading.titles import drop_titles
 from sim.mazes.maze import MAX_SIDE
+from sim.words import N_, gettext
 
 MAX_LINE = 40 * MAX_SIDE  # np.savetxt spends 25 characters on a tile
-SEPARATORS = {",": "comma", "\t": "tab", ";": "semicolon", "|": "bar"}
-SPACED = "space-separated cells"
+SEPARATORS = {
+    ",": N_("comma-separated cells"),
+    "\t": N_("tab-separated cells"),
+    ";": N_("semicolon-separated cells"),
+    "|": N_("bar-separated cells"),
+}
+SPACED = N_("space-separated cells")
 SIZE = re.compile(r"\s*([0-9]{1,6})(?: *[x×,;\t] *| +)([0-9]{1,6})[\s,;]*", re.IGNORECASE)
 RUN = re.compile(r"(.)\1{2,}")
 TRIPLE_QUOTES = re.compile(r"""^(\w+ *= *)?r?("{3}|'{3})\\?|("{3}|'{3})$""")
@@ -25,10 +31,12 @@ def parse(text: str, legend: Legend) -> Grid:
     lines = {n: TRIPLE_QUOTES.sub("", line) for n, line in enumerate(split_lines(text), 1)}
     for number, line in lines.items():
         if len(line) > MAX_LINE:
-            raise MazegapError(
-                f"Line {number} has {len(line)} characters, too many for a maze of at most "
-                f"{MAX_SIDE}×{MAX_SIDE} tiles, "
-                "so put each row on a line of its own."
+            raise refusal(
+                "Line {line} has {count} characters, too many for a maze of at most {side}×{side} "
+                "tiles, so put each row on a line of its own.",
+                line=number,
+                count=len(line),
+                side=MAX_SIDE,
             )
     header = _take_size_header(lines)
     choices = [
@@ -64,10 +72,10 @@ def _has_run_of_walls(rows: list[Row], dialect: Dialect) -> bool:
 def _splits(lines: dict[int, str]) -> Iterator[tuple[str, list[Row]]]:
     """Each way to cut the lines into cells. The first of equally good ways wins."""
     yield CHARACTERS, [_characters(number, line) for number, line in lines.items()]
-    for separator, name in SEPARATORS.items():
+    for separator, form in SEPARATORS.items():
         if any(separator in line for line in lines.values()):
             rows = [Row(number, line.split(separator)) for number, line in lines.items()]
-            yield f"{name}-separated cells", rows
+            yield form, rows
     if any(BLANK in line for line in lines.values()):
         yield SPACED, [Row(number, line.split()) for number, line in lines.items()]
 
@@ -121,11 +129,16 @@ def _check_size_header(grid: Grid, line: int, first: int, second: int) -> None:
     rows, cols = len(grid.rows), len(grid.rows[0].cells)
     stated = sorted([first, second])  # some write the width first, and some count cells
     if sorted([rows, cols]) not in (stated, [2 * side + 1 for side in stated]):
-        raise MazegapError(
-            f"Line {line} gives the size as {first}×{second}, but the maze is {rows}×{cols}, "
-            "so correct or remove that line."
+        raise refusal(
+            "Line {line} gives the size as {first}×{second}, but the maze is {rows}×{cols}, so "
+            "correct or remove that line.",
+            line=line,
+            first=first,
+            second=second,
+            rows=rows,
+            cols=cols,
         )
-    grid.notes.append(f"line {line} gives the size")
+    grid.notes.append(gettext("Line {line} gives the size.", line=line))
 
 
 def _drop_labels(grid: Grid) -> None:
@@ -142,10 +155,10 @@ def _drop_labels(grid: Grid) -> None:
     if labels[0] == BLANK and len(labels) > 2 and counts_up(labels[1:]):
         if counts_up([row.symbols[0] for row in below]):
             grid.rows = [replace(row, cells=row.cells[1:], margin=1) for row in below]
-            grid.notes.append("skipped the row and column numbers")
+            grid.notes.append(gettext("Skipped the row and column numbers."))
     elif len(labels) > 2 and counts_up(labels):
         # 0,1,2,3 is also a fair row of digits, unless the start is somewhere else.
         start_below = any(set(row.symbols) & set(grid.dialect.starts) for row in below)
         if start_below or not set(labels) <= grid.dialect.alphabet:
             grid.rows.remove(top)
-            grid.notes.append(f"skipped the column numbers on line {top.line}")
+            grid.notes.append(gettext("Skipped the column numbers on line {line}.", line=top.line))

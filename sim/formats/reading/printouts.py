@@ -2,10 +2,11 @@
 
 import re
 
-from sim.errors import MazegapError
-from sim.formats.reading.decoding import split_lines
+from sim.errors import refusal
+from sim.formats.reading.decoding import line_and_column, split_lines
 from sim.formats.reading.dialects import Dialect, Legend
 from sim.formats.reading.grid import Grid, Row, several_mazes, skipped
+from sim.words import N_
 
 MOVING_AI = Dialect("@OTW", ".GS", starts="", goals="")  # trees and water block, swamp does not
 MOVING_AI_HEADER = re.compile(
@@ -39,11 +40,15 @@ def moving_ai(text: str, legend: Legend) -> Grid | None:
     ]
     found = len(rows), len(rows[0].cells) if rows else 0
     if found != (height, width) or not rows:
-        raise MazegapError(
-            f"The header says {height}×{width} tiles, but the map has {found[0]}×{found[1]}, "
-            "so correct the header or the map."
+        raise refusal(
+            "The header says {height}×{width} tiles, but the map has {rows}×{cols}, so correct the "
+            "header or the map.",
+            height=height,
+            width=width,
+            rows=found[0],
+            cols=found[1],
         )
-    return Grid("a MovingAI map", rows, MOVING_AI.with_legend(legend))
+    return Grid(N_("a MovingAI map"), rows, MOVING_AI.with_legend(legend))
 
 
 def minigrid(text: str, legend: Legend) -> Grid | None:
@@ -68,12 +73,10 @@ def minigrid(text: str, legend: Legend) -> Grid | None:
         agent_seen |= has_agent
         rows.append(_minigrid_row(index + 1, line.rstrip(), margin))
     return Grid(
-        "Minigrid's two-letter cells", rows, MINIGRID.with_legend(legend), skipped(left_out)
+        N_("Minigrid's two-letter cells"), rows, MINIGRID.with_legend(legend), skipped(left_out)
     )
 
 
 def _minigrid_row(number: int, line: str, margin: int) -> Row:
     cells = [line[at : at + 2] for at in range(margin, len(line), 2)]
-    return Row(
-        number, cells, locate=lambda index: f"line {number}, column {margin + 2 * index + 1}"
-    )
+    return Row(number, cells, locate=lambda index: line_and_column(number, margin + 2 * index + 1))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import reduce
 from typing import Literal
 
 import numpy as np
@@ -9,30 +10,36 @@ import numpy as np
 from sim.arrays import Bools
 from sim.errors import quoted
 from sim.formats.reading.dialects import BLANK
-from sim.formats.reading.grid import Ends, Grid, check_size, listed, printable, uneven
+from sim.formats.reading.grid import Ends, Grid, listed, printable, uneven
 from sim.formats.reading.questions import Doubt, Remedy, UnclearError
 from sim.formats.reading.result import Reading
-from sim.mazes.maze import Position
+from sim.mazes.maze import Position, check_size
+from sim.words import N_, gettext
 
 type Ones = Literal["wall", "floor"]
 type Places = dict[str, list[Position]]  # where each symbol occurs, in reading order
 
 XY = Remedy("ends", "xy")
-RAGGED = Doubt(
-    "An empty cell at the end of a short row may be wall", Remedy("legend", "wall", ("",))
-)
-SAID = {"trail": "a drawn route, read as floor,", "start": "the start", "goal": "the goal"}
+SAID = {
+    "wall": N_("{symbol} is wall"),
+    "floor": N_("{symbol} is floor"),
+    "trail": N_("{symbol} is a drawn route (read as floor)"),
+    "start": N_("{symbol} is the start"),
+    "goal": N_("{symbol} is the goal"),
+}
 ORDER_NOTES = {
-    "rowcol": "start and goal are [row, column], counted from zero",
-    "xy": "start and goal are [x, y], counted from zero at the top left",
+    "rowcol": N_("Start and goal are [row, column], counted from zero."),
+    "xy": N_("Start and goal are [x, y], counted from zero at the top left."),
 }
 
 
 def interpret(grid: Grid, ones: Ones | None, order: Ends) -> Reading:
     if order != "xy" and any(stated.order == "xy" for stated in grid.stated):
         raise UnclearError(
-            "The ends are given as x and y, not as [row, column].",
-            doubts=[Doubt("Usually x counts columns from the left and y rows from the top", XY)],
+            gettext("The ends are given as x and y, not as [row, column]."),
+            doubts=[
+                Doubt(gettext("Usually x counts columns from the left and y rows from the top"), XY)
+            ],
         )
     places = _places(grid)
     meanings = _meanings(grid, places, ones)
@@ -55,7 +62,11 @@ def interpret(grid: Grid, ones: Ones | None, order: Ends) -> Reading:
         symbols = grid.first_places(places.keys() - set(meanings["trail"]))
         cell, place = next(iter(symbols.items()))
         raise UnclearError(
-            f"Unknown symbol {quoted(cell)} at {place}: it draws no route from a start to a goal.",
+            gettext(
+                "Unknown symbol {symbol} at {place}: it draws no route from a start to a goal.",
+                symbol=quoted(cell),
+                place=place,
+            ),
             symbols=symbols,
         )
     dialect = grid.dialect
@@ -81,7 +92,9 @@ def _places(grid: Grid) -> Places:
         if len(row.cells) != width:
             if not set(row.symbols) <= grid.dialect.alphabet:  # the likelier cause comes first
                 grid.check_symbols(grid.dialect.alphabet)
-            raise uneven(row, len(row.cells), width, *[RAGGED] * grid.can_be_filled)
+            sign = gettext("An empty cell at the end of a short row may be wall")
+            ragged = Doubt(sign, Remedy("legend", "wall", ("",)))
+            raise uneven(row, len(row.cells), width, *[ragged] * grid.can_be_filled)
         for index, each in enumerate(row.symbols):
             places.setdefault(each, []).append((number, index))
     return places
@@ -113,7 +126,8 @@ def _meanings(grid: Grid, places: Places, ones: Ones | None) -> dict[str, list[s
         number, index = places[BLANK][0]
         place = grid.rows[number].where(index)
         raise UnclearError(
-            f"The cell at {place} is empty where the others are 0 or 1.", symbols={"": place}
+            gettext("The cell at {place} is empty where the others are 0 or 1.", place=place),
+            symbols={"": place},
         )
     return meanings
 
@@ -142,7 +156,7 @@ def _swapped(grid: Grid, walls: Bools, marks: Places, order: Ends) -> list[Doubt
 
     if order == "xy" or fits("rowcol") or not fits("xy"):
         return []
-    return [Doubt("The file's ends only fit swapped, so they may be [x, y]", XY)]
+    return [Doubt(gettext("The file's ends only fit swapped, so they may be [x, y]"), XY)]
 
 
 def _one_sided(grid: Grid, meanings: dict[str, list[str]]) -> list[Doubt]:
@@ -150,16 +164,14 @@ def _one_sided(grid: Grid, meanings: dict[str, list[str]]) -> list[Doubt]:
     guessed = [each for each in meanings["wall"] if each not in grid.dialect.legend]
     if not meanings["wall"]:
         suspects, lacking = grid.rival_floors, "wall"
+        sign = N_("No symbol was read as wall, but {symbol} may be")
     elif not meanings["floor"] and len(meanings["wall"]) > 1:
         suspects, lacking = guessed, "floor"
+        sign = N_("No symbol was read as floor, but {symbol} may be")
     else:
         return []
     return [
-        Doubt(
-            f"No symbol was read as {lacking}, but {each} may be",
-            Remedy("legend", lacking, (each,)),
-        )
-        for each in suspects
+        Doubt(gettext(sign, symbol=each), Remedy("legend", lacking, (each,))) for each in suspects
     ]
 
 
@@ -182,18 +194,24 @@ def _is_route(
 
 
 def _how(grid: Grid, meanings: dict[str, list[str]], order: Ends) -> str:
-    dialect = grid.dialect
+    def either(one: str, other: str) -> str:
+        return gettext("{one} or {other}", one=one, other=other)
+
+    dialect, blank = grid.dialect, gettext("a blank")
     legend = [
-        " or ".join("a blank" if each == BLANK else printable(each) for each in symbols)
-        + f" is {SAID.get(meaning, meaning)}"
+        gettext(
+            SAID[meaning], symbol=reduce(either, (printable(s.strip()) or blank for s in symbols))
+        )
         for meaning, symbols in meanings.items()
         if symbols
     ]
+    how = gettext(
+        "Read as {form} in {name}'s symbols: {legend}."
+        if dialect.name
+        else "Read as {form}: {legend}.",
+        form=gettext(grid.form),
+        name=dialect.name,
+        legend=listed(legend),
+    )
     orders = sorted({ORDER_NOTES[stated.order or order] for stated in grid.stated})
-    how = f"Read as {grid.form}"
-    if dialect.name:
-        how += f" in {dialect.name}'s symbols"
-    if legend:
-        how += f": {listed(legend).replace(',,', ',')}"
-    notes = "; ".join(filter(None, [dialect.remark, *orders, *grid.notes]))
-    return f"{how}. {notes[0].upper()}{notes[1:]}." if notes else f"{how}."
+    return " ".join(filter(None, [how, *map(gettext, [dialect.remark, *orders]), *grid.notes]))

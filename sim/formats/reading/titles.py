@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
-from sim.errors import MazegapError, quoted
+from sim.errors import quoted, refusal
 from sim.formats.reading.dialects import BLANK, Dialect
 from sim.formats.reading.grid import Grid, Row, several_mazes, skipped
 
@@ -22,7 +22,7 @@ def drop_titles(grid: Grid) -> None:
     dialect = grid.dialect
     filled = [row for row in grid.rows if row.extent != (0, 0)]
     if not filled:
-        raise MazegapError(
+        raise refusal(
             "The input has only empty cells, so fill them in, with 1 for wall and 0 for floor."
         )
     widths = Counter(_width(row) for row in filled if set(row.symbols) <= dialect.alphabet)
@@ -39,10 +39,11 @@ def drop_titles(grid: Grid) -> None:
             replace(grid, rows=drawn).check_symbols(dialect.alphabet)
         first = filled[0]
         index = next((n for n, s in enumerate(first.symbols) if s not in dialect.alphabet), 0)
-        raise MazegapError(
-            f"No maze was found: the input begins with the unknown symbol "
-            f"{quoted(first.cells[index])} at {first.where(index)}, "
-            "so draw one with # for wall, . for floor, S for the start and G for the goal."
+        raise refusal(
+            "No maze was found: the input begins with the unknown symbol {symbol} at {place}, so "
+            "draw one with # for wall, . for floor, S for the start and G for the goal.",
+            symbol=quoted(first.cells[index]),
+            place=first.where(index),
         )
     _check_one_maze(rows, dialect)
     for row in filled:  # among the rows, only a marked comment is skipped

@@ -1,6 +1,7 @@
 """What cannot be read with certainty is refused, with its cause and a way forward."""
 
 import ast
+import base64
 import io
 import re
 from pathlib import Path
@@ -8,10 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from app import languages
+from app.ui import importing
 from mazegap import generate_mazes
 from sim.errors import MazegapError
 from sim.formats import reading
 from sim.formats.reading import MAX_BYTES, UnclearError, read, read_maze
+from sim.words import speaking
 
 WAY_FORWARD = re.compile(r", so \w+ |; if so, give |must be |is read from ")
 BOX = "#####\n#S.G#\n#####"
@@ -107,16 +111,35 @@ def test_refused(data, cause):
     assert WAY_FORWARD.search(str(refusal.value))
 
 
+def test_the_editor_answers_in_the_readers_language(pseudo_language):
+    files = (file for file in Path(__file__).parent.glob("s*/*") if file.stem != "expected")
+    texts = [
+        *(data for data, _ in REFUSED if isinstance(data, str | bytes) and len(data) < 10**5),
+        *(file.read_bytes() for file in files),
+        *("000\n012\n030", "2113\n0010", "S..\nOO.\nG..", "...", "SSG", "S.GG", "S+G", "1 3\nS.G"),
+        *("Title\nS.G", ",0,1\n0,S,0\n1,0,G", "S# \n #\n  G", "m = [[2, 3]]\nprint(m)"),
+        '{"grid": ["#.."], "start": [0, 0], "goal": [2, 0]}',
+        npy(np.array([[2, 3]])),
+    ]
+    for text in texts:
+        content = text if isinstance(text, bytes) else text.encode()
+        with speaking(languages.catalogue(pseudo_language)):
+            reply = importing.answer({"file": base64.b64encode(content)})
+        said = re.sub(r"'[^' ]*'|'\?+…", "", f"{reply['message']} {reply['warning']}")
+        assert set(re.findall(r"[A-Za-z]{3,}", said)) <= {"JSON", "FrozenLake", "Pacman"}, said
+
+
 def test_no_refusal_is_written_without_a_way_forward():
     """An UnclearError's options are its way forward. Any other message must spell one out."""
     refusals = [
         ast.unparse(node)
         for file in Path(reading.__file__).parent.glob("*.py")
         for node in ast.walk(ast.parse(file.read_text("utf-8")))
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "MazegapError"
+        if isinstance(node, ast.Call)
+        and getattr(node.func, "id", "") in ("MazegapError", "refusal")
     ]
     assert len(refusals) > 30
-    spelled_out = re.compile(rf"{WAY_FORWARD.pattern}|, so \{{remedy\}}|error\.advice")
+    spelled_out = re.compile(rf"{WAY_FORWARD.pattern}|error\.advice")
     assert [each for each in refusals if not spelled_out.search(each)] == []
 
 
