@@ -22,7 +22,7 @@ seed: 42
 language: es
 ---
 ## La brecha
-Es $J_\\text{visto} - J_\\text{nuevo}$.
+Es $J_\\text{visto} - J_\\text{nuevo}$. ![](dibujo.svg)
 
 ::: notes
 SECRETO
@@ -44,7 +44,14 @@ FITS = """() => {
 def write_lesson(folder):
     (folder / "lesson.md").write_bytes(LESSON.replace("\n", "\r\n").encode("utf-8-sig"))
     (folder / "mi_laberinto.txt").write_text(MAZE)
+    (folder / "dibujo.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>'
+    )
     return folder / "lesson.md"
+
+
+def has_its_picture(page):
+    expect(page.locator("img[src$='.svg']")).to_have_js_property("naturalWidth", 7)
 
 
 def card(page, id):
@@ -146,6 +153,7 @@ def test_a_lesson_from_a_wheel_builds_in_spanish_and_is_played_and_presented(tmp
         host.close()
     page.context.set_offline(True)
     page.goto(f"{host.url}slides.html")
+    has_its_picture(page)
     present(driving.state(page))
     page.reload()
     expect(page.locator("#maze-swap--1")).to_be_visible()
@@ -159,6 +167,13 @@ def test_the_server_shows_a_lesson_and_follows_its_changes(tmp_path, visit):
         page = driving.state(visit(server.url, reduced_motion="reduce"))
         press_and_hear(page, "home-field-2")
         assert "SECRETO" not in page.content()
+        has_its_picture(page)
+        press_and_hear(page, "maze-swap")
+        lesson.write_text(LESSON.replace("seed: 42", "seed: 43").replace("n=16", "n=8"))
+        (tmp_path / "mi_laberinto.txt").write_text("S..G")
+        driving.state(page.reload() and page)
+        assert values(page, "diversity-dial").items() >= {("n", "8"), ("seed", "43")}
+        assert values(page, "maze-swap")["maze"] == encode(mazegap.read_maze("S..G"))
         lesson.write_text("{{< rase >}}")
         page.goto(server.url)
         expect(page.locator("body")).to_contain_text("line 1: there is no figure 'rase'")
