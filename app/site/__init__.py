@@ -115,7 +115,7 @@ def _pages(
             for keys, content in built[each].pictures
         ]
     if code != languages.ENGLISH:
-        tree = {f"static/languages/{code}/messages.mo": languages.compiled(code)}
+        tree = {f"static/languages/{code}/{languages.SENT}": languages.compiled(code)}
         words.append(files.add_gzipped(f"{code}.words.bin", archives.as_tar(tree)))
 
     face = files.add("headings.woff2", typeface.read()[0])["url"]
