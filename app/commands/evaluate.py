@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from app.commands.experiment import FORMATS
+from app.files import write_whole
 from sim.errors import MazegapError
 from sim.homework.api import evaluate, report_card
 from sim.homework.gap import SIZES
@@ -107,7 +108,7 @@ def destination(path: Path | None, suffix: str) -> Path | None:
 def save(path: Path | None, text: str) -> None:
     try:
         if path:
-            path.write_text(text, encoding="utf-8", newline="\n")  # as printed, on Windows too
+            write_whole(path, text)
     except OSError as error:
         raise MazegapError(f"Can't write {path}: {error.strerror}.") from None
 
