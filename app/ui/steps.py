@@ -32,6 +32,7 @@ class Step:
     needs: tuple[str, ...] = ()  # settings that it can't be drawn without
     control: str = ""  # hiding this control leaves the step out
     further: bool = False  # off the main path, under "Go further"
+    beats: Sequence[Mapping[str, Value]] = ()  # what a clicker sets in turn, after the answer
 
     @property
     def names(self) -> set[str]:
@@ -70,6 +71,7 @@ class Steps:
                 **{key: getattr(step, key) for key in ("name", "asks", "control", "further")},
                 "title": gettext(step.title),
                 "sets": {name: as_text(value) for name, value in step.sets.items()},
+                "beats": [{name: as_text(beat[name]) for name in beat} for beat in step.beats],
                 "names": sorted(step.names),
                 "stage": self.stage_of(step),
                 "counted": step.name in self.counted,
