@@ -1,12 +1,11 @@
 """Arithmetic whose every bit is the same on any machine, and in the browser.
 
 Training magnifies a difference in the last bit into several points of success. Adding, multiplying,
-dividing and square roots are rounded alike everywhere. Matrix products, `exp` and powers are not,
-so learners use the ones here.
+dividing and square roots are rounded alike everywhere. Matrix products, `exp`, `log` and powers
+are not, so learners use the ones here.
 """
 
 import sys
-from typing import Literal
 
 import numpy as np
 
@@ -17,6 +16,7 @@ GRID = 2**12  # steps to the unit
 
 _COARSE = 1.5 * 2**52 / GRID  # floats of this size lie 1 / GRID apart, so adding it rounds
 _LOWEST = -20  # exp of this, or of anything lower, counts as 0
+_LOG_2, _ROOT_HALF = 0.6931471805599453, 0.7071067811865476
 
 
 def matmul(a: Floats, b: Floats) -> Floats:
@@ -24,13 +24,22 @@ def matmul(a: Floats, b: Floats) -> Floats:
 
     Then no product or sum needs rounding, so the order in which a machine adds cannot matter.
     """
-    if sys.platform == "emscripten" and len(b) >= 16:  # no BLAS there, and this is twice as fast
-        return np.einsum("ik,jk->ij", _on_grid(a, order="C"), _on_grid(b.T, order="C"))
-    return _on_grid(a) @ _on_grid(b)
+    return product(on_grid(a), on_grid(b))
 
 
-def _on_grid(numbers: Floats, order: Literal["C", "K"] = "K") -> Floats:
-    rounded: Floats = np.add(numbers, _COARSE, dtype=float, order=order)
+def product(a: Floats, b: Floats) -> Floats:
+    """`a @ b`, for a caller who knows that both have so few digits that it is exact."""
+    if sys.platform != "emscripten":
+        return a @ b
+    # A browser has no BLAS. There einsum is twice as fast, if its inner loop is the long one.
+    if len(b) < b.shape[1]:
+        return np.einsum("ik,kj->ij", a, np.ascontiguousarray(b))
+    return np.einsum("ik,jk->ij", np.ascontiguousarray(a), np.ascontiguousarray(b.T))
+
+
+def on_grid(numbers: Floats) -> Floats:
+    """Rounded to multiples of 1 / GRID."""
+    rounded: Floats = np.add(numbers, _COARSE, dtype=float)
     rounded -= _COARSE
     return rounded
 
@@ -51,6 +60,16 @@ def exp(x: Floats) -> Floats:
     steps = np.maximum(x, _LOWEST, dtype=float) * -GRID
     whole = steps.astype(np.intp)
     result: Floats = _EXP.take(whole) * (1 + (whole - steps) / GRID)
+    return result
+
+
+def log(x: Floats) -> Floats:
+    """To seven digits, for x above 0: with x = m × 2ᵉ, a series for log m, plus e log 2."""
+    mantissa, exponent = np.frexp(x)
+    z = (mantissa - _ROOT_HALF) / (mantissa + _ROOT_HALF)
+    square = z * z
+    series = 2 + square * (2 / 3 + square * (2 / 5 + square * (2 / 7)))
+    result: Floats = z * series + (exponent - 0.5) * _LOG_2
     return result
 
 

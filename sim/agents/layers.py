@@ -83,19 +83,19 @@ class Adam:
     It changes `weights` in place.
     """
 
-    def __init__(self, weights: Floats) -> None:
-        self.weights = weights
+    def __init__(self, weights: Floats, beta_2: float = BETA_2) -> None:
+        self.weights, self._beta_2 = weights, beta_2
         # Sums in which the past fades, and what each would be had every gradient been 1.
-        self._gradients, self._squares = np.zeros((2, *weights.shape))
+        self._gradients, self._squares = np.zeros((2, *weights.shape), weights.dtype)
         self._gradients_count = self._squares_count = 0.0
 
     def step(self, gradient: Floats, step_size: float) -> None:
         self._gradients *= BETA_1
         self._gradients += gradient
-        self._squares *= BETA_2
+        self._squares *= self._beta_2
         self._squares += gradient * gradient
         self._gradients_count = BETA_1 * self._gradients_count + 1
-        self._squares_count = BETA_2 * self._squares_count + 1
+        self._squares_count = self._beta_2 * self._squares_count + 1
         # The mean gradient, over the root of the mean square.
         scale = step_size * sqrt(self._squares_count) / self._gradients_count
         self.weights -= scale * self._gradients / (np.sqrt(self._squares) + EPSILON)
