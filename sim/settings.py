@@ -1,7 +1,7 @@
 """A setting is declared once, here; its widget, link parameter and flag all derive from that."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
@@ -16,6 +16,7 @@ from sim.words import N_
 type Value = int | float | str | bool
 
 DEFAULT_SEED = 1
+SEPARATOR = "*"  # between the entries of a list; a link need not escape it
 _SWITCH_WORDS = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
 _MUST_BE = {
     "whole": N_("{name} must be a whole number from {low} to {high}, not {given}."),
@@ -23,24 +24,30 @@ _MUST_BE = {
     "switch": N_("{name} must be 1 (on) or 0 (off), not {given}."),
     "choice": N_("{name} must be one of {choices}, not {given}."),
     "maze": N_("{name} must be a maze code, not {given}."),
+    "list": N_("{name} must be a list of up to {high} entries with * between, not {given}."),
 }
 
 
 @dataclass(frozen=True)
 class Setting:
-    kind: str  # whole, number, switch, choice or maze
+    kind: str  # whole, number, switch, choice, maze or list
     default: Value
     label: str
     help: str
     low: float = 0
     high: float = 0
-    options: Mapping[str, str] = field(default_factory=dict)  # value to label
+    options: Mapping[str, str] = field(default_factory=dict)  # value to label; `whole` may too
     drawn: bool = True  # if not, the page shows its value by itself, and no picture depends on it
+    tidy: Callable[[str], str] = str  # a list's entry in its one spelling; it raises if it is bad
 
     @property
     def allowed(self) -> str:
         """In English, for instructors and the command line."""
-        return _MUST_BE[self.kind].split(" be ")[1].split(", not ")[0].format_map(self._limits)
+        return self._must_be.split(" be ")[1].split(", not ")[0].format_map(self._limits)
+
+    @property
+    def _must_be(self) -> str:
+        return _MUST_BE["choice" if self.options else self.kind]
 
     @property
     def _limits(self) -> dict[str, str]:
@@ -51,7 +58,12 @@ class Setting:
     def read(self, name: str, given: object) -> Value:
         """The value meant by `given`, which may be text from a link or a flag."""
         if self.kind == "maze" and isinstance(given, Maze | str):
-            return _read_maze(name, given)
+            return _read_entry(name, given, tidy_maze) if given != "" else ""
+        if self.kind == "list" and isinstance(given, Maze | str | list | tuple):
+            several = entries(given) if isinstance(given, str) else given
+            several = [several] if isinstance(several, Maze) else several
+            if len(several) <= self.high:
+                return SEPARATOR.join(_read_entry(name, each, self.tidy) for each in several)
         text = str(given.item() if isinstance(given, np.generic) else given).strip().lower()
         if self.kind == "switch" and text in _SWITCH_WORDS:
             return _SWITCH_WORDS[text]
@@ -60,9 +72,9 @@ class Setting:
         if self.kind in ("whole", "number") and self.low <= (number := _number(text)) <= self.high:
             if self.kind == "number":
                 return number
-            if number.is_integer():
+            if number.is_integer() and (not self.options or as_text(number) in self.options):
                 return int(number)
-        raise refusal(_MUST_BE[self.kind], name=name, given=quoted(given), **self._limits)
+        raise refusal(self._must_be, name=name, given=quoted(given), **self._limits)
 
 
 def as_text(value: Value) -> str:
@@ -93,6 +105,19 @@ def own_maze(help: str) -> Any:
     return declare(Setting("maze", "", "Your own maze", help))
 
 
+def listing(tidy: Callable[[str], str], most: int, label: str, help: str) -> Any:
+    """Several mazes, or other entries, as one text."""
+    return declare(Setting("list", "", label, help, high=most, tidy=tidy))
+
+
+def entries(listed: str) -> list[str]:
+    return [entry.strip() for entry in listed.split(SEPARATOR) if entry.strip()]
+
+
+def tidy_maze(text: str) -> str:
+    return code.encode(code.decode(text))
+
+
 def declare(setting: Setting) -> Any:
     return field(default=setting.default, metadata={"setting": setting})
 
@@ -104,11 +129,9 @@ def _number(text: str) -> float:
         return math.nan
 
 
-def _read_maze(name: str, given: Maze | str) -> str:
-    if given == "":
-        return ""
+def _read_entry(name: str, given: object, tidy: Callable[[str], str]) -> str:
     try:
-        return code.encode(given if isinstance(given, Maze) else code.decode(given))
+        return tidy(code.encode(given) if isinstance(given, Maze) else str(given))
     except MazegapError as error:
         raise refusal("{name} can't be read. {cause}", name=name, cause=error) from None
 

@@ -71,7 +71,7 @@ class ActorCritic:
         return softmax(outputs[:, :4], is_open), outputs[:, 4]
 
 
-sensors_for = lru_cache(maxsize=8)(Sensors)
+sensors_for = lru_cache(maxsize=32)(Sensors)
 
 
 class Batch(NamedTuple):

@@ -46,7 +46,7 @@ class Sensors:
         self._wiring, self._shape = wiring, mazes.walls.shape
         walls = fenced(mazes.walls, outside=True, width=wiring.view // 2)
         places = np.arange(walls.size).reshape(walls.shape)
-        self._walls = walls.ravel() - 0.5
+        self._walls = walls.ravel() - np.float32(0.5)
         self._corners = places[:, : mazes.rows, : mazes.cols].ravel()  # of each state's view
         self._square = places[0, : wiring.view, : wiring.view].flatten()
 
@@ -65,4 +65,4 @@ class Sensors:
         if self._wiring.position:
             _, *place = np.unravel_index(states, self._shape)
             inputs += [_ONE_HOT.take(each, axis=0, mode="wrap") for each in place]
-        return np.concatenate(inputs, axis=1)
+        return np.concatenate(inputs, axis=1, dtype=float)

@@ -34,8 +34,11 @@ class Experiment(Protocol):
     def cases(self, settings: Any) -> Iterable[Hashable]:
         """The measurements to make. A case is a frozen dataclass of all that one depends on."""
 
-    def measure(self, case: Any) -> Any:
-        """One measurement. If its training is really long, a generator of the fraction done."""
+    def measure(self, case: Any, /, *earlier: Any) -> Any:
+        """One measurement. If its training is really long, a generator of the fraction done.
+
+        A case may name another as its `after`, and is then handed that one's measurement too.
+        """
 
     def summarize(self, settings: Any, measured: Mapping[Any, Any]) -> HasRows | None:
         """The result of the cases measured so far, or None if they are too few to show."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from sim.experiments import Experiment
 from sim.settings import BaseSettings
-from sim.work import as_work
+from sim.work import Work, as_work
 
 
 class Cache:
@@ -88,13 +88,15 @@ class Job:
 
     @property
     def untouched(self) -> list[Hashable]:
-        return [case for case in self.cases if not (case in self.measured or case in self._begun)]
+        """The cases that another core could take, which those that go on from others are not."""
+        begun = self.measured.keys() | self._begun.keys()
+        return [case for case in self.cases if not (case in begun or hasattr(case, "after"))]
 
     def advance(self, seconds: float = math.inf, first: Sequence[Hashable] = ()) -> None:
         """Work for about `seconds`, on the cases in `first` before the others."""
         deadline = time.perf_counter() + seconds
-        for case, key in self.cases.items():
-            if case not in self.measured and (kept := self._cache.get(key)):
+        for case, key in self.cases.items():  # asking for all keeps the cache from dropping any
+            if (kept := self._cache.get(key)) and case not in self.measured:
                 self.measured[case] = pickle.loads(kept)
                 self._begun.pop(case, None)
         self._turns = [*(case for case in first if case in self.cases), *self.cases]
@@ -122,14 +124,32 @@ class Job:
     def _work_on(self, case: Hashable) -> None:
         """Measure a case, or take a long training one step further."""
         started = time.perf_counter()
-        work, before = self._begun.pop(case, None) or (as_work(self.experiment.measure(case)), 0)
+        work, before = self._begun.pop(case, None) or (self._measuring(case), 0)
         try:
             self._begun[case] = work, (done := next(work))
         except StopIteration as end:
             self.measured[case], done = end.value, 1
-            self._cache.put(self.cases[case], pickle.dumps(end.value))
         self._seconds += time.perf_counter() - started
         self._done_here += done - before
+
+    def _measuring(self, case: Hashable | None) -> Work[Any]:
+        """First the cases that this one comes `after`, from the last that the cache holds."""
+        chain, kept = [], None
+        while case is not None and not (
+            kept := self._cache.get(key := key_of(self.experiment, case))
+        ):
+            chain.append((case, key))
+            case = getattr(case, "after", None)
+        latest = [pickle.loads(kept)] if kept else []
+        for place, (case, key) in enumerate(reversed(chain)):
+            work = as_work(self.experiment.measure(case, *latest))
+            try:
+                while True:
+                    yield (place + next(work)) / len(chain)
+            except StopIteration as end:
+                latest = [end.value]
+            self._cache.put(key, pickle.dumps(latest[0]))
+        return latest[0]
 
 
 def run(experiment: Experiment, settings: BaseSettings) -> Any:
