@@ -1,7 +1,7 @@
 """An advantage actor-critic (A2C, Mnih et al. 2016), which learns from reward alone.
 
 It has no solver to copy and no memory rule. One small network is both the actor, whose policy
-π(a | s) gives the odds of each move, and the critic, whose value V(s) is the return that it expects.
+π(a | s) gives the odds of each move, and the critic, whose value V(s) is the return it expects.
 `Learner.update` collects a batch, works out its advantages, and takes a step down the loss.
 
     δₜ = rₜ + γ V(sₜ₊₁) − V(sₜ)     the critic's surprise; V is 0 after the goal
@@ -179,7 +179,7 @@ def scaled(advantages: Floats) -> Floats:
 def gradient(
     weights: Weights, batch: Batch, advantages: Floats, returns: Floats, entropy_bonus: float
 ) -> Weights:
-    """The gradient of the loss by the weights: first by the outputs, then back through the layers."""
+    """The gradient of the loss: first by the outputs, then back through the layers."""
     policy = softmax(batch.outputs[:, :4], batch.open)
     log_policy = log(policy + 1e-12)
     entropy = -over_moves(np.add, policy * log_policy)

@@ -218,7 +218,7 @@ def play(agent: ActorCritic, mazes: Mazes, seed: int) -> Rollouts:
 
 @lru_cache(maxsize=16)
 def on_show(recipe: Recipe, pick: int, own: str) -> tuple[Maze, Maze]:
-    """If goals are in the corner, new mazes begin with those whose goal is just off the way there."""
+    """With goals in the corner, new mazes begin with those whose goal is just off the way there."""
     new = held_out(recipe, "validation", VALIDATION)
     if recipe.corner:
         moved, each = recipes.to_corner(new), np.arange(len(new))

@@ -7,26 +7,38 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.agents.sensors import Wiring
-from sim.errors import MazegapError, quoted
+from sim.errors import quoted, refusal
 from sim.experiments.training_sets import FAMILIES, mazes_setting
 from sim.formats import code
 from sim.mazes import solver
 from sim.mazes.generate import cached, with_random_starts
 from sim.mazes.maze import Maze, Mazes
-from sim.settings import BaseSettings, as_text, entries, listing, number, switch, whole
+from sim.settings import (
+    BaseSettings,
+    Setting,
+    as_text,
+    declare,
+    entries,
+    listing,
+    number,
+    switch,
+    whole,
+)
+from sim.words import N_
 from sim.world.grid import Grid
 
 MOST_STEPS = 3_000_000
 LARGEST = 25  # tiles along a side of the reader's own mazes
 CORNER = (1, 11)  # the top right room of a standard maze
+_VIEWS = {str(side): f"{side}×{side}" for side in (3, 5, 7)}
 
 
 def playable(text: str) -> str:
     maze = code.decode(text)
     if max(maze.walls.shape) > LARGEST:
-        raise MazegapError(f"The Playground takes mazes of up to {LARGEST}×{LARGEST} tiles.")
+        raise refusal("The Playground takes mazes of up to {most}×{most} tiles.", most=LARGEST)
     if not maze.shortest:
-        raise MazegapError("The maze has no route from its start to its goal.")
+        raise refusal("The maze has no route from its start to its goal.")
     return code.encode(maze)
 
 
@@ -53,7 +65,9 @@ class Recipe(NamedTuple):
 class Training(BaseSettings):
     n: int = whole(4, 1, 1024, "Training mazes", "How many mazes it practises in.")
     steps: int = whole(300_000, 1000, MOST_STEPS, "Steps", "How many moves it makes in training.")
-    view: int = whole(5, 3, 7, "View", "The side of the square of tiles that it sees: 3, 5 or 7.")
+    view: int = declare(
+        Setting("whole", 5, N_("View"), N_("The square of tiles that it sees."), 3, 7, _VIEWS)
+    )
     hidden: int = whole(64, 1, 128, "Hidden units", "The size of its network.")
     goal: bool = switch(True, "Goal", "It senses where the goal is.")
     footprints: bool = switch(True, "Footprints", "It senses where it has just been.")
@@ -65,11 +79,6 @@ class Training(BaseSettings):
     own: str = listing(playable, 8, "Your training mazes", "They are the first of the n mazes.")
     learning_rate: float = number(0.01, 0.0001, 0.1, "Learning rate", "Adam’s first step size.")
     entropy: float = number(0.1, 0, 1, "Entropy bonus", "The reward for keeping its odds even.")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.view % 2 == 0:
-            raise MazegapError(f"view must be 3, 5 or 7, not {self.view}: it stands in the middle.")
 
     @property
     def recipe(self) -> Recipe:
@@ -91,7 +100,7 @@ def read_training(text: str, seed: int) -> Training:
     """
     pairs = [pair.partition(":") for pair in text.split(",")]
     if not all(colon for _, colon, _ in pairs):
-        raise MazegapError(f"A run is written like n:16,view:3, not {quoted(text)}.")
+        raise refusal("A run is written like n:16,view:3, not {given}.", given=quoted(text))
     return Training.of({"seed": seed} | {k: value.replace("+", "*") for k, _, value in pairs})
 
 

@@ -24,7 +24,7 @@ from sim.pictures.plan import tile_path as tile_path
 from sim.world.rollout import Ending, Rollouts
 
 SHADES = 8
-_CHEVRONS = (  # from a tile's centre, for each move
+CHEVRONS = (  # from a tile's centre, for each move
     "m-.18.1.18-.2.18.2",
     "m-.1-.18.2.18-.2.18",
     "m-.18-.1.18.2.18-.2",
@@ -36,7 +36,7 @@ def arrow_path(arrows: Ints, where: Bools) -> str:
     """Path data for the (rows, cols) arrows, on the tiles in `where`."""
     shown = where & (arrows >= 0)
     tiles = zip(np.argwhere(shown).tolist(), arrows[shown].tolist(), strict=True)
-    return "".join(f"M{col} {row}{_CHEVRONS[move]}" for (row, col), move in tiles)
+    return "".join(f"M{col} {row}{CHEVRONS[move]}" for (row, col), move in tiles)
 
 
 def arrow_layer(path: str, **attributes: object) -> Html:

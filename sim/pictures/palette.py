@@ -19,6 +19,8 @@ COLOURS = {  # name: (light, dark)
     "arrow": ("#4a546b", "#dfe3ec"),
     "seen": ("#0b6bb3", "#6db8f5"),
     "unseen": ("#b84a00", "#ffa05e"),
+    "pale-seen": ("#b9d5ec", "#33506b"),
+    "pale-unseen": ("#e3ac84", "#8c613f"),
     "specialist": ("#c4183c", "#ff7590"),
     "generalist": ("#00795c", "#3fd0a4"),
     "third": ("#6d43b8", "#bda0f7"),
