@@ -24,7 +24,6 @@ from sim.settings import (
     switch,
     whole,
 )
-from sim.words import N_
 from sim.world.grid import Grid
 
 MOST_STEPS = 3_000_000
@@ -66,7 +65,7 @@ class Training(BaseSettings):
     n: int = whole(4, 1, 1024, "Training mazes", "How many mazes it practises in.")
     steps: int = whole(300_000, 1000, MOST_STEPS, "Steps", "How many moves it makes in training.")
     view: int = declare(
-        Setting("whole", 5, N_("View"), N_("The square of tiles that it sees."), 3, 7, _VIEWS)
+        Setting("whole", 5, "View", "The square of tiles that it sees.", 3, 7, _VIEWS)
     )
     hidden: int = whole(64, 1, 128, "Hidden units", "The size of its network.")
     goal: bool = switch(True, "Goal", "It senses where the goal is.")
