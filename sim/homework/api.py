@@ -1,11 +1,12 @@
 """The two public calls that measure a student's agent."""
 
 import random
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from sim.homework import card, gap, leftovers, student, tryouts
+from sim.homework import card, gap, student, tryouts
+from sim.homework.loading import AgentFile
 from sim.homework.progress import progress_bar
 from sim.homework.report import Report, card_report, gap_report
 from sim.measure.shifts import SHIFTS
@@ -37,9 +38,10 @@ def evaluate(
         settings["test_seed"] = test_seed = int(gap.TEST_SEED.read("test seed", test_seed))
 
     def measure() -> Report:
-        with _watching(agent) as notes, progress_bar(name, len(sizes) * chosen.runs) as tick:
+        make, notes = _afresh(agent)
+        with _keeping_random(), progress_bar(name, len(sizes) * chosen.runs) as tick:
             own = list(
-                gap.curve(agent, sizes, chosen.seed, chosen.runs, tick, chosen.mazes, test_seed)
+                gap.curve(make, sizes, chosen.seed, chosen.runs, tick, chosen.mazes, test_seed)
             )
         baselines = gap.baselines(sizes, chosen.seed, chosen.runs, chosen.mazes, test_seed)
         return gap_report(own, baselines, settings, notes)
@@ -59,22 +61,25 @@ def report_card(
     name, chosen = student.name_of(agent), card.Settings(seed, runs, mazes, n)
 
     def measure() -> Report:
-        with _watching(agent) as notes, progress_bar(name, len(SHIFTS) * chosen.runs) as tick:
-            measured = card.measure(agent, chosen, tick)
+        make, notes = _afresh(agent)
+        with _keeping_random(), progress_bar(name, len(SHIFTS) * chosen.runs) as tick:
+            measured = card.measure(make, chosen, tick)
         return card_report(measured, {"agent": name} | chosen.values(), notes)
 
     return tryouts.measured(measure, agent, (name, chosen))
 
 
+def _afresh(agent: Any) -> tuple[student.Maker, list[str]]:
+    """A file says its own notes as they come. A class's go in the report."""
+    if isinstance(agent, AgentFile):
+        return agent, []
+    return (make := student.AgentClass(agent)), make.notes
+
+
 @contextmanager
-def _watching(agent: student.Maker) -> Iterator[list[str]]:
-    """Gives `random` back as it was, and afterwards notes any state that the trainings shared."""
-    luck, shared = random.getstate(), leftovers.shared_state(agent)
-    notes: list[str] = []
+def _keeping_random() -> Iterator[None]:
+    luck = random.getstate()
     try:
-        yield notes
+        yield
     finally:
         random.setstate(luck)
-    if warning := leftovers.warning(shared, leftovers.shared_state(agent)):
-        notes.append(warning)
-        warnings.warn(warning, stacklevel=6)  # at the line that called evaluate

@@ -32,7 +32,7 @@ def blamed(error: BaseException, during: str, called: object = None) -> AgentErr
     if len(message) > _LONGEST_MESSAGE:
         message = message[:_LONGEST_MESSAGE] + "…"
     detail = f" ({message})" if message else ""
-    return AgentError(f"{place}{type(error).__name__}{detail} {during}.{remedy(message)}")
+    return AgentError(f"{place}{type(error).__name__}{detail} {during}.{remedy(error)}")
 
 
 def defined_at(function: object) -> str:

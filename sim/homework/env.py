@@ -3,14 +3,16 @@
 import operator
 import random
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from sim import chance
 from sim.errors import MazegapError, quoted
 from sim.homework.view import WALLS, View
 from sim.mazes.maze import Mazes
-from sim.mazes.solver import MOVE_NAMES, MOVES, move_offsets
-from sim.world.senses import COMPASS_READINGS, compass_readings, read_compass, walls_around
+from sim.mazes.solver import MOVE_NAMES, MOVES
+from sim.world.grid import Grid
+from sim.world.senses import COMPASS_READINGS, compass_readings, read_compass
 
 MAX_STEPS = 200
 
@@ -32,7 +34,6 @@ class TrainingEnv:
 
     Moves are 0 up, 1 right, 2 down and 3 left, and one into a wall wastes the step. Reaching the
     goal pays 1 and terminates; every other step pays 0. After 200 steps it is truncated.
-    It keeps no distances, so nothing in it knows the way.
     """
 
     action_space = Moves()
@@ -40,11 +41,12 @@ class TrainingEnv:
     def __init__(self, mazes: Mazes, seed: int) -> None:
         self.steps = 0  # in all attempts so far
         # Plain lists, which are far quicker than arrays for one value at a time.
-        self._around: list[list[int]] = walls_around(mazes).tolist()
+        grid = Grid(mazes)
+        self._outcomes = cache(grid.outcomes)
+        self._around: list[list[int]] = grid.around.reshape(len(mazes), -1).tolist()
         self._compass: list[list[int]] = compass_readings(mazes).tolist()
-        self._goals: list[int] = mazes.goals.tolist()
         self._starts = [(moves > 0).nonzero()[0].tolist() for moves in mazes.distance]
-        self._cols, self._offsets = mazes.cols, move_offsets(mazes.cols).tolist()
+        self._cols = mazes.cols
         self._luck = _luck(seed)
         self._maze = self._tile = self._step = 0
         self._visits: list[int] = []
@@ -56,7 +58,7 @@ class TrainingEnv:
             raise MazegapError("reset() takes no options here: the maze and the start are random.")
         if seed is not None:
             self._luck = _luck(operator.index(seed) % 2**32)
-        self._maze = self._luck.randrange(len(self._goals))
+        self._maze = self._luck.randrange(len(self._starts))
         self._tile = self._luck.choice(self._starts[self._maze])
         self._step, self._running = 0, True
         self._visits = [0] * len(self._around[self._maze])
@@ -68,14 +70,12 @@ class TrainingEnv:
             raise MazegapError("No attempt is under way; call env.reset() to begin one.")
         if (number := as_move(move)) is None:
             raise MazegapError(f"A move must be 0, 1, 2 or 3, not {quoted(move)}.")
-        if not WALLS[self._around[self._maze][self._tile]][number]:
-            self._tile += self._offsets[number]
+        self._tile, reward, terminated = self._outcomes(self._maze)[self._tile][number]
         self._step += 1
         self.steps += 1
-        terminated = self._tile == self._goals[self._maze]
         truncated = not terminated and self._step == MAX_STEPS
         self._running = not (terminated or truncated)
-        return self._arrive(), float(terminated), terminated, truncated, {"maze": self._maze}
+        return self._arrive(), reward, terminated, truncated, {"maze": self._maze}
 
     def render(self) -> str:
         """The tiles around the agent, as text. The whole maze would give the way away."""

@@ -1,5 +1,6 @@
 """The gap experiment for a student's agent, and for the baselines that it stands beside."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -12,6 +13,7 @@ from sim.homework import student
 from sim.mazes.generate import cached
 from sim.mazes.layouts import KINDS, family_of
 from sim.mazes.maze import Mazes
+from sim.measure.grades import Outcomes
 from sim.measure.intervals import Estimate, over_runs
 from sim.measure.scoring import HELD_OUT, Scores, control_rates, score
 from sim.settings import BaseSettings, Setting, choice, whole
@@ -41,6 +43,7 @@ class Trial(NamedTuple):
 
     scores: Scores
     steps: int | None = None  # taken in training, by an agent that learns from reward
+    learned: bool = True
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,8 @@ class Point:
     unseen: Estimate
     steps: Sequence[int]  # of each training; empty unless it learns from reward
     attempts: Rollouts  # the first run's, in the test mazes
+    learned: bool  # in any run
+    failures: Counter[str]  # in the test mazes of all runs
 
     @classmethod
     def of(cls, n: int, runs: Sequence[Trial]) -> Self:
@@ -61,6 +66,8 @@ class Point:
             over_runs([run.scores.unseen.success for run in runs], HELD_OUT),
             [run.steps for run in runs if run.steps is not None],
             runs[0].scores.unseen,
+            any(run.learned for run in runs),
+            Counter(how for run in runs for how in Outcomes.of(run.scores.unseen).failures if how),
         )
 
     def row(self) -> dict[str, float]:
@@ -127,7 +134,7 @@ def curve(
                 agent = train(make, training, each)
                 agent.has_secret_test = test_seed is not None
                 scores = student.score(agent, training, test, each)
-            trials.append(Trial(scores, agent.steps))
+            trials.append(Trial(scores, agent.steps, agent.learned))
             tick()
         yield Point.of(n, trials)
 

@@ -138,13 +138,8 @@ class AgentFile:
         if run.skipped:
             lines = ", ".join(dict.fromkeys(run.skipped))
             self.note(gettext("These notebook commands were skipped: {lines}.", lines=lines))
-        for file, line in sorted(self._tryouts.skipped):
-            words = gettext(
-                "{file}, line {line}: this evaluation was skipped, as nothing reads its numbers.",
-                file=Path(file).name,
-                line=str(line),
-            )
-            self.note(words)
+        if self._tryouts.skipped:
+            self.note(gettext("An evaluation was skipped, as nothing reads its numbers."))
 
     def _choose(self, names: dict[str, Any], run: Run) -> type:
         file, wanted = self.path.name, self._asked or "Agent"

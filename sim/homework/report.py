@@ -59,10 +59,10 @@ class Report(Table):
         return Replay(title, point.attempts, numbers)
 
     def __repr__(self) -> str:
-        return "\n".join((repr(self.summary()), *(f"Warning: {note}" for note in self._notes)))
+        return "\n".join((repr(self.summary()), *(f"Note: {note}" for note in self._notes)))
 
     def _repr_html_(self) -> Html:
-        notes = (el("p", el("b", "Warning: "), note) for note in self._notes)
+        notes = (el("p", el("b", "Note: "), note) for note in self._notes)
         chart = as_image(self._svg, "A chart of the table below")
         return el("div", notes, chart, self.summary()._repr_html_())
 

@@ -2,8 +2,8 @@
 
 import inspect
 import random
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +16,8 @@ from sim.homework.blame import AgentError, blamed, defined_at
 from sim.homework.env import TrainingEnv, as_move
 from sim.homework.loading import AgentFile
 from sim.homework.slips import train_is_a_helper
-from sim.homework.view import view_of
+from sim.homework.snapshot import Snapshot
+from sim.homework.view import View, view_of
 from sim.mazes.maze import Mazes
 from sim.mazes.solver import MOVE_NAMES, MOVES
 from sim.measure.scoring import SEEN_EPISODES, SEEN_NUMBERS, Scores, seen_episodes
@@ -25,9 +26,30 @@ from sim.world.rollout import BUDGET, Rollouts, World, rollout
 from sim.world.rules import Rule
 from sim.world.senses import Senses
 
-type Maker = Callable[[], Any] | AgentFile  # a class, a function that makes an agent, or a file
+type Maker = Callable[[], Any] | AgentClass | AgentFile
 
 _PARAMETERS = {"train": ("mazes", "seed"), "learn": ("env", "seed"), "act": ("view",), "reset": ()}
+
+
+class AgentClass:
+    """A class, or a function that makes an agent. It can't be run afresh as a file is, so whatever
+    its instances share is put back after each training."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self.notes: list[str] = []
+        self._make, self._untrained = make, Snapshot(make, strict=True)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            self.load()
+
+    def load(self) -> Callable[[], Any]:
+        if names := ", ".join(self._untrained.restore()):
+            self.notes[:] = [f"Each training had its own copy of {names}, which was not kept."]
+        return self._make
 
 
 @dataclass
@@ -45,6 +67,8 @@ class Student(World):
     has_secret_test: bool = False  # if so, its test mazes are not those of its seed
     maze: str = ""  # which it is in, for messages
     named_move: int | None = None
+    learned: bool = True  # False if its training took no step, or changed nothing
+    trained: Snapshot | None = None  # every episode starts from this
 
     def begin(self, world: World, seed: int, number: int) -> None:
         self.world = world
@@ -55,12 +79,16 @@ class Student(World):
         is_secret = self.has_secret_test and number < SEEN_NUMBERS[0]
         maze += " of the test seed" if is_secret else f" of seed {seed}"
         self.maze = f"{maze}, after training on {count_mazes(self.n)}"
+        if self.trained:
+            self.trained.restore()
         random.seed(int(chance.bits(seed, "student's episode", number)[0]))
         if reset := getattr(self.agent, "reset", None):
             _call(f"in reset(), before {self.maze}", reset)
 
     def preferences(self, senses: Senses) -> Floats:
-        view = view_of(senses)
+        return self.answer(view_of(senses))
+
+    def answer(self, view: View) -> Floats:
         during = f"on step {view.step} at {view.position} in {self.maze}"
         answer = _call(during, self.agent.act, view)
         self.named_move = as_move(answer)
@@ -102,13 +130,13 @@ def name_of(make: Maker) -> str:
 
 def running(make: Maker) -> AbstractContextManager[None]:
     """What training and testing must be within."""
-    return make.running() if isinstance(make, AgentFile) else nullcontext()
+    return nullcontext() if callable(make) else make.running()
 
 
 def train(make: Maker, mazes: Mazes, seed: int) -> Student:
     """Make a new agent and train it."""
     random.seed(seed)
-    factory = make.load() if isinstance(make, AgentFile) else make
+    factory = make if callable(make) else make.load()
     random.seed(seed)
     agent = _call("while making the agent", factory)
     way = _method(agent, *(["learn"] if train_is_a_helper(agent) else ["train", "learn"]))
@@ -123,10 +151,13 @@ def train(make: Maker, mazes: Mazes, seed: int) -> Student:
     if getattr(agent, "reset", None) is not None:
         _method(agent, "reset")
     training = f"while training on {count_mazes(len(mazes))} of seed {seed}"
+    untrained, steps = Snapshot(agent), None
     if way == "learn":
-        return Student(agent, len(mazes), World(), _learn(agent, mazes, seed, training))
-    _call(training, agent.train, list(mazes), seed)
-    return Student(agent, len(mazes), World())
+        steps = _learn(agent, mazes, seed, training)
+    else:
+        _call(training, agent.train, list(mazes), seed)
+    learned = steps != 0 and untrained.has_changed()
+    return Student(agent, len(mazes), World(), steps, learned=learned, trained=Snapshot(agent))
 
 
 def play(
@@ -138,7 +169,7 @@ def play(
     world: World | None = None,
     numbers: Ints | None = None,
 ) -> Rollouts:
-    """`rollout` for a Student: one episode after another, so that it may remember things."""
+    """`rollout` for a Student: one episode after another, each from the agent as it was trained."""
     numbers = np.arange(len(mazes)) if numbers is None else numbers
     episodes = []
     for index, number in enumerate(numbers.tolist()):

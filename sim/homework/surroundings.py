@@ -1,6 +1,5 @@
 """What a student's code finds around it: the same in the workbench, `evaluate` and `grade`."""
 
-import builtins
 import errno
 import os
 import sys
@@ -11,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import MazegapError
-from sim.homework.neighbours import Importer
+from sim.homework.neighbours import Neighbours
 from sim.homework.workspace import Workspace
 
 _entered: list["Surroundings"] = []
@@ -20,7 +19,7 @@ _entered: list["Surroundings"] = []
 class Surroundings:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._importer: Importer | None = None
+        self._neighbours = Neighbours(workspace)
         self._path: list[str] = []
         # Files outside the workspace, which are not ours to put back.
         self._written_now: set[Path] = set()
@@ -28,20 +27,17 @@ class Surroundings:
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        if self._importer:
+        if self in _entered:
             yield
             return
         _watch_files()
         self._workspace.folder.mkdir(parents=True, exist_ok=True)
         with ExitStack() as undo:
-            self._importer = importer = Importer(self._workspace)
-            undo.callback(setattr, self, "_importer", None)
-            undo.callback(importer.forget)
+            undo.callback(self._neighbours.forget)
             undo.callback(sys.modules.__setitem__, "__main__", sys.modules["__main__"])
             # Its folder is last, so that libraries still get the modules that they mean.
             self._path = [*map(os.path.abspath, sys.path), str(self._workspace.folder)]
             _replace(undo, sys, path=list(self._path), argv=[], dont_write_bytecode=True)
-            _replace(undo, builtins, __import__=importer)
             undo.enter_context(chdir(self._workspace.folder))
             if sys.platform != "emscripten":
                 _fork_or_refuse(undo)
@@ -51,12 +47,12 @@ class Surroundings:
 
     def reset(self) -> None:
         """As it was before any of the student's code ran."""
-        assert self._importer
-        self._importer.forget()
+        self._neighbours.forget()
         os.chdir(self._workspace.root)
         self._workspace.reset()
         os.chdir(self._workspace.folder)
         sys.path, sys.argv = list(self._path), [str(self._workspace.file)]
+        self._neighbours.put_first()
         self._written_earlier |= self._written_now
         self._written_now.clear()
 

@@ -1,21 +1,17 @@
 """The calls to `evaluate` and `report_card` that a student's file makes as it loads.
 
 The file is run afresh for every training, and these would be too. So a call is skipped unless the
-file reads its numbers. If it does, the loading starts again, and that call runs, once: later loads
-get the same report.
+file reads its numbers. If it does, the loading starts again, and the calls with those settings run,
+once each: later loads get the same reports.
 """
 
-import inspect
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import deepcopy
 from typing import Any, NoReturn, Self
 
-from sim.homework.leftovers import shared_state
-
-type Site = tuple[str, int]  # the file and line of a call
+from sim.homework.snapshot import Snapshot
 
 _loading: ContextVar["Tryouts | None"] = ContextVar("tryouts", default=None)
 
@@ -28,46 +24,39 @@ def measured[T](measure: Callable[[], T], agent: object, settings: object) -> T:
     """`measure()`, unless a student's file is loading."""
     if (tryouts := _loading.get()) is None:
         return measure()
-    caller = inspect.stack(0)[2]
-    report: T = tryouts.call((caller.filename, caller.lineno), measure, agent, settings)
+    report: T = tryouts.call(measure, agent, repr(settings))
     return report
 
 
 class Tryouts:
     def __init__(self) -> None:
-        self.read: set[Site] = set()
-        self.skipped: set[Site] = set()  # in the last load
+        self.read: set[str] = set()  # the settings of calls whose numbers are read
+        self.skipped: set[str] = set()  # in the last load
         self.ran = False  # whether the last load had to measure anything
-        self._calls: Counter[Site] = Counter()
-        self._reports: dict[tuple[Site, int], tuple[dict[str, object], Any]] = {}
-        self._changing: set[str] = set()  # what training itself changes, such as a log
+        self._calls = 0  # that this load has not skipped
+        self._reports: dict[tuple[object, ...], Any] = {}
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        self.skipped, self.ran, self._calls = set(), False, Counter()
+        self.skipped, self.ran, self._calls = set(), False, 0
         token = _loading.set(self)
         try:
             yield
         finally:
             _loading.reset(token)
 
-    def call(self, site: Site, measure: Callable[[], Any], agent: object, settings: object) -> Any:
-        if site not in self.read:
-            self.skipped.add(site)
-            return _Skipped(lambda: self.read.add(site))
-        self._calls[site] += 1
-        key, state = (site, self._calls[site]), shared_state(agent)
-        asked: dict[str, object] = {**state, "the settings": settings}
-        earlier, report = self._reports.get(key, ({}, None))
-        if any(earlier.get(name) != asked[name] for name in asked.keys() - self._changing):
+    def call(self, measure: Callable[[], Any], agent: object, settings: str) -> Any:
+        if settings not in self.read:
+            self.skipped.add(settings)
+            return _Skipped(lambda: self.read.add(settings))
+        self._calls += 1
+        if (key := (self._calls, settings, *Snapshot(agent).values)) not in self._reports:
             token, self.ran = _loading.set(None), True
             try:
-                report = measure()
+                self._reports[key] = measure()
             finally:
                 _loading.reset(token)
-            self._reports[key] = asked, report
-            self._changing |= {name for name, _ in shared_state(agent).items() - state.items()}
-        return deepcopy(report)
+        return deepcopy(self._reports[key])
 
 
 class _Skipped:

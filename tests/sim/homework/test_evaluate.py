@@ -15,7 +15,7 @@ import pytest
 import mazegap
 from sim.agents import randomized as training
 from sim.agents.controls import Untrained
-from sim.homework import student
+from sim.homework import gap, student
 from sim.mazes.generate import cached
 from sim.mazes.maze import Mazes
 from sim.measure import card
@@ -71,15 +71,23 @@ def test_binary_tree_mazes_give_the_gap_charts_numbers():
 
 
 def test_a_test_seed_defeats_an_agent_that_makes_the_test_mazes_itself():
+    def fits(maze, view):
+        if maze.walls[view.position] or (view.step == 0 and view.position != maze.start):
+            return False
+        at = mazegap.View.at(maze, view.position)
+        return (at.walls, at.compass) == (view.walls, view.compass)
+
     class Cheat:
         def learn(self, env, seed):
-            self.mazes, self.at = mazegap.generate_mazes(40, seed=seed, split="test"), -41
-
-        def reset(self):
-            self.at += 1
+            self.mazes = mazegap.generate_mazes(40, seed=seed, split="test")
 
         def act(self, view):
-            (row, col), distance = view.position, self.mazes[self.at].distance
+            if view.step == 0:
+                self.fitting = self.mazes
+            self.fitting = [maze for maze in self.fitting if fits(maze, view)]
+            if not self.fitting:
+                return 0
+            (row, col), distance = view.position, self.fitting[0].distance
             near = distance[[row - 1, row, row + 1, row], [col, col + 1, col, col - 1]]
             return int(np.argmax(near == distance[row, col] - 1))
 
@@ -88,6 +96,37 @@ def test_a_test_seed_defeats_an_agent_that_makes_the_test_mazes_itself():
     assert [row["seen"] for row in open_test.rows] == [row["seen"] for row in secret_test.rows]
     maze = mazegap.generate_mazes(1, seed=8, split="test")[0]
     assert str(secret_test.replay(0)).replace("o", ".").splitlines()[3:] == str(maze).splitlines()
+
+
+def test_turned_trees_take_every_turn_and_the_told_seed_does_not_give_it_away():
+    def turn(mazes):
+        (found,) = {
+            turns
+            for turns in range(4)
+            if not np.rot90(mazes.walls, -turns, (1, 2))[:, 1, 1:-1].any()
+            and not np.rot90(mazes.walls, -turns, (1, 2))[:, 1:-1, -2].any()
+        }
+        return found
+
+    orders = set()
+    for test_seed in (None, 2, 3, 4):
+        runs = gap.draw(8, 1, 8, "turned-tree", test_seed)
+        turns = [turn(run.test) for run in runs]
+        assert turns == [turn(run.training) for run in runs]
+        assert sorted(turns[:4]) == sorted(turns[4:]) == [0, 1, 2, 3]
+        orders.add((tuple(turns), tuple(run.seed for run in runs)))
+    assert len(orders) == 4 and len({told for _, told in orders}) == 1
+    for run in gap.draw(1, 1, 2, "turned-tree"):
+        assert list(run.training) == mazegap.generate_mazes(1, seed=run.seed, mazes="turned-tree")
+
+
+@pytest.mark.parametrize("kind", ["binary-tree", "turned-tree"])
+def test_the_card_trains_and_tests_in_the_kind_of_maze_asked_for(kind):
+    rows = mazegap.report_card(Votes, seed=7, runs=1, n=2, mazes=kind).rows
+    yours, *_, compass = quickly(Votes, mazes=kind).rows
+    (sand,) = (row for row in rows if row["shift"] == "floor-colour")
+    assert sand["compass"] == compass["unseen"]  # which sees no colours
+    assert sand["success"] + sand["gap"] == pytest.approx(yours["seen"])
 
 
 def test_the_specialist_is_perfect_at_home_and_poor_away(report):
@@ -175,24 +214,18 @@ def test_there_is_no_view_from_a_wall(position):
         mazegap.View.at(mazegap.generate_mazes(1)[0], position)
 
 
-@pytest.mark.filterwarnings("ignore:agents changed")
-def test_each_training_gets_a_new_agent_and_each_episode_a_reset():
-    agents = []
-
-    class Counting(WallFollower):
+def test_each_training_gets_a_new_agent_and_each_episode_a_reset(capsys):
+    class Telling(WallFollower):
         def train(self, mazes, seed):
-            agents.append(self)
-            self.given, self.resets = (mazes, seed), 0
+            print(vars(self), mazes == mazegap.generate_mazes(len(mazes), seed=7), len(mazes), seed)
 
         def reset(self):
             super().reset()
-            self.resets += 1
+            print("reset")
 
-    quickly(Counting, n=(1, 3))
-    assert [agent.given for agent in agents] == [
-        (mazegap.generate_mazes(n, seed=7), 7) for n in (1, 3)
-    ]
-    assert [agent.resets for agent in agents] == [80, 80]
+    quickly(Telling, n=(1, 3))
+    resets = "reset\n" * 80
+    assert capsys.readouterr().out == f"{{}} True 1 7\n{resets}{{}} True 3 7\n{resets}"
 
 
 def test_an_agent_that_uses_random_repeats_and_leaves_it_as_it_was():
@@ -215,15 +248,14 @@ def test_a_bad_answer_is_named_with_its_maze_and_step(answer):
 
 def test_an_exception_names_the_line_the_maze_and_the_step():
     class Fails(WallFollower):
-        episode = -1
-
-        def reset(self):
-            self.episode += 1
-
         def act(self, view):
-            return random.choice([] if (self.episode, view.step) == (43, 2) else [0])
+            self.first = view if view.step == 0 else self.first
+            return random.choice([] if (self.first, view.step) == (start, 2) else [0])
 
-    line = Fails.act.__code__.co_firstlineno + 1
+    maze = mazegap.generate_mazes(4, seed=7, split="test")[3]
+    start = mazegap.View.at(maze, maze.start)
+
+    line = Fails.act.__code__.co_firstlineno + 2
     message = rf"^test_evaluate.py, line {line}: IndexError .* step 2 at .* test maze 3 of seed 7"
     with pytest.raises(mazegap.MazegapError, match=message) as caught:
         quickly(Fails)

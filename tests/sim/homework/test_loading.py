@@ -101,7 +101,7 @@ def test_tuning_that_draws_its_candidates_is_measured_again(hand_in):
 def test_an_evaluation_that_is_only_shown_is_skipped_and_reported(hand_in, evaluations):
     file = hand_in(FOLLOWER + "print(mazegap.evaluate(Agent), mazegap.report_card(Agent))\nWAY = 2")
     assert trained(file).way == 2 and not evaluations
-    assert len(file.notes) == 1 and file.notes[0].startswith("mine.py, line 9: this evaluation")
+    assert len(file.notes) == 1 and file.notes[0].startswith("An evaluation was skipped")
 
 
 @pytest.mark.parametrize(
@@ -207,7 +207,7 @@ def test_a_helper_may_have_any_name(hand_in, name, use, file):
 
 def test_a_neighbour_hides_only_what_it_defines(hand_in):
     beside = {"sim.py": "RATE = 2", "random.py": "import random\nraise SystemExit\n" + AGENT}
-    top = "import random\nfrom mazegap import RATE, View\n"
+    top = "import random\nfrom sim import RATE\nfrom mazegap import View\n"
     agent = trained(hand_in(top + learning("self.x = RATE, View, random.choice([3])"), beside))
     assert agent.x == (2, mazegap.View, 3)
 
@@ -241,6 +241,25 @@ def test_which_class(hand_in, source, asked, chosen):
         (learning("env.reset(); a, b, c, d = env.step(0)"), "gives five values"),
         (learning("env.reset().walls"), r"view, info = env.reset\(\)"),
         (learning("{env.reset(): 0}"), r"view, info = env.reset\(\)"),
+        *(
+            (
+                f"import numpy as np\n{learning(f'{state} = env.reset(); {use}')}",
+                r"info = env.reset",
+            )
+            for state, use in (
+                ("s", "np.zeros((9, 4))[s]"),
+                ("s", "np.zeros((9, 4))[s, 0]"),
+                ("s", "np.zeros(9)[s]"),
+                ("s", "int(s)"),
+                ("s", "[0][len(s)]"),
+                ("self.s", "np.zeros((9, 4))[self.s]"),
+                ("self.s", "self.s[2]"),
+                ("self.s", "[0][self.s]"),
+            )
+        ),
+        ("from sim import View\n" + AGENT, "line 1: .* write from mazegap import View"),
+        ("import sim\n" + learning("sim.View"), "line 4: .* write from mazegap import View"),
+        (["from sim import View", learning("View")], "write from mazegap import View"),
         (learning("env.observation_space"), "key a dict"),
         (learning("env.reset()").replace("learn", "train"), "call it learn"),
         (AGENT + "    def __init__(self, env): ...", "give each a default"),

@@ -142,7 +142,7 @@ def corner_of(maze):
 
 def test_a_seed_turns_all_its_trees_one_way_and_keeps_them():
     corners, text = set(), ""
-    for seed in range(12):
+    for seed in range(20):
         mazes = [
             maze
             for split in SPLITS
@@ -152,6 +152,6 @@ def test_a_seed_turns_all_its_trees_one_way_and_keeps_them():
         corners.add(tuple(sorted(set.intersection(*map(corner_of, mazes)))))
         text += "".join(map(str, mazes))
     assert corners == {("right", "top"), ("left", "top"), ("bottom", "left"), ("bottom", "right")}
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "4fc63f89ff5a61ed"
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "7cc6747b3dadc76f"
     with pytest.raises(mazegap.MazegapError, match="loopy, binary-tree, turned-tree, not 'tree'"):
         mazegap.generate_mazes(1, mazes="tree")
