@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 import sysconfig
 import tempfile
 import time
@@ -12,6 +13,7 @@ import psutil
 
 MAZEGAP = shutil.which("mazegap", path=sysconfig.get_path("scripts"))
 QUICK = "--runs 1 --n 1"
+TRUST = "" if sys.platform == "linux" else "--trust"  # only Linux can confine a student's code
 
 # Each command, and something that it must print.
 COMMANDS = {
@@ -19,7 +21,7 @@ COMMANDS = {
     "experiment diversity-dial --n 16 --format csv": "unseen",
     "solve maze.txt": "█",
     f"evaluate class/agent.py {QUICK}": "gap",
-    f"grade class {QUICK} --format csv": ",ok,",
+    f"grade class {QUICK} {TRUST} --format csv": ",ok,",
     "experiment gap-chart --learner wide --runs 1 --jobs 2": "unseen",
     "answers 101": "101",
     "build --out site": "Built the site",
@@ -53,4 +55,7 @@ with tempfile.TemporaryDirectory(prefix="my work ", ignore_cleanup_errors=True) 
         print("mazegap", line, flush=True)
         printed = subprocess.check_output([MAZEGAP, *line.split()], cwd=folder).decode()
         assert expected in printed, ascii(printed)
+    if TRUST:
+        refused = subprocess.run([MAZEGAP, "grade", "class"], cwd=folder, capture_output=True)
+        assert refused.returncode == 2 and b"--trust" in refused.stderr, refused
     assert "Diversity dial" in page_served(folder)

@@ -1,19 +1,17 @@
 """`mazegap grade`: `evaluate` for every student in a platform's download, or file in a folder."""
 
 import argparse
-import re
 import sys
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from app.commands.evaluate import add_maze_arguments, destination, save
 from app.commands.experiment import FORMATS
-from app.commands.grading import downloads, flags, page, reading
+from app.commands.grading import confinement, downloads, flags, journal, page, reading, roll
 from app.commands.grading.downloads import Download, Submission
 from app.commands.grading.gradebook import Column, Gradebook, Scale
-from app.commands.grading.journal import Journal, key_of
 from app.commands.grading.page import Graded
 from app.commands.grading.supervisor import Outcome, Supervisor, Task, printable
 from sim.errors import MazegapError
@@ -30,13 +28,23 @@ _SCORES = (
     *("seen", "seen_low", "seen_high", "unseen", "unseen_low", "unseen_high"),
     *("gap", "steps"),
 )
-_PRINTED = ("n", "status", "seen", "unseen", "gap", "steps", "generalist", "compass", "agent")
+_PRINTED = (
+    "n",
+    "status",
+    "seen",
+    "unseen",
+    "gap",
+    "mark",
+    "steps",
+    "generalist",
+    "compass",
+    "agent",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "This is no sandbox. Every file runs with your rights, and can read, change or send "
-        "whatever you can. Use a container or a spare account for code that you don't trust. "
+        "Without --test-seed, a secret one is drawn and kept for this download. "
         "The formats follow Canvas's and Moodle's source, and were not tried in a live one."
     )
     add = parser.add_argument
@@ -56,6 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--runs", default=gap.Settings.runs, help="repeats with other mazes; 10 by default")
     add("--n", help="numbers of training mazes; 1,2,4,8,16,64 by default")
     add("--fresh", action="store_true", help="grade again those who were graded earlier")
+    add("--trust", action="store_true", help="run the students' code unconfined, with your rights")
     add("--format", choices=FORMATS, default="table", help="of what is printed")
     add("--csv", type=Path, metavar="FILE.csv", help="also save the table there")
     add("--html", type=Path, metavar="FILE.html", help="save a report with the curves there")
@@ -63,54 +72,60 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     csv, html = destination(args.csv, ".csv"), destination(args.html, ".html")
-    marks, book, scale = destination(args.marks, ".csv"), _gradebook(args), _scale(args)
-    column = book.column(args.column) if book and marks else None
+    marks, book = destination(args.marks, ".csv"), _gradebook(args)
+    column = _column(args, book)
+    scale = _scale(args, column)
     max_steps = int(_STEPS.read("max-steps", args.max_steps))
     chosen = gap.Settings(args.seed, args.runs, args.mazes)
-    settings, tests = chosen.values(), None
-    if args.test_seed is not None:
-        settings["test_seed"] = tests = int(gap.TEST_SEED.read("test seed", args.test_seed))
     sizes = gap.read_sizes(gap.SIZES if args.n is None else args.n.split(","))
-    settings["timeout"] = timeout = float(_TIMEOUT.read("timeout", args.timeout))
-    settings["memory"] = memory = int(_MEMORY.read("memory", args.memory))
-    task = Task(chosen.seed, chosen.runs, chosen.mazes, tests, sizes, args.agent, timeout, memory)
+    timeout = float(_TIMEOUT.read("timeout", args.timeout))
+    memory = int(_MEMORY.read("memory", args.memory))
+    given = None if args.test_seed is None else int(gap.TEST_SEED.read("test seed", args.test_seed))
+    private = [x.resolve() for x in (args.gradebook, marks, csv, html) if x] + [journal.home()]
 
     with Supervisor() as supervisor:
-        download = downloads.read(args.folder, supervisor.scratch)
+        download = downloads.read(args.folder, supervisor.scratch, private)
+        if not args.trust:
+            folders = (args.folder, args.feedback, supervisor.scratch)
+            confinement.require([*private, *(folder.resolve() for folder in folders if folder)])
         students = _roll(download, book)
         _make_folder(args.feedback)
-        _say("This is no sandbox: every file runs with your rights.")
-        if settings.get("test_seed", chosen.seed) == chosen.seed:
-            _say(
-                "Agents are told the seed of these test mazes. For marks, add a secret --test-seed."
-            )
+        secret = _test_seed(args.folder, given, chosen.seed)
+        settings = chosen.values() | {"test_seed": secret, "timeout": timeout, "memory": memory}
+        limits = (timeout, memory, args.trust)
+        task = Task(chosen.seed, chosen.runs, chosen.mazes, secret, sizes, args.agent, *limits)
         keys = _read_code(students)
-        journal = Journal(args.folder, (settings, sizes, args.agent))
-        journal.forget(keys.values() if args.fresh else ())
-        files = {key: file for at, key in keys.items() if (file := students[at].file)}
-        outcomes = _run_all(files, task, supervisor, journal)
+        saved = journal.Journal(args.folder, (settings, sizes, args.agent, args.trust))
+        saved.forget(keys.values() if args.fresh else ())
+        works = {keys[one.file]: one for one in students if one.file}
+        outcomes = _run_all(works, task, supervisor, saved)
+    # The cause may have been the machine's, so another run tries these again.
+    saved.forget(key for key, outcome in outcomes.items() if outcome.status != "ok")
     graded = [
-        (one, outcomes[keys[at]] if at in keys else Outcome([], one.status, one.problem))
-        for at, one in enumerate(students)
+        (one, outcomes[keys[one.file]] if one.file else Outcome([], one.status, one.problem))
+        for one in students
     ]
     for one, outcome in graded:
-        one.flags += flags.in_results(outcome.points, max_steps)
-    baselines = gap.baselines(sizes, task.seed, task.runs, task.mazes, tests)
-    table = Table("grade", settings, list(_rows(graded, task, baselines)))
-    try:
+        one.flags += flags.in_results(outcome.points, outcome.has_learned, max_steps)
+    baselines = gap.baselines(sizes, task.seed, task.runs, task.mazes, secret)
+    table = Table("grade", settings | vars(scale), list(_rows(graded, task, baselines, scale)))
+
+    def save_feedback() -> None:
+        for name, (one, outcome) in page.named(graded) if args.feedback else ():
+            replay = saved.replay(keys[one.file]) if one.file else ""
+            text = page.of_student((one, outcome), replay, task, baselines, scale)
+            save(args.feedback / name, text)
+
+    # The marks come first, and none of these costs another, even if a pipe's reader has gone.
+    with ExitStack() as later:
+        later.callback(save_feedback)
+        if html:
+            later.callback(lambda: save(html, page.of_class(graded, task, baselines, scale)))
+        later.callback(save, csv, table.to_csv())
+        if book and column and marks:
+            later.callback(_save_marks, marks, book, column, scale, graded, sizes[-1])
         text = _summary(table, graded) if args.format == "table" else FORMATS[args.format](table)
         print(text.rstrip("\n"))
-    finally:  # even if the reader of a pipe has gone
-        save(csv, table.to_csv())
-        if html:
-            save(html, page.of_class(graded, task, baselines))
-        for at, name in enumerate(_page_names(students) if args.feedback else ()):
-            replay = journal.replay(keys[at]) if at in keys else ""
-            save(args.feedback / name, page.of_student(graded[at], replay, task, baselines))
-        if book and column and marks:
-            _save_marks(marks, book, column, scale, graded, sizes[-1])
-    # The cause may have been the machine's, so another run tries these again.
-    journal.forget(key for key, outcome in outcomes.items() if outcome.status != "ok")
 
 
 def _gradebook(args: argparse.Namespace) -> Gradebook | None:
@@ -122,11 +137,27 @@ def _gradebook(args: argparse.Namespace) -> Gradebook | None:
     return Gradebook(args.gradebook) if args.gradebook else None
 
 
-def _scale(args: argparse.Namespace) -> Scale:
+def _column(args: argparse.Namespace, book: Gradebook | None) -> Column | None:
+    """Without --marks, a gradebook may be only a list of the class."""
+    with suppress(*() if args.marks or args.column else [MazegapError]):
+        return book.column(args.column) if book else None
+    return None
+
+
+def _scale(args: argparse.Namespace, column: Column | None) -> Scale:
     ends = _SCORE.read("zero-at", args.zero_at), _SCORE.read("full-at", args.full_at)
     if (scale := Scale(*map(float, ends))).zero_at >= scale.full_at:
         raise MazegapError("--full-at must be a higher score than --zero-at.")
-    return scale
+    return replace(scale, out_of=column.points) if column else scale
+
+
+def _test_seed(source: Path, given: int | None, told: int) -> int:
+    if given == told:
+        _say("Agents are told the seed of these test mazes. For marks, leave out --test-seed.")
+    if given is None:
+        given = journal.secret_seed(source)
+        _say(f"The secret test seed is {given}. It is kept, so a rerun gives the same marks.")
+    return given
 
 
 def _make_folder(folder: Path | None) -> None:
@@ -139,56 +170,43 @@ def _make_folder(folder: Path | None) -> None:
 
 
 def _roll(download: Download, book: Gradebook | None) -> list[Submission]:
-    """Everyone in the gradebook, in its order, and then any others who handed something in."""
-    students = download.submissions
-    if book:
-        if book.platform != download.platform:
-            raise MazegapError(
-                f"The gradebook is {book.platform}'s, but the files are not named as in a download "
-                f"from {book.platform}, so they can't be matched to students."
-            )
-        handed_in = {one.id: one for one in students}
-        if not handed_in.keys() & book.students.keys():
-            raise MazegapError(
-                "Nobody in the download is in the gradebook; is it this assignment's?"
-            )
-        students = []
-        for number in book.students:
-            nothing = Submission("", number, status="missing", problem="Nothing was handed in.")
-            students.append(one := handed_in.pop(number, nothing))
-            name = book.name(number)
-            if book.platform == "Moodle" and one is not nothing:
-                one.late = book.late(number)
-                # A group's download has the group's number, which may also be some student's.
-                if name and not {*re.findall(r"\w+", name)} & {*re.findall(r"\w+", one.student)}:
-                    one.flags.append(f"the download names {printable(one.student)}")
-            one.student = name or one.student or f"Participant {number}"
-        for one in handed_in.values():
-            one.flags.append("not in the gradebook")
-            students.append(one)
+    students = roll.call(download, book) if book else download.submissions
     for one in students:
         one.student, one.label, one.problem = map(printable, (one.student, one.label, one.problem))
     if download.left_out:
         why = "no student's" if download.platform else "neither .py nor .ipynb"
         _say(f"Left out, as {why}: {printable(', '.join(download.left_out))}.")
+    if download.helpers:
+        _say(f"Not graded, as they help another file: {printable(', '.join(download.helpers))}.")
     return students
 
 
-def _read_code(students: Sequence[Submission]) -> dict[int, str]:
-    """Flags them, and lists missing libraries. Gives the journal's key of each who has an agent."""
-    keys, fragments = {}, []
-    needed: dict[str, list[str]] = {}
-    for at, one in enumerate(students):
-        code = reading.with_helpers(one.file, one.others) if one.file else []
-        one.flags += flags.in_code(code)
-        fragments.append(flags.fragments(code))
+def _read_code(students: Sequence[Submission]) -> dict[Path, str]:
+    """Flags them, and lists missing libraries. Gives the journal's key for each agent's file."""
+    owners: dict[Path, list[Submission]] = {}  # a team's members have the same file
+    for one in students:
         if one.file:
-            missing = reading.missing_libraries(one.file, one.others, code)
-            keys[at] = key_of(one, missing)
-            for library in missing:
-                needed.setdefault(library, []).append(one.student)
+            owners.setdefault(one.file, []).append(one)
+    keys, fragments, found, names = {}, [], [], []
+    needed: dict[str, list[str]] = {}
+    for file, (one, *_) in owners.items():
+        parts = reading.with_helpers(file, one.others)
+        code = [statement for part in parts.values() for statement in part]
+        own = [
+            x for path, part in parts.items() if path == file or path not in owners for x in part
+        ]
+        names.append(printable(one.team) or one.student)
+        found.append(flags.in_code(code))
+        fragments.append(flags.fragments(own))
+        missing = reading.missing_libraries(file, one.others, code)
+        keys[file] = journal.key_of(one, missing)
+        for library in missing:
+            needed.setdefault(library, []).append(names[-1])
     for at, (other, share) in flags.near_copies(fragments).items():
-        students[at].flags.append(f"near copy of {students[other].student} ({share:.0%})")
+        found[at].append(f"near copy of {names[other]} ({share:.0%})")
+    for members, each in zip(owners.values(), found, strict=True):
+        for one in members:
+            one.flags = [printable(flag) for flag in (*one.flags, *each)]
     for library, users in sorted(needed.items()):
         who = "; ".join(users[:3]) + (f" and {len(users) - 3} more" if users[3:] else "")
         _say(f"Not installed: {library}, imported by {who}.")
@@ -198,16 +216,16 @@ def _read_code(students: Sequence[Submission]) -> dict[int, str]:
 
 
 def _run_all(
-    files: Mapping[str, Path], task: Task, supervisor: Supervisor, journal: Journal
+    files: Mapping[str, Submission], task: Task, supervisor: Supervisor, saved: journal.Journal
 ) -> dict[str, Outcome]:
-    outcomes = {key: outcome for key in files if (outcome := journal.read(key))}
+    outcomes = {key: outcome for key in files if (outcome := saved.read(key))}
     if outcomes:
         _say(f"{len(outcomes)} of {len(files)} were graded earlier; --fresh would do them again.")
     waiting = {key: file for key, file in files.items() if key not in outcomes}
     try:
         with progress_bar("Grading", len(waiting) or 1) as tick:
             for key, outcome, replay in supervisor.run(waiting, task):
-                journal.write(key, outcome, replay)
+                saved.write(key, outcome, replay)
                 outcomes[key] = outcome
                 tick()
     except KeyboardInterrupt:
@@ -216,8 +234,11 @@ def _run_all(
     return outcomes
 
 
-def _rows(graded: Sequence[Graded], task: Task, baselines: gap.Baselines) -> Iterator[Row]:
+def _rows(
+    graded: Sequence[Graded], task: Task, baselines: gap.Baselines, scale: Scale
+) -> Iterator[Row]:
     for one, outcome in graded:
+        mark = None if outcome.score is None else scale.mark(outcome.score)
         for at, n in enumerate(task.sizes):
             point = outcome.points[at] if at < len(outcome.points) else {}
             yield {
@@ -233,6 +254,7 @@ def _rows(graded: Sequence[Graded], task: Task, baselines: gap.Baselines) -> Ite
                 "late": one.late,
                 "agent": outcome.agent or None,
                 "flags": "; ".join(one.flags),
+                "mark": mark if n == task.sizes[-1] else None,
             }
 
 
@@ -248,30 +270,32 @@ def _summary(table: Table, graded: Sequence[Graded]) -> str:
     return "\n\n".join(parts)
 
 
-def _page_names(students: Sequence[Submission]) -> Iterator[str]:
-    """Safe on any system, and each different, even where capitals don't count."""
-    taken = Counter[str]()
-    for one in students:
-        name = "_".join(re.findall(r"\w+", f"{one.student[:60]} {one.id or ''}")) or "student"
-        taken[name.casefold()] += 1
-        yield f"{name}-{count}.html" if (count := taken[name.casefold()]) > 1 else f"{name}.html"
-
-
 def _save_marks(
     file: Path, book: Gradebook, column: Column, scale: Scale, graded: Sequence[Graded], n: int
 ) -> None:
-    scores = {one.id: each.points[-1]["unseen"] for one, each in graded if each.status == "ok"}
-    shares = {number: scale.share(scores[number]) for number in book.students if number in scores}
-    text, kept = book.filled(column, shares)
+    listed = {str(one.id): (one.student, each.score) for one, each in graded if one.is_listed}
+    marks = {key: scale.mark(score) for key, (_, score) in listed.items() if score is not None}
+    text, kept = book.filled(column, marks)
     save(file, text)
     _say(
-        f"{file.name}: {len(shares.keys() - kept)} of {len(book.students)} students are marked "
+        f"{file.name}: {len(marks.keys() - kept)} of {len(book.students)} students are marked "
         f"under {printable(column.title)}, by their unseen score at n = {n}: in a straight line "
         f"from 0 at {scale.zero_at:g} to {column.points:g} at {scale.full_at:g}."
     )
-    if kept:
-        names = "; ".join(one.student for one, _ in graded if one.id in kept)
-        _say(f"Excused or without a score, these keep what the gradebook had: {names}.")
+    lists: dict[str, list[str]] = {}
+    for number, (name, _) in listed.items():
+        if number in kept:
+            cause = "Excused or without a score, these keep what the gradebook had"
+        else:
+            cause = book.skipped(number, column) if number in marks else ""
+        lists.setdefault(cause, []).append(name)
+    for cause in filter(None, lists):
+        _say(f"{cause}: {'; '.join(lists[cause])}.")
+    if book.platform == "Moodle":
+        _say(
+            "Moodle also skips any row that was graded after this worksheet was downloaded, so "
+            "download it again before a second import."
+        )
 
 
 def _say(words: str) -> None:

@@ -1,5 +1,6 @@
 """Unpacks a zip, once its list of contents is known to be within the limits."""
 
+import errno
 import lzma
 import re
 import shutil
@@ -13,6 +14,7 @@ from sim.homework.workspace import is_clutter
 
 DEEPEST_FOLDER = 20
 DEEPEST_ZIP = 2  # a student's zip, and zips in that
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)  # never the fault of a student
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, OSError)
 
 
@@ -74,6 +76,8 @@ def unpack(archive: Path, folder: Path, allowance: Allowance) -> list[Path]:
     except RuntimeError:  # NotImplementedError too
         cause = "it has a password, or an unusual compression"
     except _DAMAGE as error:
+        if getattr(error, "errno", None) in NO_ROOM:
+            raise
         cause = getattr(error, "strerror", None) or "it is damaged, or is not a zip"
     raise MazegapError(f"Can't unpack {archive.name}: {cause}.")
 

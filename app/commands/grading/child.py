@@ -1,7 +1,7 @@
-"""Evaluates one student's file, as a program. It writes what it finds to files in a folder.
+"""A student's process, as a program. It trains their agent, and answers the referee.
 
-`results` gets a line of JSON for each number of mazes, note or error. `trace` gets Python's own
-account of a timeout or a crash: faulthandler needs no signal, and no turn from a busy interpreter.
+Requests come as pickles, and replies go as lines of JSON. `trace` gets Python's own account of a
+timeout or a crash: faulthandler needs no signal, and no turn from a busy interpreter.
 """
 
 import faulthandler
@@ -14,43 +14,56 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from app.commands.grading import guardian
+from app.commands.grading import confinement, guardian
 from sim.errors import MazegapError
-from sim.homework import gap
+from sim.homework import student
 from sim.homework.loading import AgentFile
-from sim.homework.replay import Replay
-from sim.homework.report import replay_title
-from sim.measure.scoring import HELD_OUT
+from sim.world.rollout import World
 
 
 def main(folder: Path) -> None:
-    if not sys.stdin.read():  # the grader died before its guardian knew of us
-        return
-    task = pickle.loads((folder / "task").read_bytes())
-    (folder / "task").unlink()
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", buffering=1)
+    for stream in (0, 1):  # for input() and print()
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+
+    def reply(**record: object) -> None:
+        replies.write(json.dumps(record) + "\n")
+
+    task = pickle.load(requests)  # none comes if the grader died before its guardian knew of us
+    trace = (folder / "trace").open("w")
+    try:
+        if not task["trust"]:
+            confinement.enter(folder / "files", folder / "work", task["memory"])
+        reply(value=None)
+    except Exception as error:
+        return reply(value=str(error) or repr(error))
     np.random.seed(task["seed"])  # as `evaluate` does
-    with (folder / "results").open("w", buffering=1) as out, (folder / "trace").open("w") as trace:
-
-        def write(**record: object) -> None:
-            print(json.dumps(record), file=out)
-
-        faulthandler.enable(trace)
-        faulthandler.dump_traceback_later(task["timeout"], file=trace, exit=True)
-        try:
-            agent = AgentFile(task["file"], task["agent"], lambda note: write(note=note))
-            write(agent=agent.name)
-            plan = (task["sizes"], task["seed"], task["runs"], lambda: None)
-            for point in gap.curve(agent, *plan, task["mazes"], task["tests"]):
-                title = f"{replay_title(agent.name, point)} of the first run."
-                replay = Replay(title, point.attempts, range(HELD_OUT))
-                (folder / "replay").write_text(replay.to_svg(), "utf-8", "replace")
-                write(point=point.row())
-        except MazegapError as error:
-            write(message=str(error))
-        except BaseException as error:  # it broke something of ours, or raised KeyboardInterrupt
-            write(message=f"It ended in {type(error).__name__}.")
+    faulthandler.enable(trace)
+    faulthandler.dump_traceback_later(task["timeout"], file=trace, exit=True)
+    try:
+        agent = AgentFile(task["file"], task["agent"], lambda note: reply(note=note))
+        reply(value=agent.name)
+        kind, *details = pickle.load(requests)
+        while kind == "train":
+            with agent.running():
+                trained = student.train(agent, *details)
+                trained.has_secret_test = True
+                reply(value=(trained.steps, trained.learned))
+                kind, *details = pickle.load(requests)
+                while kind in ("begin", "answer"):
+                    if kind == "begin":
+                        trained.begin(World(), *details)
+                    else:
+                        reply(value=(trained.answer(*details).tolist(), trained.named_move))
+                    kind, *details = pickle.load(requests)
+        reply(value=None)
+    except MazegapError as error:
+        reply(message=str(error))
+    except BaseException as error:  # it broke something of ours, or raised KeyboardInterrupt
+        reply(message=f"It ended in {type(error).__name__}.")
+    if task["trust"]:  # otherwise they are all in its group, which the supervisor ends
         guardian.end(psutil.Process().children())
-        os._exit(0)  # without waiting for any thread that it started
+    os._exit(0)  # without waiting for any thread that it started
 
 
 if __name__ == "__main__":

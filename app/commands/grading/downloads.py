@@ -4,11 +4,11 @@ import re
 import shutil
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from app.commands.grading import archives, reading
+from app.commands.grading import archives, placing, reading
 from sim.errors import MazegapError
 from sim.homework.loading import SUFFIXES
 from sim.homework.workspace import is_clutter, named
@@ -18,9 +18,12 @@ _NAMING = {
         r"(?:(?P<name>\S*?)_)??(?P<late>LATE_)?(?P<id>anon_[^\W_]+|(?<=_)[1-9]\d*)_"
         r"(?:(?P<upload>[1-9]\d*)_|(?=(?:text|link)\.html$))(?P<file>.+)"
     ),
-    "Moodle": re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)"),
+    "Moodle": re.compile(  # the default team has no id
+        r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)"
+    ),
 }
-_COPY = re.compile(r"(?:-\d+| ?\(\d+\))+(?=\.\w+$)")  # agent-1.py, agent (1).py
+# agent-1.py, agent (1).py, and Canvas's agent-UUID.py
+_COPY = re.compile(r"(?:-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|-\d+| ?\(\d+\))+(?=\.\w+$)")
 
 
 @dataclass
@@ -31,6 +34,10 @@ class Submission:
     label: str = ""  # the agent's file, as the rows name it
     file: Path | None = None
     others: Sequence[Path] = ()  # what the agent may depend on
+    home: Path = Path()  # holds them all
+    prefix: str = ""  # how the platform begins the names of its files
+    team: str = ""
+    is_listed: bool = False  # whether `id` is that of its row in the gradebook
     status: str = "error"  # if it has no file
     problem: str = ""
     flags: list[str] = field(default_factory=list)
@@ -41,10 +48,14 @@ class Download:
     platform: str | None
     submissions: list[Submission]
     left_out: list[str]
+    helpers: Sequence[str] = ()  # in a plain folder
 
 
-def read(source: Path, scratch: Path) -> Download:
-    """`source` is left as it is. Whatever is unpacked or renamed goes to `scratch`."""
+def read(source: Path, scratch: Path, private: Sequence[Path] = ()) -> Download:
+    """`source` is left as it is. Whatever is unpacked or renamed goes to `scratch`.
+
+    `private` files and folders are the instructor's, even if they lie among the students'.
+    """
     allowance, folder = archives.for_class(), source
     if source.is_file() and source.suffix.lower() == ".zip":
         (folder := scratch / "download").mkdir()
@@ -53,7 +64,7 @@ def read(source: Path, scratch: Path) -> Download:
         raise MazegapError(
             f"{source} is not a folder or a .zip; for one file, use mazegap evaluate."
         )
-    files = _files(folder)
+    files = [x for x in _files(folder) if not any(map(x.resolve().is_relative_to, private))]
     inner, paths = folder, [file.relative_to(folder).parts for file in files]
     while not (platform := _platform(paths)):
         tops = {path[0] for path in paths if len(path) > 1 or _is_work(path[0])}
@@ -64,25 +75,32 @@ def read(source: Path, scratch: Path) -> Download:
     left_out = []
     for path in paths:
         if match := _match(platform, path[0]):
-            uploads.setdefault(match["id"], []).append((match, path))
+            whose = match["id"] if platform == "Canvas" else _prefix(platform, match)
+            uploads.setdefault(whose, []).append((match, path))
         else:
             left_out.append("/".join(path))
     submissions = []
     for number, own in enumerate(uploads.values()):
         first = own[0][0]
         late = any(match["late"] for match, _ in own) if platform == "Canvas" else None
-        submissions.append(one := Submission(first["name"] or first["id"], first["id"], late))
+        submissions.append(
+            one := Submission(first["name"] or first["id"], first["id"] or "0", late)
+        )
+        one.prefix = _prefix(platform, first)
         names = [Path(*path[1:] or [match["file"] or "file"]) for match, path in own]
         originals = [inner.joinpath(*path) for _, path in own]
         try:
-            home = scratch / "students" / str(number) / "submission"
-            archives.unpack_nested(_gather(originals, names, home), archives.for_student(allowance))
+            one.home = home = scratch / "students" / str(number) / "submission"
+            aliases = _gather(originals, names, home)
+            archives.unpack_nested(_files(home), archives.for_student(allowance))
             one.others = _files(home)
-            one.file = reading.agent_file(one.others, home)
+            one.file = placing.agent_file([x for x in one.others if x not in aliases], home)
             one.label = one.file.relative_to(home).as_posix()
         except MazegapError as error:
             one.problem = str(error)
         except OSError as error:
+            if error.errno in archives.NO_ROOM:
+                raise
             one.problem = f"Can't copy {Path(error.filename or '').name}: {error.strerror}."
         allowance.take(source.name, 0, 0)  # the class's limit is no one student's fault
     return Download(platform, submissions, left_out)
@@ -109,6 +127,12 @@ def _match(platform: str, name: str) -> re.Match[str] | None:
     return match if match and match["file"] not in (".", "..") else None
 
 
+def _prefix(platform: str, match: re.Match[str]) -> str:
+    if platform == "Canvas":
+        return match.string[: match.start("file")]
+    return match.string[: match.end("id" if match["id"] else "name")] + "_assignsubmission_file_"
+
+
 def _platform(paths: Sequence[tuple[str, ...]]) -> str | None:
     """The one that named most of the work."""
     tops, work = {path[0] for path in paths}, {path[0] for path in paths if _is_work(path[-1])}
@@ -128,40 +152,63 @@ def _name_people(matches: Sequence[re.Match[str]]) -> bool:
     return len(dict(people)) == len(people) and len({name for _, name in people}) > 1
 
 
-def _gather(originals: Sequence[Path], names: Sequence[Path], home: Path) -> list[Path]:
-    """Under the names that their code knows them by, where that is free."""
-    restored = [
-        name.with_name(_COPY.sub("", re.sub(r"(?i)\.(py|ipynb)\.(txt|json)$", r".\1", name.name)))
-        if not _COPY.match(name.name)
-        else name
-        for name in names
-    ]
-    wanted, copies = Counter(restored), []
+def _gather(originals: Sequence[Path], names: Sequence[Path], home: Path) -> set[Path]:
+    """Under the names that their code knows them by, where that is free.
+
+    Data may really be called q-1.npy, so it gets both names. Those second copies are returned.
+    """
+    restored = [name.with_name(_restored(name.name)) for name in names]
+    wanted, aliases = Counter(restored), set()
     for original, name, plain in zip(originals, names, restored, strict=True):
-        new = [plain] if wanted[plain] == 1 else [name]
-        if not _is_work(plain.name):  # data that may really be called q-1.npy
-            new = list({name, *new})
-        for copy in (home / each for each in new):
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            while copy.exists():
-                copy = copy.with_stem(f"{copy.stem}-again")
-            copies.append(shutil.copyfile(original, copy))
-    return copies
+        copy = _copy(original, home / (plain if wanted[plain] == 1 else name))
+        if copy.name != name.name and not _is_work(plain.name):
+            aliases.add(_copy(original, home / name))
+    return aliases
+
+
+def _restored(name: str) -> str:
+    if _COPY.match(name):
+        return name
+    return _COPY.sub("", re.sub(r"(?i)\.(py|ipynb)\.(txt|json)$", r".\1", _COPY.sub("", name)))
+
+
+def _copy(original: Path, copy: Path) -> Path:
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    while copy.exists():
+        copy = copy.with_stem(f"{copy.stem}-again")
+    return shutil.copyfile(original, copy)
 
 
 def _plain(folder: Path, files: Sequence[Path], source: Path) -> Download:
-    """Every file of code is a submission."""
-    submissions, left_out = [], []
-    for file in files:
-        label = file.relative_to(folder).as_posix()
-        if file.suffix.lower() in SUFFIXES:
-            student, others = label.removesuffix(file.suffix), named(file, file.parent)
-            submissions.append(Submission(student, label=label, file=file, others=others))
-        else:
-            left_out.append(label)
-    if not submissions:
+    """Every file of code is a submission, unless it only helps another."""
+    code = {file: named(file, file.parent) for file in files if file.suffix.lower() in SUFFIXES}
+    if not code:
         raise MazegapError(
             f"{source} has no .py or .ipynb file, and is no download from Canvas or Moodle; "
             "unpack any archives in it first."
         )
-    return Download(None, submissions, left_out)
+    agents = {file for file, others in code.items() if placing.is_whole(file, others)}
+    helpers = {other for file in agents for other in code[file] if other in code} - agents
+    students, present = code.keys() - helpers, set(files)
+    sharing = Counter(parent for file in students for parent in file.parents)
+    submissions, used = [], set()
+    for file in sorted(students):
+        label, near = file.relative_to(folder).as_posix(), set(code[file])
+        if file.parent != folder:
+            near.update(named(file, file.parent.parent, False))
+            near.update(_files(file.parent) if sharing[file.parent] == 1 else ())
+        imported = reading.with_helpers(file, code[file]).keys() - {file}
+        others = sorted((near & present) - (students - imported))
+        one = Submission(label.removesuffix(file.suffix), None, None, label, file, others, folder)
+        one.flags = [
+            f"imports {other.name}, which is graded too"
+            for other in sorted(imported & agents)
+            if not reading.is_installed(other.stem)
+        ]
+        submissions.append(one)
+        used.update(others)
+
+    def labels(some: Iterable[Path]) -> list[str]:
+        return sorted(file.relative_to(folder).as_posix() for file in some)
+
+    return Download(None, submissions, labels(present - used - code.keys()), labels(helpers))

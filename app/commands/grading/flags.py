@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from app.commands.grading import reading
@@ -26,6 +27,8 @@ def in_code(code: Sequence[ast.stmt]) -> list[str]:
     flags = []
     if starter := reading.starters().get(reading.shape(code)):
         flags.append(f"unchanged starter ({starter.name})")
+    elif starter := _nearest_starter(_fragments(code)):
+        flags.append(f"near copy of a starter ({starter.name})")
     # A line that only shows some mazes, as a notebook's may, gives the agent nothing.
     shown = re.compile(r"((print|display)\()?[\w.]*generate_mazes\(")
     text = "\n".join(line for line in map(reading.as_text, code) if not shown.match(line))
@@ -36,16 +39,18 @@ def in_code(code: Sequence[ast.stmt]) -> list[str]:
     return flags
 
 
-def in_results(points: Sequence[Mapping[str, Any]], max_steps: int) -> list[str]:
+def in_results(points: Sequence[Mapping[str, Any]], has_learned: bool, max_steps: int) -> list[str]:
+    if points and not has_learned:
+        return ["never trains"]
     if points and "steps" not in points[0]:
         return ["solver (train is given the solved mazes)"]
-    most = max((point["most_steps"] for point in points), default=0)
+    most = max((point.get("most_steps", 0) for point in points), default=0)
     return [f"too many steps ({most:,})"] if most > SLACK * max_steps else []
 
 
 def fragments(code: Sequence[ast.stmt]) -> set[int]:
     """Of its own code, whatever its names and numbers. Everybody has the starters'."""
-    return _fragments(code) - _in_starters()
+    return _fragments(code).difference(*_starters().values())
 
 
 def near_copies(students: Sequence[set[int]]) -> dict[int, tuple[int, float]]:
@@ -57,7 +62,7 @@ def near_copies(students: Sequence[set[int]]) -> dict[int, tuple[int, float]]:
             continue
         votes = Counter(other for fragment in own for other in holders.get(fragment, ()))
         for other, _ in votes.most_common(_HOLDERS):
-            share = len(own & students[other]) / max(len(own), len(students[other]))
+            share = _likeness(own, students[other])
             for first, second in ((one, other), (other, one)):
                 if share >= ALIKE and share > closest.get(first, (0, 0))[1]:
                     closest[first] = second, share
@@ -72,7 +77,15 @@ def _fragments(code: Sequence[ast.stmt]) -> set[int]:
     return {hash(tuple(kinds[at : at + _RUN])) for at in range(len(kinds) - _RUN + 1)}
 
 
+def _likeness(one: set[int], other: set[int]) -> float:
+    return len(one & other) / max(len(one), len(other), 1)
+
+
+def _nearest_starter(own: set[int]) -> Path | None:
+    share, file = max((_likeness(own, each), file) for file, each in _starters().items())
+    return file if share >= ALIKE else None
+
+
 @cache
-def _in_starters() -> set[int]:
-    files = reading.starters().values()
-    return {fragment for file in files for fragment in _fragments(reading.statements(file))}
+def _starters() -> dict[Path, set[int]]:
+    return {file: _fragments(reading.statements(file)) for file in reading.starters().values()}

@@ -1,5 +1,6 @@
 """Canvas's gradebook or Moodle's grading worksheet: who is in it, and one column to fill in."""
 
+import codecs
 import csv
 import io
 import re
@@ -8,11 +9,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from app.files import text_of
 from sim.errors import MazegapError, quoted
 
 _NUMBER = re.compile(r"\d[\d.,]*")
 _PARTICIPANT = re.compile(r"[^\d\s,;][^\d,;]*?(\d+)")  # "Participant 12", in the site's language
 _ASSIGNMENT = re.compile(r"(?s)(.*) \((\d+)\)")
+_ENGLISH_DATE = re.compile(r"[A-Z][a-z]+day, ")
 _NEEDS = {
     "Canvas": "a heading such as 'Mazes (12)', and a number in the row 'Points Possible'",
     "Moodle": "numbers or blanks under Grade, and the same maximum beside each",
@@ -26,13 +29,15 @@ class Scale:
 
     zero_at: float
     full_at: float
+    out_of: float = 100
 
-    def share(self, score: float) -> float:
+    def mark(self, score: float) -> float:
         """
-        >>> [Scale(0.25, 0.75).share(score) for score in (0, 0.5, 1)]
-        [0.0, 0.5, 1.0]
+        >>> [Scale(0.25, 0.75, 20).mark(score) for score in (0, 0.5, 1)]
+        [0.0, 10.0, 20.0]
         """
-        return min(max((score - self.zero_at) / (self.full_at - self.zero_at), 0.0), 1.0)
+        share = (score - self.zero_at) / (self.full_at - self.zero_at)
+        return round(self.out_of * min(max(share, 0.0), 1.0), 2)
 
 
 @dataclass(frozen=True)
@@ -46,12 +51,11 @@ class Gradebook:
     def __init__(self, file: Path) -> None:
         self._name = file.name
         try:
-            text = file.read_bytes().decode("utf-8")
+            content = file.read_bytes()
         except OSError as error:
             raise MazegapError(f"Can't read {file}: {error.strerror}.") from None
-        except UnicodeDecodeError:
-            raise MazegapError(f"{file.name} is not UTF-8 text; save it as CSV UTF-8.") from None
-        self._mark = "\ufeff" * text.startswith("\ufeff")
+        text = text_of(content, file.name)
+        self._mark = "\ufeff" * content.startswith(codecs.BOM_UTF8)
         self.platform, separator, (self._header, *self._rows) = self._table(text.lstrip("\ufeff"))
         # Canvas reads commas, or semicolons with decimal commas. Moodle expects commas.
         self._separator = ";" if (self.platform, separator) == ("Canvas", ";") else ","
@@ -72,11 +76,32 @@ class Gradebook:
             return ", ".join(row[: self._titles.index("ID")])
         return row[1] if self._has_names else ""
 
+    def details(self) -> list[dict[str, str]]:
+        """The columns of a worksheet that may be Group: those between the name and the grade."""
+        end = min((column.at for column in self._grades()), default=len(self._titles))
+        rows = self.students.items()
+        return [{number: row[at].strip() for number, row in rows} for at in range(2, end)]
+
     def late(self, number: str) -> bool | None:
-        """Only an English worksheet of Moodle's tells us."""
-        if "Identifier" not in self._titles or "Status" not in self._titles:
-            return None
-        return bool(re.search(r"\blate\b", self.students[number][self._titles.index("Status")]))
+        status = self._english(number, "Status")
+        return bool(re.search(r"\blate\b", status)) if status else None
+
+    def flags(self, number: str) -> list[str]:
+        return ["only a draft"] * self._english(number, "Status").startswith("Draft")
+
+    def skipped(self, number: str, column: Column) -> str:
+        """What Moodle's import has against this row, as far as the worksheet shows."""
+        if self._english(number, "Grade can be changed") == "No":
+            return "Moodle's import will skip these, whose grades are locked"
+        date = self._english(number, "Last modified (grade)")
+        was_graded = date not in ("", "-") or self.students[number][column.at].strip()
+        # It compares the date of the last grading, which it reads only as it writes it in English.
+        if self.platform == "Moodle" and was_graded and not _ENGLISH_DATE.match(date):
+            return (
+                "Moodle's import may skip these, which were graded on a date that it can't read, "
+                "unless you tick the box that allows updating newer records"
+            )
+        return ""
 
     def column(self, asked: str | None) -> Column:
         columns = self._assignments() if self.platform == "Canvas" else self._grades()
@@ -94,25 +119,39 @@ class Gradebook:
         titles = ", ".join(quoted(one.title, 80) for one in found or columns)
         raise MazegapError(f"{self._name} has {problem}; give --column one of {titles}.")
 
-    def filled(self, column: Column, shares: Mapping[str, float]) -> tuple[str, list[str]]:
+    def filled(self, column: Column, marks: Mapping[str, float]) -> tuple[str, list[str]]:
         """The CSV, and the ids of those who keep what they had: a mark, or EX for excused.
 
-        To import a blank over a mark would erase it.
+        To import a blank over a mark would erase it. Canvas sets every column that it is given, so
+        it gets only ours and those that identify the students.
         """
         marked, kept = {}, []
         for number, row in self.students.items():
             before = row[column.at].strip()
-            if number in shares and before.upper() != "EX":
-                mark = f"{shares[number] * column.points:.2f}"
+            if number in marks and before.upper() != "EX":
+                mark = f"{marks[number]:.2f}"
                 marked[id(row)] = mark.replace(".", ",") if self._separator == ";" else mark
             elif before:
                 kept.append(number)
         text = io.StringIO()
         writer = csv.writer(text, delimiter=self._separator, lineterminator="\n")
         for row in (self._header, *self._rows):
-            at = column.at
-            writer.writerow([*row[:at], marked.get(id(row), row[at]), *row[at + 1 :]])
+            at, mark = column.at, marked.get(id(row), row[column.at])
+            if self.platform == "Moodle":
+                writer.writerow([*row[:at], mark, *row[at + 1 :]])
+            elif any(cells := [*row[: self._identity()], mark]):
+                writer.writerow(cells)
         return self._mark + text.getvalue(), kept
+
+    def _identity(self) -> int:
+        """How many of Canvas's columns come before any assignment."""
+        first = next(at for at, title in enumerate(self._titles) if _ASSIGNMENT.fullmatch(title))
+        return min(first, self._titles.index("Section") + 1)
+
+    def _english(self, number: str, title: str) -> str:
+        """A cell that we can find only in an English worksheet of Moodle's."""
+        is_there = self._titles[0] == "Identifier" and title in self._titles
+        return self.students[number][self._titles.index(title)].strip() if is_there else ""
 
     def _table(self, text: str) -> tuple[str, str, list[list[str]]]:
         csv.field_size_limit(max(len(text), csv.field_size_limit()))  # an essay may be in a cell

@@ -3,11 +3,12 @@
 import gzip
 import json
 import os
+import secrets
 import shutil
 import sys
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -15,27 +16,51 @@ from pathlib import Path
 import sim
 from app.commands.grading.downloads import Submission
 from app.commands.grading.supervisor import Outcome
+from app.files import write_whole
+from sim.chance import MAX_SEED
 from sim.errors import MazegapError
 
 _KEPT = 30 * 86_400  # seconds
 
 
+def home() -> Path:
+    default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mazegap"
+    return Path(os.environ.get("MAZEGAP_CACHE") or default).resolve() / "grading"
+
+
+def secret_seed(source: Path) -> int:
+    """Drawn once for each download's path. It outlives the saved work, for a late appeal."""
+    file = home() / f"{_hash(source.resolve())}.seed"
+    with _keeping():
+        with suppress(FileNotFoundError, ValueError):
+            return int(file.read_bytes())
+        write_whole(file, str(seed := secrets.randbelow(MAX_SEED + 1)))
+    return seed
+
+
+@contextmanager
+def _keeping() -> Iterator[None]:
+    try:
+        home().mkdir(0o700, parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise MazegapError(
+            f"Can't keep the work in {home()} ({error.strerror}). Make room, or set MAZEGAP_CACHE "
+            "to another folder."
+        ) from None
+
+
 class Journal:
     def __init__(self, source: Path, settings: object) -> None:
-        default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mazegap"
-        home = Path(os.environ.get("MAZEGAP_CACHE") or default).absolute() / "grading"
-        ours = [_digest(file) for file in sorted(Path(sim.__path__[0]).rglob("*.py"))]
-        self._folder = home / _hash(source.resolve(), settings, sys.version, ours)
-        try:
-            for old in home.glob("*"):
+        code = (*Path(sim.__path__[0]).rglob("*.py"), *Path(__file__).parent.glob("*.py"))
+        ours = [_digest(file) for file in sorted(code)]
+        self._folder = home() / _hash(source.resolve(), settings, sys.version, ours)
+        with _keeping():
+            for old in home().glob("*/"):
                 with suppress(OSError):
                     if old.stat().st_mtime < time.time() - _KEPT:
                         shutil.rmtree(old)
-            self._folder.mkdir(0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise MazegapError(
-                f"Can't keep the work in {home} ({error.strerror}); set MAZEGAP_CACHE to a folder."
-            ) from None
+            self._folder.mkdir(0o700, exist_ok=True)
 
     def read(self, key: str) -> Outcome | None:
         with suppress(OSError, ValueError, TypeError):
@@ -49,8 +74,9 @@ class Journal:
         return ""
 
     def write(self, key: str, outcome: Outcome, replay: str) -> None:
-        (self._folder / f"{key}.svgz").write_bytes(gzip.compress(replay.encode(), 3))
-        (self._folder / key).write_text(json.dumps(asdict(outcome)))  # cut short, it is no JSON
+        with _keeping():
+            write_whole(self._folder / f"{key}.svgz", gzip.compress(replay.encode(), 3))
+            write_whole(self._folder / key, json.dumps(asdict(outcome)))
 
     def forget(self, keys: Iterable[str]) -> None:
         for key in keys:
@@ -61,7 +87,7 @@ def key_of(submission: Submission, missing: object) -> str:
     """It changes with the student's files, and once a library that they need is installed."""
     assert submission.file
     files = [(file.name, _digest(file)) for file in (submission.file, *submission.others)]
-    return _hash(submission.id, submission.label, files, missing)
+    return _hash(submission.prefix, submission.label, files, missing)
 
 
 def _digest(file: Path) -> str:

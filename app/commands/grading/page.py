@@ -1,12 +1,15 @@
 """A class's results, or one student's, as one HTML file that needs no script and no other file."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from app import assets
 from app.commands.grading.downloads import Submission
+from app.commands.grading.gradebook import Scale
 from app.commands.grading.supervisor import Outcome, Task
-from sim.formats.rounding import fraction, percent
+from sim.formats.rounding import fraction
 from sim.formats.table import Table
 from sim.homework.gap import Baselines
 from sim.homework.replay import as_image
@@ -19,8 +22,15 @@ from sim.pictures.palette import css_variables
 
 type Graded = tuple[Submission, Outcome]
 
+_FAILURES = {
+    "blocked": "walking into walls: over half of the steps went nowhere",
+    "guessing": "guessing: it had no preference on over half of the steps",
+    "circling": "going round in circles: over half of the steps were onto tiles it had stood on",
+    "detour": "a detour: it kept finding new tiles, but ran out of steps",
+}
 
-def of_class(graded: Sequence[Graded], task: Task, baselines: Baselines) -> str:
+
+def of_class(graded: Sequence[Graded], task: Task, baselines: Baselines, scale: Scale) -> str:
     finished = sum(outcome.status == "ok" for _, outcome in graded)
     summary = f"{finished} of {len(graded)} ran to the end, with {task.timeout:g} s each."
     cards = (
@@ -36,32 +46,87 @@ def of_class(graded: Sequence[Graded], task: Task, baselines: Baselines) -> str:
     return _page(
         "Grades",
         el("p", f"{summary} {_method(task)}"),
-        _overview(graded, task),
+        _overview(graded, task, scale),
         el("div", cards, class_="cards"),
     )
 
 
-def of_student(graded: Graded, replay: str, task: Task, baselines: Baselines) -> str:
+def named(graded: Sequence[Graded]) -> Iterator[tuple[str, Graded]]:
+    """A page for each piece of work. A platform's upload takes it by how its name begins.
+
+    Other names are safe on any system, and each different, even where capitals don't count.
+    """
+    yield from {f"{x[0].prefix}feedback.html": x for x in graded if x[0].prefix}.items()
+    taken = Counter[str]()
+    for each in (each for each in graded if not each[0].id):
+        name = "_".join(re.findall(r"\w+", each[0].student[:60])) or "student"
+        taken[name.casefold()] += 1
+        yield f"{name}-{n}.html" if (n := taken[name.casefold()]) > 1 else f"{name}.html", each
+
+
+def of_student(graded: Graded, replay: str, task: Task, baselines: Baselines, scale: Scale) -> str:
     """It has no flags, which may name a classmate, and no test seed."""
     one, outcome = graded
-    content: list[Content] = []
-    if outcome.status == "ok":
-        point = outcome.points[-1]
-        content.append(
-            el(
-                "p",
-                f"Trained on {count_mazes(point['n'])}, your agent solves "
-                f"{percent(point['unseen'])} of the mazes that it has not seen.",
-                class_="score",
-            )
-        )
+    content: list[Content] = [el("p", "No mark: your agent could not be scored.", class_="mark")]
+    if outcome.score is not None:
+        content = _mark(outcome, outcome.score, task, baselines, scale)
     content.append(el("article", _result(one, outcome, baselines)))
     if outcome.points:
         content.append(el("p", _method(task)))
     if outcome.points and replay:
         image = as_image(replay, "Your agent's attempts in the test mazes")
         content += [el("h2", "Replay"), image]
-    return _page(f"Feedback for {one.student}", content, kind="feedback")
+    return _page(f"Feedback for {one.team or one.student}", content, kind="feedback")
+
+
+def _mark(
+    outcome: Outcome, score: float, task: Task, baselines: Baselines, scale: Scale
+) -> list[Content]:
+    attempts, mark = task.runs * HELD_OUT, f"{scale.mark(score):.2f}"
+    zero, full, out_of = (
+        f"{x:g}" for x in (100 * scale.zero_at, 100 * scale.full_at, scale.out_of)
+    )
+    share = f"{100 * score:.5g}"
+    working = f"{out_of} × ({share} − {zero}) / ({full} − {zero}) = {mark}"
+    if not scale.zero_at <= score <= scale.full_at:
+        working = f"{share}% is {'below' if score < scale.zero_at else 'above'} that range"
+    failing = "It failed in none of them."
+    if outcome.failures:
+        kind, count = Counter(outcome.failures).most_common(1)[0]
+        failing = (
+            f"Its commonest way of failing, in {count} of {sum(outcome.failures.values())} failed "
+            f"attempts, was {_FAILURES[kind]}."
+        )
+    curves, controls = baselines.curves, baselines.controls
+    rivals = (
+        ("Your agent", "", score),
+        ("Generalist", "a solver's moves, by its senses", curves["generalist"][-1].unseen.value),
+        ("Specialist", "a solver's moves, by position", curves["specialist"][-1].unseen.value),
+        ("Compass follower", "nothing", controls["compass"].value),
+        ("Random walker", "nothing", controls["untrained"].value),
+    )
+    header = el("tr", (el("th", x, scope="col") for x in ("Agent", "Solves", "Learns")))
+    rows = (
+        el("tr", el("th", name, scope="row"), el("td", f"{100 * rate:.5g}%"), el("td", learns))
+        for name, learns, rate in rivals
+    )
+    return [
+        el("p", f"Your agent's mark: {mark} out of {out_of}", class_="mark"),
+        el(
+            "p",
+            f"Trained on {count_mazes(task.sizes[-1])}, it solved {round(score * attempts)} of "
+            f"{attempts} mazes that it had not seen, or {share}%. {failing}",
+            class_="score",
+        ),
+        el(
+            "p",
+            f"Marks rise in a straight line, from none at {zero}% to {out_of} at {full}%: "
+            f"{working}. Lateness and written answers are not counted here.",
+        ),
+        el("h2", "In the same mazes"),
+        el("table", header, rows, class_="rivals"),
+        el("h2", "Details"),
+    ]
 
 
 def _page(title: str, *content: Content, kind: str | None = None) -> str:
@@ -89,8 +154,8 @@ def _title(one: Submission) -> str:
     return one.student if one.id else one.label
 
 
-def _overview(graded: Sequence[Graded], task: Task) -> Html:
-    header = ("Student", "Status", *(f"Unseen at {n}" for n in task.sizes), "Flags")
+def _overview(graded: Sequence[Graded], task: Task, scale: Scale) -> Html:
+    header = ("Student", "Status", *(f"Unseen at {n}" for n in task.sizes), "Mark", "Flags")
     rows = (
         el(
             "tr",
@@ -98,6 +163,7 @@ def _overview(graded: Sequence[Graded], task: Task) -> Html:
             el("td", outcome.status + ", late" * bool(one.late), class_=outcome.status),
             (el("td", fraction(point["unseen"])) for point in outcome.points),
             [el("td", "–")] * (len(task.sizes) - len(outcome.points)),
+            el("td", "–" if outcome.score is None else f"{scale.mark(outcome.score):.2f}"),
             el("td", "; ".join(one.flags)),
         )
         for at, (one, outcome) in enumerate(graded)

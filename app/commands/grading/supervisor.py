@@ -9,24 +9,29 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 import psutil
 
 import sim
-from app.commands.grading import guardian
+from app.commands.grading import confinement, guardian
+from app.commands.grading.archives import NO_ROOM
+from app.commands.grading.downloads import Submission
+from sim.errors import MazegapError
 
 _POLL = 0.05  # seconds
+_SPARE = 10**6  # bytes; with less room than this, a result may be the full disk's doing
+_LONGEST = 10**8  # bytes that are read of a file that a job wrote
 _GRACE = 30  # seconds to start Python, beyond which a file has switched off its own timer
 # The child finds Mazegap where this process did, whatever the folder it runs in.
 _START = (
     "import runpy, sys; sys.path.insert(0, sys.argv.pop()); "
-    "runpy.run_module('app.commands.grading.child', run_name='__main__')"
+    "runpy.run_module('app.commands.grading.' + sys.argv.pop(), run_name='__main__')"
 )
 _ENVIRONMENT = {
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"),
@@ -51,11 +56,12 @@ class Task:
     seed: int
     runs: int
     mazes: str
-    tests: int | None  # the test seed
+    test_seed: int  # for the referee alone
     sizes: Sequence[int]
     agent: str | None
     timeout: float  # seconds
     memory: int  # megabytes
+    trust: bool
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,13 @@ class Outcome:
     message: str = ""
     agent: str = ""  # the class
     notes: Sequence[str] = ()
+    has_learned: bool = True
+    failures: Mapping[str, int] = field(default_factory=dict)  # test attempts, at the last size
+
+    @property
+    def score(self) -> float | None:
+        """What is marked."""
+        return self.points[-1]["unseen"] if self.status == "ok" else None
 
 
 class Supervisor:
@@ -76,10 +89,17 @@ class Supervisor:
         self._guardian = subprocess.Popen(command, **_APART)
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         self._guardian.communicate()
+        if isinstance(error, OSError) and error.errno in NO_ROOM:
+            raise MazegapError(
+                f"The temporary folder {self.scratch.parent} is full ({error.strerror}). Make "
+                "room, or set TMPDIR to another folder; the same command then goes on from there."
+            ) from None
 
-    def run(self, files: Mapping[str, Path], task: Task) -> Iterator[tuple[str, Outcome, str]]:
+    def run(
+        self, files: Mapping[str, Submission], task: Task
+    ) -> Iterator[tuple[str, Outcome, str]]:
         """Each file's key, outcome and replay, as it ends."""
         cores = getattr(os, "process_cpu_count", os.cpu_count)() or 1
         waiting = deque(files)
@@ -94,34 +114,48 @@ class Supervisor:
             for key, job in list(running.items()):
                 if outcome := job.poll():
                     _send(self._guardian, f"-{running.pop(key).process.pid}")
+                    (self.scratch / key / "spare").write_bytes(bytes(_SPARE))
                     yield key, outcome, job.read("replay")
                     shutil.rmtree(self.scratch / key, ignore_errors=True)
 
 
-def _send(process: subprocess.Popen[bytes] | psutil.Popen, line: str) -> None:
+def _send(process: subprocess.Popen[bytes], line: str) -> None:
     assert process.stdin
     with suppress(OSError):  # it may have been killed
         process.stdin.write(f"{line}\n".encode())
 
 
 class _Job:
-    def __init__(self, file: Path, task: Task, folder: Path) -> None:
-        self.file, self._task, self._folder = file, task, folder
+    """The student's process and its referee. Each one's output is the other's input."""
+
+    def __init__(self, work: Submission, task: Task, folder: Path) -> None:
+        assert work.file
+        self.file, self._task, self._folder = work.file, task, folder
         (folder / "work").mkdir(parents=True)
-        (folder / "task").write_bytes(pickle.dumps(vars(task) | {"file": file.absolute()}))
+        for file in {work.file, *work.others}:
+            copy = folder / "files" / "submission" / file.relative_to(work.home)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(PermissionError, FileNotFoundError):  # its row will say so
+                shutil.copyfile(file, copy)
+        copy = folder / "files" / "submission" / work.file.relative_to(work.home)
+        (folder / "task").write_bytes(pickle.dumps(vars(task) | {"file": copy}))
         self._deadline = time.monotonic() + task.timeout + _GRACE
-        home = str(Path(sim.__path__[0]).parent)
-        self.process = psutil.Popen(
-            [sys.executable, "-P", "-B", "-c", _START, str(folder), home],
-            cwd=folder / "work",
-            env=os.environ | _ENVIRONMENT | {"TMPDIR": str(folder)},
-            **_APART,
-        )
+        inherited = dict(os.environ) if task.trust else confinement.environment(folder / "work")
+        self.process = self._launch("child", inherited, stdout=subprocess.PIPE)
         self._family: set[psutil.Process] = {self.process}
 
     def start(self) -> None:
-        _send(self.process, "start")
-        self.process.stdin.close()
+        with self.process.stdout as replies, self.process.stdin as requests:
+            self._referee = self._launch("referee", os.environ, stdin=replies, stdout=requests)
+
+    def _launch(self, module: str, inherited: Mapping[str, str], **pipes: Any) -> psutil.Popen:
+        home, work = Path(sim.__path__[0]).parent, self._folder / "work"
+        return psutil.Popen(
+            [sys.executable, "-P", "-B", "-c", _START, str(self._folder), module, str(home)],
+            cwd=work if module == "child" else self._folder,
+            env={**inherited, **_ENVIRONMENT, "TMPDIR": str(work)},
+            **_APART | pipes,
+        )
 
     def poll(self) -> Outcome | None:
         """How it ended, once it has."""
@@ -130,20 +164,28 @@ class _Job:
         overdue = not ended and time.monotonic() > self._deadline
         if not (ended or too_large or overdue):
             return None
-        guardian.end(self._family)
         guardian.end_group(self.process.pid)
+        guardian.end(self._family)
         self.process.wait()
-        found: dict[str, list[Any]] = {"point": [], "message": [], "agent": [], "note": []}
-        with suppress(ValueError, LookupError, AttributeError):  # the last line may be cut short
+        if psutil.wait_procs([self._referee], _GRACE)[1]:  # something of the student's holds on
+            self._referee.kill()
+        if (number := self._referee.wait()) in NO_ROOM:
+            raise OSError(number, os.strerror(number))
+        found: defaultdict[str, list[Any]] = defaultdict(list)
+        with suppress(ValueError):  # the last line may be cut short
             for line in self.read("results").splitlines():
-                ((kind, value),) = json.loads(line).items()
-                found[kind].append(value if kind == "point" else printable(value))
-        points, status, message = found["point"][: len(self._task.sizes)], "ok", ""
+                for kind, value in json.loads(line).items():
+                    found[kind].append(printable(value) if isinstance(value, str) else value)
+        if found["unconfined"]:
+            raise confinement.refusal(found["unconfined"][0])
+        points, status, message = found["point"], "ok", ""
         if len(points) < len(self._task.sizes):
             status, message = "error", " ".join(found["message"])
             if not message:
                 status, message = self._cause(self._task.sizes[len(points)], overdue, too_large)
-        return Outcome(points, status, printable(message), "".join(found["agent"]), found["note"])
+        name, failures = "".join(found["agent"]), found["failures"][-1] if points else {}
+        learned = any(found["learned"])
+        return Outcome(points, status, printable(message), name, found["note"], learned, failures)
 
     def _cause(self, n: int, overdue: bool, too_large: bool) -> tuple[str, str]:
         trace = self.read("trace")
@@ -170,8 +212,8 @@ class _Job:
         return total / 1e6
 
     def read(self, name: str) -> str:
-        with suppress(OSError):
-            return (self._folder / name).read_text("utf-8", "replace")
+        with suppress(OSError), (self._folder / name).open("rb") as file:
+            return file.read(_LONGEST).decode("utf-8", "replace")
         return ""
 
     def _place(self, trace: str) -> str:

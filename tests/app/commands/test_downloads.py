@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from app.commands.grading import archives, downloads, flags
+from app.commands.grading import archives, downloads, flags, roll
 from app.commands.grading.gradebook import Gradebook
 from app.host.homework import example
 from mazegap import MazegapError
@@ -92,6 +92,53 @@ def test_which_of_a_students_files_is_run(read, files, chosen):
     assert (one.label or one.problem).startswith(chosen)
 
 
+STARTER, USES = example("compass.py"), "import utils\n" + AGENT
+
+
+@pytest.mark.parametrize(
+    ("files", "problem"),
+    [
+        ({"a.py": USES, "utils-0f8fad5b-d9cb-469f-a165-70867728950e.py": "X = 1"}, None),
+        ({"a.py": USES, "utils.py-1.txt": "X = 1"}, None),
+        ({"a.py": USES, "Utils final.py": "X = 1"}, "Utils final.py may be the utils that a.py"),
+        ({"a.py": USES, "utils.py": "X = 1", "utils-1.py": "X = 2"}, "utils-1.py may be the"),
+        ({"a.py": USES, "utils.py": "X = ("}, "utils.py can't be read as Python (line 1"),
+        ({"a.py": STARTER, "mine.py": AGENT.encode("utf-16")}, "mine.py is saved as UTF-16"),
+        ({"a.py": STARTER, "mine.ipynb": "{"}, "mine.ipynb is not a Jupyter notebook"),
+        ({"a.py": STARTER, "mine.txt": AGENT}, "mine.txt has an agent, but is no .py"),
+        ({"a.py": STARTER, "mine.py": "def policy(view): ..."}, "mine.py has no act()"),
+        ({"a.py": STARTER, "work.tar-1.gz": ""}, "work.tar.gz is not a .zip"),
+        ({"work.tar-1.gz": ""}, "No .py or .ipynb file was handed in, only: work.tar.gz."),
+        ({"a.py": AGENT, "report.md": "My code:\n" + AGENT, "plot.py": "X = 1"}, None),
+        ({"a.py": AGENT + "open('net.pth.tar')", "net.pth.tar": ""}, None),
+    ],
+)
+def test_code_that_is_not_read_or_placed_stops_the_mark(read, files, problem):
+    named = {f"doe_1_{at}_{name}": text for at, (name, text) in enumerate(files.items(), 1)}
+    (one,) = read(named).submissions
+    assert one.problem.startswith(problem) and not one.file if problem else one.label == "a.py"
+    if not problem and files["a.py"] == USES:
+        assert [file.name for file in one.others] == ["a.py", "utils.py"]
+
+
+def test_in_a_plain_folder_a_helper_is_no_student_and_classmates_are_not_handed_over(read):
+    files = {
+        "ada.py": USES + "'q.npy', 'bob.py'",
+        "utils.py": "X = 1",
+        "q.npy": "",
+        "bob.py": AGENT,
+    }
+    files |= {"cy.py": "from bob import Agent", "di/a.py": AGENT, "di/unnamed.npy": ""}
+    download = read(files)
+    assert (download.helpers, download.left_out) == (["utils.py"], [])
+    assert {x.label: ([y.name for y in x.others], x.flags) for x in download.submissions} == {
+        "ada.py": (["q.npy", "utils.py"], []),
+        "bob.py": ([], []),
+        "cy.py": (["bob.py"], ["imports bob.py, which is graded too"]),
+        "di/a.py": (["unnamed.npy"], []),
+    }
+
+
 HARMFUL = {
     "leaves its folder: '../": zipped({"../../../../out.py": ""}),
     "leaves its folder: 'a/../": zipped({"a\\..\\..\\out.py": ""}),
@@ -145,17 +192,26 @@ def gradebook(folder, rows, separator=",", encoding="utf-8-sig"):
     return Gradebook(folder / "book.csv")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8", "cp1252", "utf-16"])
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize(
     ("rows", "column", "cell"), [(CANVAS, "mazes", (3, 5)), (MOODLE, None, (1, 3))]
 )
-def test_one_column_is_filled_in_and_all_else_is_kept(tmp_path, separator, rows, column, cell):
-    book = gradebook(tmp_path, [["Autumn term"], *([*row, ""] for row in rows), []], separator)
-    text, kept = book.filled(book.column(column), {"11": 0.625, "13": 1})
+def test_one_column_is_filled_in_and_no_other_mark(
+    tmp_path, separator, encoding, rows, column, cell
+):
+    saved = [["Autumn term"], *([*row, ""] for row in rows), []]
+    book = gradebook(tmp_path, saved, separator, encoding)
+    text, kept = book.filled(book.column(column), {"11": 12.5, "13": 20})
     is_european = (rows, separator) == (CANVAS, ";")
     expected = [list(row) for row in rows]
     expected[cell[0]][cell[1]] = "12,50" if is_european else "12.50"
-    assert list(csv.reader(text[1:].splitlines(), delimiter=",;"[is_european])) == expected
+    if rows is CANVAS:
+        expected = [row[:4] + row[5:6] for row in expected]
+    assert (
+        list(csv.reader(text.lstrip("\ufeff").splitlines(), delimiter=",;"[is_european]))
+        == expected
+    )
     assert kept == (["13", "14"] if rows is CANVAS else []) and "Zoé" in book.name("11")
 
 
@@ -177,9 +233,37 @@ def test_a_gradebook_that_is_unclear_is_refused(tmp_path, rows, column, cause):
         gradebook(tmp_path, rows).column(column)
 
 
-def test_a_gradebook_in_another_encoding_is_refused(tmp_path):
-    with pytest.raises(MazegapError, match="save it as CSV UTF-8"):
-        gradebook(tmp_path, CANVAS, encoding="cp1252")
+NAMED = ["Identifier,Full name,Status", "Participant 11,Ann Lee,-", "Participant 12,?uk Ray,-"]
+BLIND = ["Identifier,Status", "Participant 11,-", "Participant 12,-"]
+GERMAN = ["ID,Status", "Teilnehmer/in11,-", "Teilnehmer/in12,-"]
+
+
+@pytest.mark.parametrize(
+    ("people", "groups", "folders", "expected"),
+    [
+        (NAMED, "Group,Larks,Owls", "Owls_11,Larks_12", ["Larks", "Owls"]),
+        (BLIND, "Group,Larks,Larks", "Owls_11,Larks_5", ["Larks", "Larks", "Owls"]),
+        (
+            GERMAN,
+            "Gruppe,R&D_1,Standardgruppe",
+            "Ramp;D 1_12,Standardgruppe",
+            ["Ramp;D 1", "Standardgruppe"],
+        ),
+        (NAMED, "Group,Larks,Owls", "Owls_11", ["missing", "Owls"]),
+        (NAMED, "Group,A:B,Owls", "AB_1,A B_2,Owls_3", ["error", "Owls", "A B", "AB"]),
+        (NAMED, "Email,a,b", "Team Ann_11,Łuk Ray_12", ["error", "Łuk Ray", "Team Ann"]),
+        (NAMED, "Email,a,b", "Lee Ann_11", ["Lee Ann", "missing"]),
+        (BLIND, "Email,a,b", "Owls_11", ["error", "missing", "Owls"]),
+        (GERMAN, "Email,a,b", "Teilnehmerin_12", ["missing", "Teilnehmerin"]),
+    ],
+)
+def test_whose_work_each_row_of_a_worksheet_gets(read, tmp_path, people, groups, folders, expected):
+    ends = (["Grade", "Maximum Grade"], ["", "20"], ["", "20"])
+    rows = [[*x.split(","), y, *z] for x, y, z in zip(people, groups.split(","), ends, strict=True)]
+    download = read({f"{name}_assignsubmission_file/a.py": AGENT for name in folders.split(",")})
+    students = roll.call(download, gradebook(tmp_path, rows))
+    assert [one.prefix.partition("_")[0] or one.status for one in students] == expected
+    assert [one.id for one in students if one.is_listed] == ["11", "12"]
 
 
 def disguised(source):
@@ -195,7 +279,11 @@ def disguised(source):
             example("q_learning.py") + "r = mazegap.evaluate(A)",
             ["unchanged starter (q_learning.py)"],
         ),
-        (example("q_learning.py").replace("0.9", "0.5"), []),
+        (
+            example("q_learning.py").replace("0.9", "0.5"),
+            ["near copy of a starter (q_learning.py)"],
+        ),
+        (example("monte_carlo.py") + "\nEXTRA = [1]", ["near copy of a starter (monte_carlo.py)"]),
         (AGENT + "mazegap.generate_mazes(4)", []),
         pytest.param(AGENT + "X = 1" + " + 1" * 900, [], id="too deep to print"),
         (AGENT.replace("...", "mazegap.generate_mazes(9, split='test')"), ["makes its own mazes"]),
