@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 class Catalogue:
     package: str  # holds NAME.py and NAME.md for each episode, and the same under labs/
     extras: tuple[str, ...] = ()  # they lie beside the episodes, but have no number
+    paged: tuple[str, ...] = ()  # they also have a page of their own, NAME.html
     advanced: tuple[str, ...] = ()
 
     @property

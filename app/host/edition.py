@@ -49,7 +49,7 @@ class Edition:
 
     @property
     def whole_pages(self) -> tuple[str, ...]:
-        ours = ("labs", "labs-slides", "teach", "workbench")
+        ours = (*self.catalogue.paged, "labs", "labs-slides", "teach", "workbench")
         return ("index", "slides", "worksheet", *(() if self.own else ours))
 
     @property
@@ -68,7 +68,7 @@ class Edition:
     def figures_on(self, page: str) -> tuple[Placed, ...]:
         if lesson := self.lessons.get(SLIDES.get(page, page)):
             return lesson.figures
-        return tuple(placed for id, placed in self.embeds.items() if page == f"embed/{id}")
+        return tuple(placed for id, placed in self.embeds.items() if page in (id, f"embed/{id}"))
 
     def prose(self, file: str | Path, needed: tuple[str, ...] = ()) -> dict[str, str]:
         return read_prose(self._file(file), needed)

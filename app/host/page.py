@@ -39,6 +39,8 @@ def render(
     """
     kind = "slides" if page in SLIDES else page.partition("/")[0]
     template = "workbench" if page in WORKBENCH else "lesson" if page in edition.lessons else kind
+    if page in edition.catalogue.paged:
+        template = "alone"
     home = edition.home_of(page)
     lesson = edition.lessons[home]
     config = {"kind": kind, "seed": lesson.seed, "language": edition.language}

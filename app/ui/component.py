@@ -24,7 +24,7 @@ from sim.errors import MazegapError
 from sim.words import speaking
 
 SLICE = 0.04  # seconds of work before the page hears from us
-REDRAW = 0.2  # seconds between two pictures of an unfinished result
+REDRAW = 0.2  # seconds between two pictures of an unfinished result, or less if they are quick
 FIRST_WORK = 0.3  # seconds spent before a figure is first sent, which most need no more than
 LAYOUT = (  # Panel's parameters, which a Viewer hands on to its component
     *("align", "margin", "sizing_mode", "visible", "css_classes", "styles"),
@@ -75,7 +75,7 @@ class FigureComponent(JSComponent):
         super().__init__(figure=id or viewer.key)  # type: ignore[no-untyped-call]
         self._viewer, self._explorer = viewer, Explorer(viewer)
         self._drawn: tuple[object, object] = None, None  # the values and the outcome
-        self._drawn_at, self._is_busy = 0.0, False
+        self._due_at, self._is_busy = 0.0, False
         self._begin()
 
     @classmethod
@@ -144,13 +144,15 @@ class FigureComponent(JSComponent):
 
     def _draw(self) -> None:
         viewer, drawn = self._viewer, self._viewer.drawn_values
-        is_due = viewer.finished or time.perf_counter() > self._drawn_at + REDRAW
+        started = time.perf_counter()
+        is_due = viewer.finished or started > self._due_at
         is_further = viewer.outcome is not self._drawn[1] and is_due
         if viewer.outcome is None or not (drawn != self._drawn[0] or is_further):
             return
         self.picture = viewer.picture()
         self.slide = viewer.image(self.slide_title) if self.slide_title and viewer.finished else ""
-        self._drawn, self._drawn_at = (drawn, viewer.outcome), time.perf_counter()
+        now = time.perf_counter()
+        self._drawn, self._due_at = (drawn, viewer.outcome), now + min(REDRAW, 3 * (now - started))
 
     def _explore(self, seconds: float) -> None:
         explored = cast(Explored, self.explored)

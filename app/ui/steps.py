@@ -32,6 +32,7 @@ class Step:
     needs: tuple[str, ...] = ()  # settings that it can't be drawn without
     control: str = ""  # hiding this control leaves the step out
     further: bool = False  # off the main path, under "Go further"
+    keeps: bool = False  # the settings go with the reader, to this step and back from it
     beats: Sequence[Mapping[str, Value]] = ()  # what a clicker sets in turn, after the answer
 
     @property
@@ -68,7 +69,9 @@ class Steps:
     def as_json(self) -> dict[str, object]:
         steps = [
             {
-                **{key: getattr(step, key) for key in ("name", "asks", "control", "further")},
+                **{key: getattr(step, key) for key in ("name", "asks", "control")},
+                "further": step.further,
+                "keeps": step.keeps,
                 "title": gettext(step.title),
                 "sets": {name: as_text(value) for name, value in step.sets.items()},
                 "beats": [{name: as_text(beat[name]) for name in beat} for beat in step.beats],
