@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from html import unescape
 from unicodedata import east_asian_width
@@ -10,10 +10,8 @@ from unicodedata import east_asian_width
 from app.host.lesson import Lesson, Placed
 from sim.pictures.markup import Html
 
-LINES, LETTERS = (
-    12,
-    56,
-)  # what fits under a heading at 4:3; static/js/page/slides.js shrinks any excess
+# What fits under a heading at 4:3; static/js/page/slides.js shrinks any excess.
+LINES, LETTERS = 12, 56
 
 _TAG = re.compile(r"<(/?)(?!(?:br|hr|img|input|source|wbr|col)\b)\w+[^>]*?(/?)>|<hr\b[^>]*>")
 
@@ -21,18 +19,32 @@ _TAG = re.compile(r"<(/?)(?!(?:br|hr|img|input|source|wbr|col)\b)\w+[^>]*?(/?)>|
 @dataclass(frozen=True)
 class Slide:
     id: str
-    kind: str  # words, figure, or takeaway
+    kind: str  # words, figure, takeaway, or the name of a part
     placed: Placed | None = None
     heading: Html | None = None
     html: Html | None = None
 
 
-def deck(lesson: Lesson, prose_of: Callable[[Placed], Mapping[str, str]]) -> Iterator[Slide]:
+def deck(
+    lesson: Lesson, prose_of: Callable[[Placed], Mapping[str, str]], guessed: Collection[str]
+) -> list[Slide]:
+    """The room's guesses wait for the last of the figures, `guessed`, that take one."""
+    slides = list(_in_order(lesson, prose_of))
+    waits = [n for n, each in enumerate(slides) if each.placed and each.placed.id in guessed]
+    at = next((n for n, each in enumerate(slides) if each.kind == "guesses"), len(slides))
+    if waits and at < waits[-1]:
+        slides.insert(waits[-1], slides.pop(at))
+    return slides
+
+
+def _in_order(lesson: Lesson, prose_of: Callable[[Placed], Mapping[str, str]]) -> Iterator[Slide]:
     """What follows the title. Of our prose, a figure has its introduction and its two cases."""
     for index, block in enumerate(lesson.blocks, 1):
         if isinstance(block, Html):
             for number, (heading, html) in enumerate(pages_of(block), 1):
                 yield Slide(f"words-{index}--{number}", "words", None, heading, html)
+        elif block.name == "cases":
+            yield from (Slide(f"cases--{number}", "cases", block) for number in (1, 2, 3))
         elif block not in lesson.figures:
             if block.name != "opening":  # which is on the title's slide
                 yield Slide(block.id, block.name, block)

@@ -1,9 +1,11 @@
-// Shows one slide at a time. On a figure's slide, the keys go through the figure's own steps first.
+// Shows one slide at a time. The keys go through the slide's own beats first.
 import { all, html, setText } from "../base/dom.js";
+import { beat } from "./beats.js";
 import { gettext } from "../base/words.js";
 
 const FORWARD = ["PageDown", "ArrowRight", "ArrowDown", " "];
 const BACK = ["PageUp", "ArrowLeft", "ArrowUp", "Backspace"];
+const SMALLEST = 73; // percent of a slide's type: 22 px at 1280×720
 const byId = (id) => document.getElementById(id);
 let slides;
 let at = 0;
@@ -12,12 +14,10 @@ let at = 0;
 const listed = () =>
   all(document, ".slide").filter((slide) => !slide.querySelector("[data-guesses][hidden]"));
 
-const figureOn = (slide) => slide.querySelector("[data-figure]")?.figure;
-
 // Prose is cut to fit when it is built, which can only estimate.
 function fit(slide) {
   const words = slide.querySelector(".words");
-  for (let size = 100; words && size >= 40; size -= 4) {
+  for (let size = 100; words && size >= SMALLEST; size -= 3) {
     words.style.fontSize = `${size}%`;
     if (words.scrollHeight <= words.clientHeight + 1 && words.scrollWidth <= words.clientWidth + 1)
       break;
@@ -43,8 +43,8 @@ function turn(by) {
   show(slides.indexOf(current) + by);
 }
 
-const forward = () => figureOn(slides[at])?.forward() || turn(1);
-const back = () => figureOn(slides[at])?.back() || turn(-1);
+const forward = () => beat(slides[at], 1) || turn(1);
+const back = () => beat(slides[at], -1) || turn(-1);
 
 // Another language may have cut the same prose into fewer slides.
 function followAddress() {
@@ -59,7 +59,7 @@ function followAddress() {
 
 // A clicker sends Page Up and Page Down, which always turn. A control keeps the keys that it uses.
 function belongsToControl({ key, target }) {
-  if (key.startsWith("Page")) return false;
+  if (key.startsWith("Page") || (key !== " " && target.closest(".dossier"))) return false;
   if (key === " " && target.closest("button, summary")) return true;
   return Boolean(target.closest("input, select, textarea, [role=application], [role=grid]"));
 }
