@@ -143,13 +143,16 @@ def tools(controls: Controls, back_to: str) -> Html:
 
 def _files() -> Html:
     label = gettext("This maze as text. Paste another over it to import that.")
-    draft = gettext("Your text, not imported yet.")
+    others = {
+        "data_draft": gettext("Your text, not imported yet."),
+        "data_locked": gettext("This maze as text. To import another, go back to your text."),
+    }
     return el(
         "details",
         el("summary", gettext("Import or save as text")),
         el(
             "label",
-            el("span", label, data_edit="label", data_maze=label, data_draft=draft),
+            el("span", label, data_edit="label", data_maze=label, **others),
             el("textarea", rows=7, wrap="off", spellcheck="false", data_edit="text"),
         ),
         row(

@@ -213,19 +213,25 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
     def take(self, edits: Mapping[str, str]) -> dict[str, str]:
         """Set parameters from text. A bad value falls back to the default, and gets a note."""
         values, notes = {}, {}
-        for name in (name for name in self.declared if name in edits):
-            setting = self.declared[name]
-            try:
-                values[name] = setting.read(name, edits[name])
-            except MazegapError as error:
-                values[name] = setting.default
-                notes[name] = f"In the link, {error} Using {as_text(setting.default) or 'none'}."
-        self._show(self.shown(self._shown, values))
-        for name, value in values.items():
-            used, default = getattr(self, name), self.declared[name].default
-            if used != value != default and name != "step":
-                asked, taken = as_text(value), as_text(used)
-                notes[name] = f"In the link, {name} has no result at {asked}. Using {taken}."
+        with speaking(languages.catalogue(self.language)):
+            for name in (name for name in self.declared if name in edits):
+                try:
+                    values[name] = self.declared[name].read(name, edits[name])
+                except MazegapError as error:
+                    values[name] = self.defaults[name]
+                    used = as_text(values[name]) or gettext("none")
+                    notes[name] = gettext(
+                        "In the link, {fault} Using {used}.", fault=error, used=used
+                    )
+            self._show(shown := self.shown(self._shown, values))
+            for name, value in values.items():
+                if shown[name] != value != self.defaults[name] and name != "step":
+                    notes[name] = gettext(
+                        "In the link, {name} has no result at {asked}. Using {used}.",
+                        name=name,
+                        asked=as_text(value),
+                        used=as_text(shown[name]),
+                    )
         return notes
 
     def work(self, seconds: float) -> None:

@@ -80,6 +80,9 @@ def frame(
             "defaults": {name: as_text(each.default) for name, each in viewer.declared.items()},
             "undrawn": [name for name, each in viewer.declared.items() if not each.drawn],
             **viewer.route.as_json(),
+            "questions": {
+                name: line[0] for name, line in zip(viewer.route.named, outline, strict=False)
+            },
             "start": dict(start or {}),
             "hide": list(hide),
             "controls": hideable(viewer),
@@ -156,6 +159,7 @@ def _verdict(picture: Picture | None) -> Html:
         "div",
         el("p", picture["answer"] if picture else None, role="status", data_status=True),
         el("p", progress, button(gettext("Stop"), data_stop=True), class_="work", hidden=True),
+        el("p", button(gettext("Go back"), data_undo=True), class_="work", hidden=True),
         class_="verdict",
     )
 

@@ -260,9 +260,16 @@ def _finish(
     }
     for axis in plot.axis:
         axis.update(**style)
-    hover = models.HoverTool(renderers=list(hovered), tooltips="@what<br><b>@text</b>", limit=6)
-    zooms = models.ZoomInTool(), models.ZoomOutTool(), models.BoxZoomTool(), models.PanTool()
-    plot.add_tools(hover, *zooms, models.ResetTool())
+    tip = "@what<br><b>@text</b>"
+    plot.add_tools(
+        models.HoverTool(renderers=list(hovered), tooltips=tip, limit=6, visible=False),
+        models.ZoomInTool(description=gettext("Zoom in")),
+        models.ZoomOutTool(description=gettext("Zoom out")),
+        models.BoxZoomTool(description=gettext("Zoom to a box")),
+        models.PanTool(description=gettext("Move the chart")),
+        models.ResetTool(description=gettext("Show the whole chart")),
+    )
+    plot.context_menu = None  # Bokeh has its words in English only
     # No drag tool is on until the reader picks one, so that a finger still scrolls the page.
     plot.toolbar.update(logo=None, active_drag=None, active_scroll=None)
     plot.update(background_fill_color=card, border_fill_color=card, outline_line_color=None)

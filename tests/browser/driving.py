@@ -49,14 +49,9 @@ class Figure:
         self.root.scroll_into_view_if_needed()
         ready = self.section.locator(".figure:not(.outdated, .working, [data-stale])")
         expect(ready).to_be_visible(timeout=120_000)
-        self.still()
         if finish:
             self.root.evaluate("root => root.matches('.playing') && root.figure.forward()")
         return self.status.inner_text()
-
-    def still(self):
-        """Ends the pause after a press, in which a tap would be taken for its second half."""
-        self.root.evaluate("root => root.classList.remove('moving')")
 
     def button(self, name):
         return self.root.get_by_role("button", name=name, exact=isinstance(name, str))
@@ -69,8 +64,8 @@ class Figure:
         return self.press(re.compile("^Next: "))
 
     def go(self, step):
-        """Back to a step that has been reached."""
-        self.root.locator(f".dots [value={step}]").check()
+        """To a step that has been reached, or one under Go further."""
+        self.root.locator(f".dots [value={step}], [data-further={step}]").click()
         return self.settled()
 
     def choose(self, name):

@@ -20,7 +20,6 @@ OPEN_FIELD = encode(mazegap.read_maze("S....\n.....\n....G"))
 
 class Editor(Figure):
     def place(self, row, col):
-        self.still()
         canvas = self.root.get_by_role("application")
         canvas.evaluate("node => node.scrollIntoView({block: 'center'})")
         return canvas.locator("svg").evaluate(

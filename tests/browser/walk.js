@@ -62,14 +62,14 @@ window.walk = (() => {
       .slice(0, 40);
 
   function described(node) {
-    const { does, act, edit, restart } = node.dataset;
+    const { does, act, edit, restart, further, undo } = node.dataset;
     const kind = node.matches(SURFACES)
       ? "surface"
       : node.matches("input")
         ? node.type
         : node.localName;
     const control = node.closest("[data-control]")?.dataset.control ?? "";
-    const family = node.closest(".dots, [data-wall], [data-doors], form") ?? node;
+    const family = node.closest(".dots, .further, [data-wall], [data-doors], form") ?? node;
     return {
       kind,
       control,
@@ -79,7 +79,8 @@ window.walk = (() => {
       options: node.options?.length,
       name: kind === "surface" ? node.className : nameOf(node),
       family: all(document, family.localName).indexOf(family),
-      goes: node.closest(".dots") && node.value,
+      goes: further ?? (node.closest(".dots") && node.value),
+      undoes: undo !== undefined,
       restarts: restart !== undefined,
       isChosen: node.type === "radio" && node.checked,
       isInDrawer: Boolean(node.closest(".drawer")),
@@ -94,11 +95,22 @@ window.walk = (() => {
   const offered = (root) =>
     usable(root).filter((node) => !node.matches("a, [type=file], [data-save], [data-edit=save]"));
 
-  // The controls that each press has come down on.
-  const pressed = [];
+  // The control that the last move came down on, and where.
+  const controlAt = (node) => node?.closest(`${CONTROLS}, label`);
+  function jobOf(node) {
+    const own = node.control ?? node;
+    const name = own.matches("summary, .explorer *")
+      ? nameOf(own)
+      : own.type === "radio" && own.value;
+    return JSON.stringify([own.localName, own.matches(".back"), { ...own.dataset }, name]);
+  }
+  let pressed;
   addEventListener(
     "pointerdown",
-    ({ target }) => pressed.push(target.closest(`${CONTROLS}, label, [data-canvas]`)?.cloneNode()),
+    ({ target, clientX: x, clientY: y }) => {
+      const node = controlAt(target);
+      pressed ??= node && node.type !== "range" && { x, y, job: jobOf(node) };
+    },
     true,
   );
 
@@ -107,20 +119,22 @@ window.walk = (() => {
     if (node.closest(".drawer, .editor")) node.scrollIntoView({ block: "nearest" });
     const { x, y, width, height } = node.getBoundingClientRect();
     const [isSurface, isSlider] = [node.matches(SURFACES), node.type === "range"];
-    pressed.length = 0;
     return [
       x + width * (isSurface || isSlider ? across : 0.5),
       y + height * (isSurface ? down : 0.5),
     ];
   }
 
-  function strayPress() {
-    const job = (node) =>
-      ["data-control", "data-act", "data-edit", "data-setting", "data-present"]
-        .map((name) => node.getAttribute(name))
-        .join() + (node.type === "radio" ? node.value : node.nodeName);
-    const [first, second] = pressed;
-    return first && second && job(first) !== job(second) ? second.outerHTML.slice(0, 120) : null;
+  function underFinger() {
+    if (!pressed) return null;
+    const now = controlAt(document.elementFromPoint(pressed.x, pressed.y));
+    return now?.closest(".figure") && jobOf(now) !== pressed.job ? nameOf(now) : null;
+  }
+
+  // Whether the top of it can be seen, in the window and in the panel that scrolls it.
+  function isInView(node) {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    return node.contains(document.elementFromPoint(x + width / 2, y + Math.min(height / 2, 12)));
   }
 
   function hasPicture({ figure }) {
@@ -275,6 +289,16 @@ window.walk = (() => {
       ),
       showsAnswer: all(root, ".unless-asking > *, .if-told > *").some(isShown),
       showsProse: Boolean(prose && isShown(prose)),
+      isHeld: all(root, ".picture .result").some(isShown),
+      opened: all(root, "details[open]").map((node) => [
+        nameOf(node.firstChild),
+        isInView(node.children[1]),
+      ]),
+      message: all(root, "[data-edit=message]")
+        .filter((node) => node.textContent && isShown(node))
+        .map((node) => [node.textContent, isInView(node)])[0],
+      draft: root.figure.editor.files.draft,
+      guesses: state.guesses,
       isCovered: Boolean(find(".tools > [open]")),
       errors: all(
         document,
@@ -287,7 +311,7 @@ window.walk = (() => {
 
   // Settings that would take Python too long are taken back.
   let earlier;
-  const remember = ({ figure }) => void (earlier = figure.state);
+  const remember = ({ figure }) => void ([earlier, pressed] = [figure.state, undefined]);
   function takeBack({ figure }) {
     const { values, left, frame, until, pins, exploring } = earlier;
     figure.act((state) => ({
@@ -310,7 +334,7 @@ window.walk = (() => {
     sleep,
     offered,
     aim,
-    strayPress,
+    underFinger,
     hasPicture,
     isSettled,
     layoutFaults,

@@ -13,10 +13,14 @@ from urllib.parse import parse_qsl
 from app.site import results
 from episodes import CATALOGUE
 from tests.browser.driving import state
+from tests.slips import slips
 
 SCRIPT = Path(__file__).with_name("walk.js").read_text("utf-8")
 PHONE, LAPTOP, EMBED = (375, 667), (1366, 680), (750, 450)
-TYPED = {"number": ("3", "9", "21", "0"), "textarea": ("S..\n.#.\n..G", "#.#\n...", "no maze")}
+TYPED = {
+    "number": ("3", "9", "21", "0"),
+    "textarea": ("S..\n.#.\n..G", "#.#\n...", "S..\n.#..\n..G"),
+}
 
 
 @lru_cache(maxsize=32)
@@ -76,8 +80,8 @@ class Walk(Tab):
     def at_hand(self):
         try:
             self.scroll()
-            has_python = self.root.evaluate("root => Boolean(root.figure.model)")
-            self.make({"kind": "come", "name": "with Python" if has_python else "alone"})
+            self.has_python = self.root.evaluate("root => Boolean(root.figure.model)")
+            self.make({"kind": "come", "name": "with Python" if self.has_python else "alone"})
             yield self
             self.root.evaluate("root => root.querySelector('.presenting [data-present]')?.click()")
         except Exception as error:
@@ -91,6 +95,8 @@ class Walk(Tab):
             return {"kind": "wait", "name": chance.choice((1, 130, 130))}
         if chance.random() < 0.08:
             return {"kind": "resize", "name": chance.choice(self.sizes)}
+        if chance.random() < 0.04:
+            return {"kind": "header", "name": f"#{self.name}-{len(self.moves)}"}
         families = {}
         for index, control in enumerate(now.controls):
             families.setdefault(control["family"], []).append(control | {"index": index})
@@ -129,6 +135,11 @@ class Walk(Tab):
         elif kind == "resize":
             page.set_viewport_size(dict(zip(("width", "height"), move["name"], strict=True)))
             self.scroll()
+        elif kind == "header":  # a link within the page
+            page.evaluate(
+                "hash => new Promise(done => (onhashchange = done, location.hash = hash))",
+                move["name"],
+            )
         elif kind in ("select", *TYPED):
             node = self.root.evaluate_handle("(r, at) => walk.offered(r)[at]", move["index"])
             if kind == "select":
@@ -142,8 +153,7 @@ class Walk(Tab):
             for _ in range(move["taps"]):
                 (page.touchscreen.tap if is_phone else page.mouse.click)(x, y)
                 self.until("hasPicture")
-            stray = self.call("strayPress")
-            assert not stray, f"the second tap came down on {stray}"
+                self.check_finger()
 
     def make(self, move):
         """Makes a move with Python asleep, and then wakes it. Returns what is on screen."""
@@ -158,8 +168,10 @@ class Walk(Tab):
         if is_affordable and not move.get("is_hasty"):
             self.page.evaluate("walk.wake(true)")
             self.until("isSettled")
+            self.check_finger()
             after = self.look()
         if before:
+            self.check_reach(before, SimpleNamespace(**move), after)
             self.check_move(before, SimpleNamespace(**move), after)
         self.page.evaluate("walk.pass(0.5)")
         self.now = self.look()
@@ -183,6 +195,31 @@ class Walk(Tab):
 
     # Checking.
 
+    def check_finger(self):
+        other = self.call("underFinger")
+        assert other is None, f"“{other}” has come under the finger"
+
+    def check_reach(self, before, move, after):
+        """What a move brings up is in view, and it costs neither typed text nor the picture."""
+        if move.kind == "summary":
+            were_open = dict(before.opened)
+            assert [
+                name for name, is_seen in after.opened if not is_seen and name not in were_open
+            ] == []
+        if (
+            after.message
+            and after.message[0] != (before.message or [""])[0]
+            and not after.isCovered
+        ):
+            assert after.message[1], "the editor's message is out of view"
+        is_imported = (
+            getattr(move, "edit", "") in ("paste", "meaning", "floor", "xy") or not before.isCurrent
+        )
+        if move.kind != "textarea" and before.values.get("maze") == after.values.get("maze"):
+            assert is_imported or after.draft == before.draft, "the typed text has gone"
+        if before.isCurrent and before.isHeld and not (after.isCovered or self.has_python):
+            assert after.isHeld or after.isCurrent, "the picture has gone, for want of Python"
+
     def check_move(self, before, move, after):
         """Nothing has played or been counted that the reader did not ask for and see."""
         does, step = getattr(move, "does", {}), self.steps[before.step]
@@ -200,7 +237,7 @@ class Walk(Tab):
         if (not is_press or move.isIdle) and before.isCurrent:
             then, now = ((v.phase, v.frame, v.isPlaying) for v in (before, after))
             assert (changed, now) == ([], then), "it moved on by itself"
-        if not is_press:
+        if not is_press or move.undoes:
             return
         if goal := move.goes or does.get("goes"):
             assert after.step == goal, "the button did not lead where it says"
@@ -228,9 +265,15 @@ class Walk(Tab):
         if now.phase == "asking" and now.isCurrent and now.isFinished and not now.isCovered:
             assert step.asks in [each["control"] for each in now.controls], "a dead end"
         if now.showsProse and not self.had_prose:
-            seen = list(self.steps).index(now.step) + (now.phase == "told")
-            assert seen >= self.viewer.PROSE_STAGE, "the prose tells before the figure has"
+            seen = self.viewer.route.stage_of(step) - (now.phase != "told")
+            last = [each for each in self.steps.values() if not each.further][-1]
+            is_over = step is last and now.phase == "told"
+            assert is_over or seen >= self.viewer.PROSE_STAGE, (
+                "the prose tells before the figure has"
+            )
         self.had_prose = now.showsProse
+        for each in now.guesses.values():
+            assert each["guess"] == now.values[each["setting"]], "a stale guess"
         if not now.isCurrent:
             assert not now.showsResults, "results of other settings are on show"
         elif now.isFinished:
@@ -247,6 +290,7 @@ class Walk(Tab):
         assert [pair for pair in now.inputs if figure.values[pair[0]] != pair[1]] == []
         figure.run()
         picture = figure.picture()
+        assert slips(picture) == []
         regions = {name: picture["regions"][name] for name in ("question", "picture", "numbers")}
         film = picture["film"] or {"early": (), "length": 0}
         assert self.call("unlike", regions, now.frame if picture["film"] else 10**6) == []
@@ -266,7 +310,7 @@ class Walk(Tab):
         self.twin.reload()
         (tab := Tab(self.twin, self.name)).scroll()
         tab.until("hasPicture")
-        again, same = tab.look(), ["step", "values", "pins", "errors"]
+        again, same = tab.look(), ["step", "values", "pins", "errors", "guesses"]
         if again.isCurrent and now.isCurrent and now.isFinished and not now.isPlaying:
             same += ["phase", "frame", "sentence", "words", "played", "showsProse"]
         assert not again.isPlaying, "a reload plays it unasked"

@@ -1,6 +1,7 @@
 import { gettext } from "./words.js";
 
 export const html = document.documentElement;
+export const NEAREST = { block: "nearest", behavior: "instant" };
 export const all = (root, selector) => [...root.querySelectorAll(selector)];
 
 // Writing the same words again would make a screen reader repeat them.
@@ -10,6 +11,12 @@ export function setText(node, text) {
 
 export function addNote(box, text) {
   box.append(Object.assign(document.createElement("p"), { textContent: text }));
+}
+
+// Scrolls `panel` alone, and never the page, until the top of `node` and as much as fits are in it.
+export function showIn(panel, node) {
+  const [room, own] = [panel, node].map((each) => each.getBoundingClientRect());
+  panel.scrollTop += Math.min(own.top - room.top, Math.max(0, own.bottom - room.bottom));
 }
 
 // Makes `target` hold `markup` by changing only what differs, so focus and a drag survive.
@@ -60,7 +67,7 @@ export function saveFile(name, blob, button) {
   note.textContent = gettext(
     "No file? Then this course page blocks downloads. Select the text or right-click the picture to copy it, or open the figure in a tab of its own.",
   );
-  note.scrollIntoView({ block: "nearest" });
+  note.scrollIntoView(NEAREST);
 }
 
 // A sandboxed frame may not use the clipboard; the text is then left selected, to copy by hand.

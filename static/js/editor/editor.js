@@ -1,6 +1,6 @@
 // Changes the setting `maze` by pointer and keyboard. app/ui/editor.py makes the controls.
 // Each finished edit raises the event "maze-edited", upon which the address must hold the maze.
-import { addNote, all, setText } from "../base/dom.js";
+import { addNote, all, setText, showIn } from "../base/dom.js";
 import { KeptMazes, sameMaze } from "./kept-mazes.js";
 import { decodeMaze, encodeMaze, isMazeCode, mazeText, resized, withCutPart } from "./maze-code.js";
 import { MazeImport } from "./maze-import.js";
@@ -47,9 +47,9 @@ export class Editor {
 
   say(words, warning) {
     setText(this.part("message"), words);
-    if (warning === undefined) return;
-    this.part("warning").replaceChildren();
+    if (warning !== undefined) this.part("warning").replaceChildren();
     if (warning) addNote(this.part("warning"), warning);
+    if (words) showIn(this.root.querySelector(".controls"), this.part("report"));
   }
 
   // With a link's hide=editor, the maze is only to be looked at.

@@ -1,5 +1,6 @@
 // The editor's drawer "Import or save as text". Python reads a maze; this asks what Python could not tell.
-import { all, saveFile, setText } from "../base/dom.js";
+import { NEAREST, all, saveFile, setText } from "../base/dom.js";
+import { keptInTab } from "../base/tab.js";
 import { gettext } from "../base/words.js";
 
 const MAX_FILE_BYTES = 1e6;
@@ -8,26 +9,32 @@ const SWITCHES = ["floor", "xy"]; // ways of reading that app/ui/importing.py of
 export class MazeImport {
   constructor(editor) {
     // `draft` is what the reader typed or pasted and has not imported. The box shows it or the maze.
-    Object.assign(this, { editor, part: editor.part, draft: "", showsDraft: false });
+    const key = `draft.${editor.figure.id}`;
+    const draft = keptInTab(key) ?? "";
+    Object.assign(this, { editor, key, part: editor.part, draft, showsDraft: Boolean(draft) });
+  }
+
+  keep(draft) {
+    this.draft = draft;
+    keptInTab(this.key, draft || null);
   }
 
   typed() {
-    Object.assign(this, {
-      draft: this.part("text").value,
-      showsDraft: true,
-      mazeShown: this.editor.text,
-    });
+    this.keep(this.part("text").value);
+    Object.assign(this, { showsDraft: true, mazeShown: this.editor.text });
     this.show();
   }
 
   show() {
     const { text } = this.editor;
-    if (text !== this.mazeShown) this.showsDraft = false;
-    this.mazeShown = text;
     const [box, label, swap] = ["text", "label", "swap"].map(this.part);
+    if (text !== this.mazeShown && !this.draft) this.showsDraft = false;
+    if (this.showsDraft && !box.value && this.draft) box.closest("details").open = true;
+    this.mazeShown = text;
     const wanted = this.showsDraft ? this.draft : text;
     if (box.value !== wanted) box.value = wanted;
-    setText(label, label.dataset[this.showsDraft ? "draft" : "maze"]);
+    box.readOnly = !this.showsDraft && Boolean(this.draft); // or a key would write over the draft
+    setText(label, label.dataset[this.showsDraft ? "draft" : box.readOnly ? "locked" : "maze"]);
     setText(swap, swap.dataset[this.showsDraft ? "draft" : "maze"]);
     swap.hidden = !this.draft && !this.showsDraft;
   }
@@ -107,7 +114,8 @@ export class MazeImport {
     const answer = await this.editor.figure.importMaze(request);
     if (this.request !== request || !this.editor.isOpen) return;
     if (answer.values) {
-      if (source.text === this.draft && !answer.warning) this.draft = "";
+      if (source.text === this.draft && !answer.warning) this.keep("");
+      this.showsDraft = false;
       this.editor.adopt(answer.values, this.result, { stays: true });
       this.result = answer.values;
     }
@@ -123,9 +131,8 @@ export class MazeImport {
     for (const input of all(box, "input"))
       input.name ||= `${this.editor.figure.id}-means-${input.dataset.symbol}`;
     for (const name of switches) this.part(name).parentNode.hidden = false;
-    this.showsDraft = false;
     this.show();
     this.editor.say(message, warning);
-    this.editor.part("report").scrollIntoView({ block: "nearest" });
+    this.editor.part("report").scrollIntoView(NEAREST);
   }
 }

@@ -1,27 +1,17 @@
 // Turns the use of a figure's controls into events, and shows its values on them. app/ui/controls.py makes them.
-import { all, setText } from "../base/dom.js";
+import { NEAREST, all, setText } from "../base/dom.js";
 import { listenToStrip } from "./player.js";
-import { change, go, onward, startOver, strip, use } from "./state.js";
+import { change, go, onward, startOver, strip, takeBack, use } from "./state.js";
 import { stopOrContinue } from "./turns.js";
 import { gettext } from "../base/words.js";
 
-const DOUBLE_TAP_MS = 350;
 const controlOf = (node) => node.closest("[data-control]")?.dataset.control;
-
-// After a press another control may lie under the finger, and the second half of a double tap is not meant for it.
-export function holdStill(root) {
-  root.classList.add("moving");
-  clearTimeout(root.stillTimer);
-  root.stillTimer = setTimeout(() => root.classList.remove("moving"), DOUBLE_TAP_MS);
-}
 
 export function listenToControls(figure) {
   const { root } = figure;
   root.addEventListener("input", ({ target }) => {
     const { setting, stops } = target.dataset;
     if (target.matches(".dots input")) figure.act(go, target.value);
-    if (target.matches(".dots input, [data-setting]:is([type=radio], [type=checkbox])"))
-      holdStill(root);
     if (!setting) return;
     let { value } = target;
     if (target.type === "checkbox") value = Number(target.checked);
@@ -31,22 +21,21 @@ export function listenToControls(figure) {
   });
 
   root.addEventListener("click", ({ target }) => {
-    if (target.closest(".editor summary, [data-present]")) holdStill(root);
     const button = target.closest("button");
     if (!button) return;
     const before = { ...root.dataset };
-    const { does, stop, retry, restart, further } = button.dataset;
+    const { does, stop, retry, restart, further, undo } = button.dataset;
     if (does) figure.act(use, controlOf(button), JSON.parse(does));
     else if (further) figure.act(go, further);
     else if (button.matches(".next")) figure.act(onward) || figure.sequel?.open();
     else if (restart !== undefined) figure.act(startOver);
+    else if (undo !== undefined) figure.act(takeBack);
     else if (stop !== undefined) figure.act(stopOrContinue);
     else if (retry !== undefined && figure.state.python?.error) figure.act(change, {});
     const isMoved =
       before.step !== root.dataset.step ||
       (before.phase === "asking") !== (root.dataset.phase === "asking");
     if (isMoved || restart !== undefined) closeDrawers(root);
-    if (isMoved || does || restart !== undefined) holdStill(root);
   });
 
   root.addEventListener("keydown", (event) => {
@@ -56,11 +45,15 @@ export function listenToControls(figure) {
     event.stopImmediatePropagation(); // a second Escape leaves full screen
     closeDrawers(root);
   });
-  root.addEventListener(
-    "toggle",
-    ({ target }) => target.open && target.dataset.drawer && closeDrawers(root, target),
-    true,
-  );
+  // It is opened here and not by the browser, so that it is in view before the next tap can come.
+  root.addEventListener("click", (event) => {
+    const details = event.target.closest("summary")?.parentNode;
+    if (!details) return;
+    event.preventDefault();
+    if (details.dataset.drawer) closeDrawers(root, details);
+    details.open = !details.open;
+    if (details.open) (details.querySelector(".drawer") ?? details).scrollIntoView(NEAREST);
+  });
   listenToStrip(root, (act, value) => figure.act(strip, act, value));
 }
 

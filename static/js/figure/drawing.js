@@ -127,6 +127,12 @@ export class Drawing {
     const isHidden =
       isElsewhere || picture.film || (root.dataset.stale && !isNew) || !figure.isTouched;
     setData(root, "stale", !current && (why || (isHidden && "working")));
+    // Without Python, the picture that the reader was looking at stays, faded, and they can go back.
+    if (current) this.seen = { picture, side: isAsking(state) ? "asking" : "answered" };
+    const isHeld =
+      !current && ["waiting", "failed"].includes(why) && this.seen?.picture === picture;
+    setData(root, "held", isHeld && this.seen.side);
+    this.find("[data-undo]").parentNode.hidden = !isHeld || Boolean(this.find(".canvas"));
     root.classList.toggle("elsewhere", !current && isElsewhere);
     root.classList.toggle("outdated", !current);
     root.classList.toggle("working", working);

@@ -1,5 +1,5 @@
 // Explore swaps a step's line chart for a live Bokeh plot, which app/ui/explorer.py keeps up to date.
-import { closeDrawers, holdStill } from "./controls.js";
+import { closeDrawers } from "./controls.js";
 import { setText } from "../base/dom.js";
 import { explore, isAsking, isCurrent, pin, unpin } from "./state.js";
 import { gettext } from "../base/words.js";
@@ -9,9 +9,8 @@ const make = (tag, own) => Object.assign(document.createElement(tag), own);
 export function offerExploring(figure) {
   const { root } = figure;
   const opener = root.querySelector("[data-explore]");
-  const press = (...event) => (figure.act(...event), holdStill(root));
   const button = (textContent, ...event) =>
-    make("button", { type: "button", textContent, onclick: () => press(...event) });
+    make("button", { type: "button", textContent, onclick: () => figure.act(...event) });
   const buttons = [
     button(gettext("Pin"), pin),
     button(gettext("Clear pins"), unpin),
@@ -57,20 +56,18 @@ export function offerExploring(figure) {
   // Bokeh shows values under a pointer that hovers, which a finger can't do.
   place.addEventListener("click", (event) => {
     const { clientX, clientY } = event;
-    event
-      .composedPath()[0]
-      .dispatchEvent(
-        new PointerEvent("pointermove", {
-          clientX,
-          clientY,
-          isPrimary: true,
-          pointerType: "mouse",
-        }),
-      );
+    event.composedPath()[0].dispatchEvent(
+      new PointerEvent("pointermove", {
+        clientX,
+        clientY,
+        isPrimary: true,
+        pointerType: "mouse",
+      }),
+    );
   });
   opener.addEventListener("click", () => {
     closeDrawers(root);
-    press(explore, true);
+    figure.act(explore, true);
     buttons[2].focus({ preventScroll: true });
   });
   figure.addEventListener("connect", () => {

@@ -6,6 +6,7 @@ import { Drawing } from "./drawing.js";
 import { Editor } from "../editor/editor.js";
 import { offerExploring } from "./explore.js";
 import { offerExports } from "./exports.js";
+import { keepFingerClear } from "./finger.js";
 import {
   answer,
   backward,
@@ -67,6 +68,7 @@ export class Figure extends EventTarget {
       this.send();
     }).observe(root);
     const { signal } = this.removal;
+    this.addEventListener("refresh", keepFingerClear(root, signal)); // last, when all is drawn
     document.addEventListener("visibilitychange", () => this.send(), { signal });
     reducedMotion.addEventListener(
       "change",

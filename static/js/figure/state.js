@@ -243,6 +243,12 @@ export function startOver(state) {
   return { ...change(state, values), ...rest };
 }
 
+// Back to the settings of the picture on screen, from those that have none yet.
+export function takeBack(state) {
+  const { values } = state.picture;
+  return { ...change(go(state, values.step), values), ...paused(END) };
+}
+
 export function reseed(state, seed) {
   const setup = { ...state.setup, usual: { ...state.setup.usual, seed } };
   return change({ ...state, setup }, { seed }, { plays: false });

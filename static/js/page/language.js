@@ -25,7 +25,7 @@ function carry(link) {
 for (const link of links) {
   for (const type of ["pointerdown", "focus", "click"])
     link.addEventListener(type, () => carry(link));
-  link.addEventListener("click", choose);
+  link.addEventListener("click", () => (choose(), dispatchEvent(new Event("mazegap:switching"))));
 }
 addEventListener("hashchange", () => (place = null));
 for (const type of ["pointerdown", "keydown"]) {

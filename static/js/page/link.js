@@ -1,6 +1,7 @@
 // The query string is the page's state. Python checks a figure's settings; the rest is checked here.
 import { config } from "../base/config.js";
 import { all, html } from "../base/dom.js";
+import { keptInTab } from "../base/tab.js";
 import { ofReader } from "../figure/state.js";
 import { linkTo } from "../figure/steps.js";
 import { gettext } from "../base/words.js";
@@ -116,15 +117,16 @@ export function pageAddress(figures, valuesOf = linkValues) {
   return addressWith(location.origin + location.pathname, more);
 }
 
+const ofReaders = (figures) =>
+  Object.fromEntries(figures.map(({ id, state }) => [id, ofReader(state)]));
+
 // The address has what a link can say, and its entry in the history the rest, which only a reload sees.
 // replaceState adds nothing to Back history. Within a drag it waits for a pause, as Safari limits the writes.
 export function keepAddress(figures) {
   let timer;
   function write() {
-    if (!timer) return;
     timer = clearTimeout(timer);
-    const address = pageAddress(figures);
-    const kept = Object.fromEntries(figures.map(({ id, state }) => [id, ofReader(state)]));
+    const [address, kept] = [pageAddress(figures), ofReaders(figures)];
     try {
       history.replaceState(
         { search: address.search, build: BUILD, kept },
@@ -136,16 +138,42 @@ export function keepAddress(figures) {
     }
   }
   for (const type of ["click", "change", "keyup", "pointerup", "maze-edited", "mazegap:leaving"])
-    addEventListener(type, write);
+    addEventListener(type, () => timer && write());
+  // A link within the page makes a new entry, which is empty, and Back finds an outdated one.
+  addEventListener(
+    "hashchange",
+    () => (wasKept || handedOver || figures.some((one) => one.isTouched)) && write(),
+  );
+  addEventListener("mazegap:switching", () =>
+    keptInTab("switch", { search: searchOf(location), kept: ofReaders(figures) }),
+  );
+  if (handedOver) write();
   return () => {
     clearTimeout(timer);
     timer = setTimeout(write, 350);
   };
 }
 
-export function beforeReload(id) {
-  const { search, build, kept } = history.state ?? {};
-  return search === location.search && build === BUILD ? kept[id] : undefined;
+// A page in another language takes over from this one, once.
+function searchOf({ search }) {
+  const query = new URLSearchParams(search);
+  query.delete("lang");
+  return String(query);
+}
+const switched = keptInTab("switch");
+const handedOver = switched?.search === searchOf(location) ? switched.kept : undefined;
+keptInTab("switch", null);
+
+const { search, build, kept } = history.state ?? {};
+const wasKept = search === location.search && build === BUILD ? kept : undefined;
+
+// A figure's state before a reload, or in the other language, whose questions give way to ours.
+export function beforeReload(id, { steps, questions }) {
+  const own = handedOver?.[id];
+  if (!own) return wasKept?.[id];
+  for (const [name, guess] of Object.entries(own.guesses))
+    guess.question = questions[name] ?? steps.find((step) => step.name === name).title;
+  return own;
 }
 
 // Links to our other pages carry the seed and the theme along.

@@ -31,7 +31,7 @@ const pageFigures = figureRoots.map((root) => {
   const seed = page.seed === String(config.seed) ? (setups[id].start.seed ?? page.seed) : page.seed;
   return new Figure(root, {
     link: linked[id],
-    kept: beforeReload(id),
+    kept: beforeReload(id, setups[id]),
     seed,
     hide: page.hide,
     allowance: OFF_SCREEN_TURNS,

@@ -1,5 +1,4 @@
 // Moves the reader's own piece through the fog that episodes/fog.py draws. The run is a note in the figure's state.
-import { holdStill } from "../figure/controls.js";
 import { all, setText } from "../base/dom.js";
 import { isCurrent, note } from "../figure/state.js";
 import { gettext } from "../base/words.js";
@@ -66,7 +65,6 @@ export function attach(figure) {
       hasGivenUp: move === undefined,
     });
     if (!runOf(figure).ending) return true;
-    holdStill(root); // the buttons have gone, and New race is in their place
     if (hadFocus) run.view.focus({ preventScroll: true });
     return true;
   }

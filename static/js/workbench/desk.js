@@ -257,7 +257,10 @@ export class Desk {
         this.show();
         part("file").focus();
       });
-      this.note(gettext("Once erased, it can't be restored."), erase, keep);
+      // On a line of its own, so that neither button is under the finger that asked.
+      const line = document.createElement("p");
+      line.append(gettext("Once erased, it can't be restored."), erase, keep);
+      part("note").replaceChildren(part("note").firstChild, line);
       keep.focus();
     };
     this.note(
