@@ -22,6 +22,10 @@ type Columns = dict[str, list[Any]]
 _DASHES = {"solid": "solid", "dashed": "dashed", "dotted": "dotted", "dash-dot": "dashdot"}
 _PIN_MARKERS = ("square", "triangle", "diamond")
 _FONT = "system-ui, sans-serif"
+# A legend's entries run on like words, so that they fit a phone in any language.
+_WRAPPING = (
+    ".bk-grid{display:flex;flex-wrap:wrap;gap:2px 10px!important;max-width:calc(100cqw - 60px)}"
+)
 
 
 def plot_of(chart: LineChart | BarChart, blank: models.Plot) -> models.Plot:
@@ -243,7 +247,8 @@ def _finish(
     dark: bool,
 ) -> None:
     ink, muted, rule, card = (COLOURS[name][dark] for name in ("ink", "muted", "rule", "card"))
-    legend = models.Legend(items=items, click_policy="hide", location="top_left", ncols=2)
+    legend = models.Legend(items=items, click_policy="hide", location="top_left")
+    legend.stylesheets = [_WRAPPING]
     legend.update(label_text_color=ink, label_text_font=_FONT, label_text_font_size="12px")
     legend.update(background_fill_alpha=0, border_line_color=None, inactive_fill_color=card)
     legend.update(margin=0, padding=2, spacing=3, glyph_height=14, label_height=14)

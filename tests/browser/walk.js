@@ -128,6 +128,7 @@ window.walk = (() => {
   function underFinger() {
     if (!pressed) return null;
     const now = controlAt(document.elementFromPoint(pressed.x, pressed.y));
+    if ((now?.control ?? now)?.matches("textarea")) return null; // a tap there changes nothing
     return now?.closest(".figure") && jobOf(now) !== pressed.job ? nameOf(now) : null;
   }
 

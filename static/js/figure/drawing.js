@@ -80,11 +80,15 @@ export class Drawing {
       speed: state.speed,
       isLive: Boolean(filmOf(state)),
     });
+    for (const widget of figure.widgets) widget.frame?.(figure, state);
     setData(root, "phase", phaseOf(state));
     this.lead(state);
     const { stale } = root.dataset;
+    const own =
+      isCurrent(state) && figure.widgets.map((each) => each.sentence?.(figure)).find(Boolean);
     let words;
-    if (state.stopped && isWorking(state)) words = gettext("Stopped before the end.");
+    if (own) words = own;
+    else if (state.stopped && isWorking(state)) words = gettext("Stopped before the end.");
     else if (stale === "waiting")
       words = gettext("These settings need Python. They will be applied when it arrives.");
     else if (stale === "failed") words = gettext("No result for these settings.");
@@ -93,10 +97,7 @@ export class Drawing {
       (!isCurrent(state) && (isWorking(state) || root.classList.contains("overdue")))
     )
       words = gettext("Working…");
-    else if (isCurrent(state))
-      words =
-        figure.widgets.map((widget) => widget.sentence?.(figure)).find(Boolean) ??
-        sentenceOf(state);
+    else if (isCurrent(state)) words = sentenceOf(state);
     if (words !== undefined) setText(this.find("[data-status]"), words);
   }
 

@@ -1,6 +1,6 @@
 // No control appears under the finger that pressed another, so a double tap can't press two.
 // What would land there depends on the screen and the language. So we look, and its row makes way.
-const CONTROLS = "button, input, select, textarea, summary, label, a[href]";
+const CONTROLS = "button, input, select, summary, label, a[href]";
 const ROWS = ".choice, .slider, .player, .way-on, .further, .tools";
 const REACH_PX = 11; // a browser gives a tap on nothing to a control that is this near
 
@@ -8,7 +8,7 @@ const REACH_PX = 11; // a browser gives a tap on nothing to a control that is th
 function jobOf(node) {
   const control = node?.closest(CONTROLS);
   const own = control?.control ?? control;
-  if (!own) return null;
+  if (!own || own.matches("textarea")) return null; // a tap there changes nothing
   const job = [own.localName, own.className, { ...own.dataset }, own.type === "radio" && own.value];
   return JSON.stringify([job, own.matches("summary, .explorer *") && own.textContent]);
 }
