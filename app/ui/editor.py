@@ -19,7 +19,7 @@ from sim.settings import BaseSettings, choice, own_maze
 from sim.words import N_, gettext
 
 NO_ROUTE = N_("There is no route from the start to the goal, so no agent could solve this maze.")
-STEP = Step("editor", N_("Your own maze"), holds=("maze", "ask"), control="editor")
+STEP = Step("editor", N_("Your own maze"), holds=("maze", "ask"), control="editor", further=True)
 _ASKED = {"none": "None", "start": "Start", "goal": "Goal", "both": "Both"}
 _TOOLS = {"wall": N_("Walls"), "start": N_("Start"), "goal": N_("Goal")}
 

@@ -251,7 +251,7 @@ class Walk(Tab):
         if is_new and stays and after.isCurrent and after.phase != "asking" and move.taps == 1:
             film = self.root.evaluate("root => root.figure.state.picture.film")
             if film and film["autoplay"]:
-                start = does.get("plays", [0])[0]
+                start = min(does.get("plays", [0])[0], before.frame)
                 assert (after.frame, after.isPlaying) == (start, True), "a new film did not play"
         if stays and changed and not move.restarts:
             assert after.pins == before.pins, "the pins went"

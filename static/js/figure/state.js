@@ -191,7 +191,7 @@ export function use(state, control, { sets, next, counted, plays, goes } = {}) {
   }
   let after = change(state, update);
   if (control === stepOf(state).asks) after = answer(after);
-  return plays ? play(after, ...plays) : after;
+  return plays ? play(after, Math.min(plays[0], frameOf(state)), plays[1]) : after; // none unseen is skipped
 }
 
 // A step comes back as the reader left it. The first time, it has the settings that it `sets`.
