@@ -1,6 +1,5 @@
 """The mazes as a Gymnasium environment: `gymnasium.make("mazegap:Mazegap-v0", split="train")`."""
 
-import inspect
 from collections import Counter
 from dataclasses import replace
 from typing import Any
@@ -8,20 +7,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.arrays import Ints
 from sim.errors import MazegapError, quoted
 from sim.homework.view import View
 from sim.mazes.generate import generate
-from sim.mazes.maze import Position
 from sim.mazes.solver import MOVES
 from sim.measure.scoring import HELD_OUT
 from sim.pictures.palette import COLOURS
 from sim.settings import DEFAULT_SEED, Setting
+from sim.world.grid import Grid
 from sim.world.rollout import BUDGET
 from sim.world.senses import SITUATIONS
 
 try:
     import gymnasium
     from gymnasium import spaces
+    from gymnasium.envs.registration import EnvSpec
     from gymnasium.utils import RecordConstructorArgs
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
@@ -47,9 +48,12 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
     goal pays 1 and terminates, and every other step pays `step_reward`. An episode is truncated
     after `max_steps` or `make`'s `max_episode_steps`, or else after twice the shortest route. It
     begins on the maze's own start, or with `random_start` on any tile with a route to the goal.
+
+    Registered under an id of your own, it has only the limits that you give it.
     """
 
     metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}  # noqa: RUF012
+    _states: Ints  # the grid's, for a batch of one episode
 
     def __init__(
         self,
@@ -58,6 +62,7 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
         maze_seed: int = DEFAULT_SEED,
         render_mode: str | None = None,
         *,
+        mazes: str = "loopy",
         max_steps: int | None = None,
         random_start: bool = False,
         step_reward: float = 0,
@@ -65,24 +70,15 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise MazegapError(f"render_mode must be ansi or rgb_array, not {quoted(render_mode)}.")
         self.render_mode = render_mode
-        if max_steps is None:
-            self._max_steps = _limit_given_to_make(self)
-        else:
-            self._max_steps = int(_STEPS.read("max_steps", max_steps))
+        self.max_steps = 0 if max_steps is None else int(_STEPS.read("max_steps", max_steps))
+        self.starts: np.random.Generator | None = None  # draws random starts, if not np_random
+        self._spec_with_no_limit: EnvSpec | None = None
         self._random_start = _SWITCH.read("random_start", random_start)
         self._step_reward = float(_REWARD.read("step_reward", step_reward))
-        self._mazes = generate(maze_seed, split, count)
-        rows, cols = self._mazes.rows, self._mazes.cols
-        # Not these mazes' own, so that all splits share a space.
-        most_steps = max(BUDGET * rows * cols, self._max_steps)
+        self._mazes = generate(maze_seed, split, count, mazes)
+        self._grid = Grid(self._mazes)
         self.action_space = spaces.Discrete(len(MOVES))
-        self.observation_space = spaces.Dict(
-            walls=spaces.MultiBinary(8),
-            compass=spaces.Box(np.array([-1, -1, 0]), 1, (3,), np.int64),
-            position=spaces.MultiDiscrete([rows, cols]),
-            step=spaces.Box(0, most_steps, (1,), np.int64),
-            visits=spaces.Box(0, most_steps, (len(MOVES),), np.int64),
-        )
+        self._make_room_for(self.max_steps)
         self._begin(0, anywhere=False)
         self._running = False
 
@@ -107,13 +103,12 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
             raise gymnasium.error.ResetNeeded("No episode is running; call reset() to start one.")
         if not self.action_space.contains(action):
             raise MazegapError(f"An action must be 0, 1, 2 or 3, not {quoted(action)}.")
-        target = self._neighbours()[action]
-        if not self._maze.walls[target]:  # every maze has a border, so this is inside it
-            self._position = target
+        self._states, _, reached = self._grid.step(self._states, np.array([action], int))
         self._steps += 1
-        self._visits[self._position] += 1
-        terminated = self._position == self._maze.goal
-        truncated = not terminated and self._steps >= (self._max_steps or BUDGET * self._shortest)
+        self._visits[self._states.item()] += 1
+        by_route = BUDGET * self._shortest if self.spec is self._spec_with_no_limit else np.inf
+        terminated = bool(reached.item())
+        truncated = not terminated and self._steps >= (self.max_steps or by_route)
         self._running = not (terminated or truncated)
         observation, info = self._observe()
         return observation, 1.0 if terminated else self._step_reward, terminated, truncated, info
@@ -122,42 +117,57 @@ class MazegapEnv(gymnasium.Env[Any, Any]):
         """`#.SG` text with an A for the agent, or (height, width, 3) bytes."""
         if self.render_mode is None:
             return None
-        tiles = [list(row) for row in str(self._maze).splitlines()]
-        tiles[self._position[0]][self._position[1]] = "A"
+        tiles = [list(row) for row in str(self.maze).splitlines()]
+        row, col = self._position()
+        tiles[row][col] = "A"
         if self.render_mode == "ansi":
             return "".join("".join(row) + "\n" for row in tiles)
         image = np.array([[_rgb(_PAINT[tile]) for tile in row] for row in tiles], np.uint8)
         return image.repeat(_PIXELS, axis=0).repeat(_PIXELS, axis=1)
 
-    def _begin(self, number: int, anywhere: bool) -> None:
-        self._number, self._maze = number, self._mazes[number]
-        self._distance = self._mazes.distance[number].reshape(self._maze.walls.shape)
-        if anywhere:
-            tile = int(self.np_random.choice(np.flatnonzero(self._distance > 0)))
-            self._maze = replace(self._maze, start=divmod(tile, self._mazes.cols))
-        self._shortest: int = int(self._distance[self._maze.start])
-        self._position, self._running = self._maze.start, True
-        self._steps: int = 0
-        self._visits: Counter[Position] = Counter([self._position])
+    def _make_room_for(self, steps: int) -> None:
+        rows, cols = self._mazes.rows, self._mazes.cols
+        # Not these mazes' own, so that all splits share a space.
+        self._most = max(BUDGET * rows * cols, steps)
+        self.observation_space = spaces.Dict(
+            walls=spaces.MultiBinary(8),
+            compass=spaces.Box(np.array([-1, -1, 0]), 1, (3,), np.int64),
+            position=spaces.MultiDiscrete([rows, cols]),
+            step=spaces.Box(0, self._most, (1,), np.int64),
+            visits=spaces.Box(0, self._most, (len(MOVES),), np.int64),
+        )
 
-    def _neighbours(self) -> list[Position]:
-        row, col = self._position
-        return [(row + down, col + right) for down, right in MOVES]
+    def _begin(self, number: int, anywhere: bool) -> None:
+        self._number, self.maze = number, self._mazes[number]
+        self._distance = self._mazes.distance[number].reshape(self.maze.walls.shape)
+        tile = int(self._mazes.starts[number])
+        if anywhere:
+            tile = int((self.starts or self.np_random).choice(np.flatnonzero(self._distance > 0)))
+            self.maze = replace(self.maze, start=divmod(tile, self._mazes.cols))
+        self._shortest: int = int(self._distance[self.maze.start])
+        self._states = self._grid.reset(np.array([number]), np.array([tile]))
+        self._running = True
+        self._steps: int = 0
+        self._visits: Counter[int] = Counter(self._states.tolist())
+
+    def _position(self) -> tuple[int, int]:
+        return divmod(int(self._states.item()) % self._grid.area, self._mazes.cols)
 
     def _observe(self) -> tuple[Observation, dict[str, Any]]:
-        view = View.at(self._maze, self._position)
+        view, state = View.at(self.maze, self._position()), self._states.item()
         walls = np.array(view.walls, np.int8)
+        visits = [self._visits[state + down * self._mazes.cols + right] for down, right in MOVES]
         observation: Observation = {
             "walls": walls,
             "compass": np.array(view.compass, np.int64),
             "position": np.array(view.position, np.int64),
-            "step": np.array([self._steps], np.int64),
-            "visits": np.array([self._visits[tile] for tile in self._neighbours()], np.int64),
+            "step": np.array([min(self._steps, self._most)], np.int64),
+            "visits": np.array([min(each, self._most) for each in visits], np.int64),
         }
         return observation, {
             "maze": self._number,
             "shortest": self._shortest,
-            "distance": int(self._distance[self._position]),
+            "distance": int(self._distance[view.position]),
             "action_mask": 1 - walls[: len(MOVES)],
         }
 
@@ -208,20 +218,22 @@ def _visits(observation: Observation) -> Observation:
     return {"visits": observation["visits"]} if "visits" in observation else {}
 
 
-def _limit_given_to_make(env: MazegapEnv) -> int:
-    """`max_episode_steps`, or 0 if there is none.
+class OneLimit(gymnasium.Wrapper[Any, Any, Any, Any], RecordConstructorArgs):
+    """Lets `max_episode_steps` take the place of the default limit, twice the shortest route.
 
-    Gymnasium tells an environment nothing of it, and its wrapper can only shorten an episode. So
-    it is read from the call that is making `env`.
+    Gymnasium's TimeLimit can only shorten an episode, and tells the environment nothing. But
+    `make` puts this wrapper round it. Making it again under another id gives it another spec.
     """
-    frame = inspect.currentframe()
-    frame = frame and frame.f_back
-    while frame and frame.f_locals.get("self") is env:  # a subclass's __init__ too
-        frame = frame.f_back
-    if frame is None or frame.f_code is not gymnasium.make.__code__:
-        return 0
-    given = frame.f_locals
-    return max(0, given["max_episode_steps"] or given["env_spec"].max_episode_steps or 0)
+
+    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
+        RecordConstructorArgs.__init__(self)
+        super().__init__(env)
+        world = env.unwrapped
+        assert isinstance(world, MazegapEnv)
+        if isinstance(env, gymnasium.wrappers.TimeLimit) and env.spec:
+            world._make_room_for(world.max_steps or env.spec.max_episode_steps or 0)
+        else:
+            world._spec_with_no_limit = world.spec
 
 
 def _rgb(name: str) -> list[int]:
@@ -229,4 +241,8 @@ def _rgb(name: str) -> list[int]:
     return list(bytes.fromhex(light.removeprefix("#")))
 
 
-gymnasium.register("Mazegap-v0", entry_point=f"{__name__}:MazegapEnv")
+gymnasium.register(
+    "Mazegap-v0",
+    entry_point=f"{__name__}:MazegapEnv",
+    additional_wrappers=(OneLimit.wrapper_spec(),),
+)

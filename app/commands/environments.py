@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--identify",
         metavar="FILE.py",
-        help="tell levels apart by its identify(env), and not by first observation and frame",
+        help="tell levels apart by its identify(env), and not by their layout or their start",
     )
     parser.add_argument("--format", choices=FORMATS, default="table", help="of what is printed")
 

@@ -1,13 +1,14 @@
 """`mazegap gap ENV FILE.py`: the gap experiment in any Gymnasium environment."""
 
 import argparse
+import sys
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import nullcontext
-from multiprocessing import active_children, get_context
 from pathlib import Path
 from typing import Any
 
+from app import processes
 from app.commands import environments
 from app.commands.evaluate import destination, save
 from app.commands.experiment import FORMATS
@@ -19,17 +20,29 @@ _JOBS = Setting("whole", 1, "", "", 1, 256)
 class _Processes(ThreadPoolExecutor):
     """A new process for each training, so that one that crashes takes no other with it."""
 
+    def __init__(self, jobs: int) -> None:
+        super().__init__(jobs)
+        self._left: Future[Any] = Future()
+
     def submit(self, job: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         def alone() -> Any:
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                return process.submit(job, *args, **kwargs).result()
+            with processes.pool(1) as process:
+                future = process.submit(_flushing, job, *args, **kwargs)
+                wait([future, self._left], return_when=FIRST_COMPLETED)
+                return future.result(timeout=0)
 
         return super().submit(alone)
 
     def __exit__(self, *_: object) -> None:
-        for process in active_children():  # after Ctrl-C
-            process.terminate()
-        self.shutdown()
+        self._left.set_result(None)  # after Ctrl-C, this ends those that are running
+        self.shutdown(cancel_futures=True)
+
+
+def _flushing(job: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    try:
+        return job(*args, **kwargs)
+    finally:  # its process is ended at once
+        sys.stdout.flush()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +55,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--max-steps", help="cuts an episode; by default the environment's TimeLimit, or 1000"
     )
+    parser.add_argument(
+        "--fixed-chance", action="store_true", help="a level's seed fixes its chance events too"
+    )
+    parser.add_argument(
+        "--keep-collapsed",
+        action="store_true",
+        help="count a policy that does far worse than its own training did",
+    )
     parser.add_argument("--jobs", default=1, help="how many trainings to run at once")
     parser.add_argument(
         "--resume", type=Path, metavar="FILE", help="keep finished trainings there, and reuse them"
@@ -53,7 +74,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     csv, chart = destination(args.csv, ".csv"), destination(args.chart, ".svg")
     jobs = int(_JOBS.read("jobs", args.jobs))
-    names = ("runs", "seed", "episodes", "max_steps", "resume")
+    names = ("runs", "seed", "episodes", "max_steps", "resume", "fixed_chance", "keep_collapsed")
     settings = {name: value for name in names if (value := vars(args)[name]) is not None}
     pool = _Processes(jobs) if jobs > 1 else nullcontext()
     with environments.running(args) as users, pool as executor:

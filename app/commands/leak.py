@@ -1,6 +1,7 @@
 """`mazegap leak ENV`: whether a split by seed is really a split."""
 
 import argparse
+import warnings
 
 from app.commands import environments
 from app.commands.experiment import FORMATS
@@ -18,10 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with environments.running(args) as users:
+        if args.clean:
+            warnings.filterwarnings("ignore", "Can't tell")
         from app.levels.leak import leak
 
         report = leak(users.env(), args.train, args.test, identify=users.identify())
-    if args.clean and not report.clean_seeds:
+    if args.clean and not report.clean_seeds:  # which says so, if it can't tell
         raise MazegapError("No test seed is clean: each repeats a training level.")
     text = "\n".join(map(str, report.clean_seeds)) if args.clean else FORMATS[args.format](report)
     print(text.rstrip("\n"))

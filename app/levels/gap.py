@@ -1,34 +1,35 @@
 """The gap experiment in any Gymnasium environment."""
 
-import inspect
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor, Future, as_completed
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
 from gymnasium.vector.utils import CloudpickleWrapper
 
-from app.levels.journal import Journal
-from app.levels.playing import Returns, Split, Train, at_random, trial
+from app.levels.journal import Case, Journal
+from app.levels.layers import layers, own_limit
+from app.levels.origins import described, digest
+from app.levels.playing import Escaped, Returns, Rules, Split, Train, at_random, totals, trial
 from app.levels.report import GapReport, gap_report
 from app.levels.splits import splits
 from app.levels.survey import Identify, Maker, Survey, fingerprint, made, maker_of, name_of
 from sim.chance import run_seed
 from sim.errors import MazegapError, quoted
+from sim.formats.table import VERSION
 from sim.homework.blame import blamed
 from sim.homework.progress import progress_bar
 from sim.settings import DEFAULT_SEED, BaseSettings, Setting, whole
 
-type Case = tuple[int, int]  # n, and the run
-
 SIZES = (1, 4, 16)
-MAX_STEPS = 1000
 _SIZE = Setting("whole", 1, "", "", 1, 100_000)
 _STEPS = Setting("whole", 1, "", "", 1, 10**9)
+_SWITCH = Setting("switch", False, "", "")
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def gap(
     identify: Identify | None = None,
     executor: Executor | None = None,
     resume: str | PathLike[str] | None = None,
+    fixed_chance: bool = False,
+    keep_collapsed: bool = False,
 ) -> GapReport:
     """Trains on `n` levels, and compares the mean return there with that on truly new levels.
 
@@ -57,6 +60,9 @@ def gap(
     An episode is cut at `max_steps`: by default the environment's TimeLimit, or else 1,000.
     Trainings run on `executor`, if any. Each finished one is added to the file `resume`, and is not
     repeated by a later call. After Ctrl-C, the report holds those that had finished.
+
+    Chance after a reset is fresh in each episode, unless `fixed_chance` makes it part of the level.
+    A policy that does far worse than its own training did is left out, unless `keep_collapsed`.
     """
     chosen, sizes = Settings(seed, runs, episodes), _read_sizes(n)
     if not callable(train):
@@ -66,46 +72,61 @@ def gap(
             "executor must be a concurrent.futures.Executor, such as a Dask client's "
             f"get_executor(), not {quoted(executor)}."
         )
+    fixed_chance = bool(_SWITCH.read("fixed_chance", fixed_chance))
+    keep_collapsed = bool(_SWITCH.read("keep_collapsed", keep_collapsed))
     make = maker_of(env)
     survey = Survey(make, identify)
     plan: dict[Case, Split] = {}
     with closing(survey.env), progress_bar("Finding levels", chosen.runs) as tick:
-        own_limit = survey.env.spec and survey.env.spec.max_episode_steps
-        limit = own_limit or MAX_STEPS if max_steps is None else max_steps
-        limit = int(_STEPS.read("max_steps", limit))
+        limit = own_limit(survey.env) if max_steps is None else max_steps
+        rules = Rules(int(_STEPS.read("max_steps", limit)), fixed_chance)
+        if not fixed_chance and survey.reads_chance(0):
+            raise MazegapError(
+                "identify(env) goes by chance that is fresh in every episode. If that chance is "
+                "what makes a level, pass fixed_chance=True, or --fixed-chance."
+            )
         for run in range(chosen.runs):
             found = splits(survey, sizes, run_seed(chosen.seed, run), chosen.episodes)
             plan |= {(size, run): split for size, split in found.items()}
             tick()
-        same = (name_of(env), _source(train), limit, survey.look(0))
-        keys = {case: fingerprint((same, plan[case])).hex() for case in plan if resume}
-    journal = Journal(None if resume is None else Path(resume))
-    with closing(made(make)) as plain, progress_bar("Random actions", chosen.runs) as tick:
-        random, cut = [], 0
+        settings = {"env": name_of(env), "train": name_of(train), **chosen.values()}
+        settings |= {**rules._asdict(), "keep_collapsed": keep_collapsed}
+        settings |= {"known_by": survey.known_by}
+        settings |= described(survey.env, env=make, train=train, identify=identify)
+        journal = None
+        if resume is not None:
+            code = digest(train, make, *map(type, layers(survey.env)))
+            same = (VERSION, code, rules, survey.look(0))
+            journal = Journal(
+                Path(resume), {at: fingerprint((same, plan[at])).hex() for at in plan}
+            )
+    with progress_bar("Random actions", chosen.runs) as tick:
+        random = []
         for run in range(chosen.runs):
-            mean, unfinished = at_random(plain, plan[sizes[0], run], limit)
-            random.append(mean)
-            cut += unfinished
+            random.append(at_random(made(make), plan[sizes[0], run], rules))
             tick()
 
-    done = {case: journal.kept[key] for case, key in keys.items() if key in journal.kept}
-    remarks = [survey.method()]
-    if done:
-        remarks.append(f"{len(done)} of {len(plan)} trainings were read from {resume}.")
+    done = dict(journal.kept) if journal else {}
     failed: dict[Case, BaseException] = {}
     jobs = {
-        case: partial(trial, make, train, plan[case], limit) for case in plan if case not in done
+        case: partial(trial, make, train, plan[case], rules) for case in plan if case not in done
     }
+    notes, interrupted = list(survey.warnings), False
 
     def finish(case: Case, outcome: Returns | BaseException) -> None:
+        if isinstance(outcome, Escaped) and not done:
+            raise outcome  # the others would train as long, to the same end
         if isinstance(outcome, BaseException):
             failed[case] = outcome
         else:
             done[case] = outcome
-            journal.add(keys.get(case, ""), *case, outcome)
+            try:
+                if journal:
+                    journal.add(case, outcome)
+            except MazegapError as error:  # a full disk must not cost the report
+                notes.append(f"{_named(case)} is not kept for a later call. {error}")
         tick()
 
-    notes, interrupted = list(survey.warnings), False
     try:
         with progress_bar(name_of(train), len(jobs) or 1) as tick:
             _work(jobs, executor, finish)
@@ -114,24 +135,43 @@ def gap(
             raise
         interrupted = True
         notes.append(f"Interrupted, with {len(done)} of {len(plan)} trainings finished.")
+    for case, returns in list(done.items()):
+        if returns.collapsed_from is not None and not keep_collapsed:
+            failed[case] = _collapsed(done.pop(case))
     if not done:
         first = failed[min(failed)]
         raise MazegapError(f"Every training failed. The first: {_cause(first)}") from first
     notes += [
-        f"The training with n={size} in run {run} failed, and is left out: {_cause(error)}"
-        for (size, run), error in sorted(failed.items())
+        f"{_named(case)} failed, and is left out: {_cause(error)}"
+        for case, error in sorted(failed.items())
     ]
-    if cut := cut + sum(returns.cut for returns in done.values()):
+    cut = sum(each.cut for each in done.values()) + sum(each.cut for each in chain(*random))
+    if cut:
         notes.append(
-            f"{cut:,} episodes had not ended after max_steps={limit}, and were cut there with "
-            "the return they had."
+            f"{cut:,} episodes had not ended after max_steps={rules.max_steps}, and were cut there "
+            "with the return they had."
         )
     for note in notes:
         warnings.warn(note, stacklevel=2)
-    settings = {"env": name_of(env), "train": name_of(train), **chosen.values()}
-    settings |= {"max_steps": limit, "known_by": survey.known_by}
-    by_size = {size: [done[case] for case in sorted(done) if case[0] == size] for size in sizes}
-    return gap_report(by_size, random, settings, notes, remarks, interrupted)
+    by_size: dict[int, dict[int, Returns]] = {size: {} for size in sizes}
+    for size, run in sorted(done):
+        by_size[size][run] = done[size, run]
+        settings |= done[size, run].versions
+    remarks = [survey.method(), *(journal.remarks if journal else ())]
+    return gap_report(by_size, list(map(totals, random)), settings, notes, remarks, interrupted)
+
+
+def _named(case: Case) -> str:
+    return f"The training with n={case[0]} in run {case[1]}"
+
+
+def _collapsed(returns: Returns) -> MazegapError:
+    return MazegapError(
+        f"Its last episodes of training earned {returns.collapsed_from:.3g}, but its policy earns "
+        f"{returns.scores['seen']:.3g} in the same levels. The test may lack something that "
+        "training had, such as a wrapper, a scaling or a mask. If the policy really is that much "
+        "worse, count it with keep_collapsed=True, or --keep-collapsed."
+    )
 
 
 def _work(
@@ -172,17 +212,6 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, MazegapError):
         return str(error)
     return str(blamed(error.with_traceback(None), "in its worker"))
-
-
-def _source(train: Train) -> object:
-    """Its whole file, or only itself if that file is the script or notebook that calls us."""
-    if isinstance(train, partial):
-        return _source(train.func), repr(train.args), repr(train.keywords)
-    try:
-        is_callers = train.__module__ == "__main__"
-        return inspect.getsource(train), None if is_callers else inspect.findsource(train)[0]
-    except (OSError, TypeError):
-        return name_of(train)
 
 
 def _read_sizes(n: int | Iterable[int]) -> list[int]:

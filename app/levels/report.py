@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import sqrt
+from statistics import fmean
 from typing import NoReturn
 
-from app.levels.playing import Returns
+import numpy as np
+
+from app.levels.playing import CLEARLY, Returns
 from sim.errors import MazegapError
-from sim.formats.table import Row
+from sim.formats.table import Row, Table
 from sim.homework.report import Report
 from sim.measure.intervals import Estimate, mean_return
 from sim.pictures.chart import LineChart, Series, round_range
@@ -15,55 +19,122 @@ from sim.pictures.slide import slide
 from sim.settings import Value
 from sim.words import number
 
-_MEASURES = ("seen", "unseen", "gap", "new_seeds", "random")
-_COLUMNS = ("n", *(name + end for name in _MEASURES for end in ("", "_low", "_high")), "runs")
+_RETURNS = ("seen", "unseen", "gap", "new_seeds")
+_RATES = ("seen_success", "unseen_success", "new_seeds_success")
+_NOT_LEARNED = (
+    "No training clearly beat random actions, so nothing shows what one that learns would earn, "
+    "and its returns have no intervals."
+)
 
 
 @dataclass(frozen=True, repr=False)
 class GapReport(Report):
     _remarks: Sequence[str] = ()
     interrupted: bool = False
+    runs: Sequence[Row] = ()  # a row for each training
 
     def replay(self, maze: int | None = None, *, n: int | None = None) -> NoReturn:
         raise MazegapError("Only the report of evaluate() has a replay.")
 
     def __repr__(self) -> str:
-        return "\n".join((super().__repr__(), *self._remarks))
+        runs = repr(Table("gap", {}, self.runs))
+        return "\n".join((super().__repr__(), "", runs, "", *self._remarks))
 
     def _repr_html_(self) -> Html:
-        return join(super()._repr_html_(), (el("p", remark) for remark in self._remarks))
+        runs = el("details", el("summary", "Every run"), Table("gap", {}, self.runs)._repr_html_())
+        return join(super()._repr_html_(), runs, (el("p", remark) for remark in self._remarks))
 
 
 def gap_report(
-    trials: Mapping[int, Sequence[Returns]],
-    random: Sequence[float],
+    trials: Mapping[int, Mapping[int, Returns]],
+    random: Sequence[Sequence[float]],
     settings: Mapping[str, Value],
     notes: Sequence[str],
     remarks: Sequence[str],
     interrupted: bool,
 ) -> GapReport:
-    points = {n: _estimates(runs, random) for n, runs in trials.items()}
+    """`trials` are by n and then by run. `random` has the return of each episode of each run."""
+    every = [each for found in trials.values() for each in found.values()]
+    rates = _RATES if any(_RATES[0] in each.scores for each in every) else ()
+    ends = _ends(every, random)
+    if not ends and len(random) > 1:
+        remarks = [*remarks, _NOT_LEARNED]
+    columns = ["n", *_with_bounds(*_RETURNS, "random"), "runs", *_with_bounds(*rates)]
     rows: list[Row] = []
-    for n, point in points.items():
-        row: dict[str, float | None] = dict.fromkeys(_COLUMNS) | {"n": n, "runs": len(trials[n])}
-        for name, estimate in point.items():  # one run can't show how much runs differ
-            row |= estimate.columns(name) if len(estimate.runs) > 1 else {name: estimate.value}
+    runs: list[Row] = []
+    points, by_chance = {}, dict(enumerate(map(fmean, random)))
+    for n, found in trials.items():
+        row: dict[str, float | None] = dict.fromkeys(columns) | {"n": n, "runs": len(found)}
+        scores = {
+            name: {run: each.scores.get(name, 0.0) for run, each in found.items()}
+            for name in (*_RETURNS, *rates)
+        }
+        point = {
+            name: _rate([*each.values()])
+            if name in rates
+            else interval([*each.values()], ends.get(name))
+            for name, each in scores.items()
+            if each
+        }
+        scores["random"], point["random"] = by_chance, mean_return([*by_chance.values()])
+        for name, estimate in point.items():
+            row |= estimate.columns(name) if _has_interval(estimate) else {name: estimate.value}
+        row |= {f"{name}_run{run}": scores[name].get(run) for name in scores for run in by_chance}
         rows.append(row)
-    svg = _slide({n: point for n, point in points.items() if trials[n]}, settings)
-    return GapReport(
-        "gap", settings, rows, _COLUMNS, svg, notes, _remarks=remarks, interrupted=interrupted
+        runs += [
+            {"n": n, "run": run} | {name: scores[name][run] for name in scores} for run in found
+        ]
+        if found:
+            points[n] = point
+    svg = _slide(points, settings)
+    return GapReport("gap", settings, rows, columns, svg, notes, (), remarks, interrupted, runs)
+
+
+def _with_bounds(*names: str) -> list[str]:
+    return [name + end for name in names for end in ("", "_low", "_high")]
+
+
+def _ends(
+    trials: Sequence[Returns], random: Sequence[Sequence[float]]
+) -> dict[str, tuple[float, float]]:
+    """The least and the most that another run might score. Unknown, if none has learned."""
+    luck = np.mean(random) + CLEARLY * np.std(random) / sqrt(len(random[0]))
+    if not any(each.scores[name] > luck + 1e-9 for each in trials for name in ("seen", "unseen")):
+        return {}
+    lowest = min(np.min(random), *(each.lowest for each in trials))
+    highest = max(np.max(random), *(each.highest for each in trials))
+    # A training that fails has no gap, and one that only memorizes has the widest.
+    return dict.fromkeys(_RETURNS, (lowest, highest)) | {"gap": (0, highest - lowest)}
+
+
+def interval(runs: Sequence[float], ends: tuple[float, float] | None) -> Estimate:
+    """Student's t, widened for an outcome that no run happened to have, such as failing to learn.
+
+    Each bound adds a run at that end of what is possible, and weighs the runs at random. For runs
+    that have only two outcomes, that is Clopper and Pearson's interval. With no `ends`, or one
+    run, there is no interval, and the bounds are the mean.
+
+    >>> [round(bound, 2) for bound in interval([1, 1, 1, 1, 1], (0, 1))[:3]]
+    [1.0, 0.48, 1.0]
+    """
+    student = mean_return(runs)
+    if ends is None or len(runs) == 1:
+        return student._replace(low=student.value, high=student.value)
+    weights = np.random.default_rng(0).dirichlet(np.ones(len(runs) + 1), 10_000)
+    low = np.quantile(weights @ [min(ends[0], *runs), *runs], 0.025)
+    high = np.quantile(weights @ [max(ends[1], *runs), *runs], 0.975)
+    return student._replace(
+        low=min(student.low, float(round(low, 9))), high=max(student.high, float(round(high, 9)))
     )
 
 
-def _estimates(runs: Sequence[Returns], random: Sequence[float]) -> dict[str, Estimate]:
-    values = {
-        "seen": [run.seen for run in runs],
-        "unseen": [run.unseen for run in runs],
-        "gap": [run.seen - run.unseen for run in runs],
-        "new_seeds": [run.new_seeds for run in runs],
-        "random": random,
-    }
-    return {name: mean_return(each) for name, each in values.items() if each}
+def _rate(runs: Sequence[float]) -> Estimate:
+    found = interval(runs, (0, 1))
+    return found._replace(low=max(found.low, 0.0), high=min(found.high, 1.0))
+
+
+def _has_interval(estimate: Estimate) -> bool:
+    return estimate.high - estimate.low > 1e-9
 
 
 def _slide(points: Mapping[int, Mapping[str, Estimate]], settings: Mapping[str, Value]) -> str:
@@ -76,7 +147,7 @@ def _slide(points: Mapping[int, Mapping[str, Estimate]], settings: Mapping[str, 
         Series("New seeds", line("new_seeds"), "third", "dash-dot"),
         Series("Random", line("random"), dash="dotted", dots=False),
     ]
-    drawn = [point[name] for point in points.values() for name in point if name != "gap"]
+    drawn = [each for name in ("seen", "unseen", "new_seeds", "random") for each in line(name)]
     bottom, top = round_range([run for each in drawn for run in each.runs])
     chart = LineChart(
         "Mean return",
@@ -96,7 +167,8 @@ def _slide(points: Mapping[int, Mapping[str, Estimate]], settings: Mapping[str, 
     )
     fewest, most = (each(len(one.runs) for one in line("seen")) for each in (min, max))
     runs = f"{most} runs" if fewest == most else f"{fewest} to {most} runs"
-    spread = f"{runs}, with 95% intervals" if most > 1 else "1 run, so no intervals"
+    bars = "Bars are 95% intervals" if any(map(_has_interval, line("seen"))) else "No intervals"
+    spread = f"{runs}, each a ring. {bars}" if most > 1 else "1 run, so no intervals"
     credit = f"Mazegap, seed {settings['seed']}: {settings['episodes']} episodes a score; {spread}."
     return slide(f"{settings['env']}: the gap", sentence, [chart.draw()], credit=credit)
 

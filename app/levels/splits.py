@@ -24,7 +24,9 @@ def splits(survey: Survey, sizes: Sequence[int], seed: int, episodes: int) -> di
         )
     if len(levels) <= sizes[-1]:
         found = "1 level" if len(levels) == 1 else f"{len(levels)} different levels"
-        advice = f"n can be at most {len(levels) - 1}" if len(levels) > 1 else "there is no gap"
+        advice = (
+            f"n can be at most {len(levels) - 1}" if len(levels) > 1 else "no gap can be measured"
+        )
         raise MazegapError(
             f"The environment has too few levels for n={sizes[-1]}: its seeds make only {found} "
             f"(the next {PATIENCE:,} made no other), and one must be held out, so {advice}. "

@@ -2,27 +2,32 @@
 
 from collections.abc import Callable, Iterable, Mapping, Set
 from contextlib import closing
+from copy import deepcopy
 from enum import Enum
 from functools import partial
 from hashlib import sha256
-from typing import Any
 
 import gymnasium
 import numpy as np
 
+from app.levels.chance import Chance, stream
+from app.levels.layers import Env, frozen, layout
 from sim.errors import MazegapError, quoted
 from sim.homework.blame import blamed
 
-type Env = gymnasium.Env[Any, Any]
 type Maker = Callable[[], Env]
 type Identify = Callable[[Env], object]
 
+STEPS = 200  # for which two seeds that start alike are played
+_UNSURE = (
+    "Noise, or another start in the same world, makes one level count as two; levels that only "
+    "start alike count as one. An identify(env) can tell them apart."
+)
 _METHODS = {
     "identify": "Levels are told apart by your identify(env).",
-    "observation and frame": "A level is known by its first observation and frame. Levels that "
-    "differ only in what neither shows count as one.",
-    "observation": "There is no frame, so a level is known by its first observation, and levels "
-    "that merely start alike count as one; identify(env) can tell them apart.",
+    "layout": "A level is known by its layout, wherever the agent starts.",
+    "observation and frame": f"A level is known by its first observation and frame. {_UNSURE}",
+    "observation": f"There is no frame, so a level is known by its first observation. {_UNSURE}",
 }
 
 
@@ -64,10 +69,11 @@ def name_of(thing: object) -> str:
 class Survey:
     """Names each seed's level by the first seed that it saw make that level.
 
+    It goes by `identify`, or else by the layout if that is known and wanted, or else by the start.
     Frames are slow, so they are drawn only for seeds whose first observations are equal.
     """
 
-    def __init__(self, make: Maker, identify: Identify | None) -> None:
+    def __init__(self, make: Maker, identify: Identify | None, by_layout: bool = True) -> None:
         if identify is not None and not callable(identify):
             raise MazegapError(f"identify must be a function of env, not {quoted(identify)}.")
         self._make, self._identify = make, identify
@@ -76,11 +82,15 @@ class Survey:
         self._by_frame: dict[bytes, dict[bytes, int]] = {}
         self._mode: str | None = None
         self.warnings: list[str] = []
-        self.env = made(make)
+        self.env = frozen(made(make))
+        self.known_by = "identify"
         if identify is None:
-            self._choose_mode()
-        self.known_by = "observation and frame" if self._mode else "observation"
-        self.known_by = "identify" if identify else self.known_by
+            self._start(self.env, 0)
+            if by_layout and layout(self.env) is not None:
+                self._identify, self.known_by = layout, "layout"
+            else:
+                self._choose_mode()
+                self.known_by = "observation and frame" if self._mode else "observation"
 
     def level(self, seed: int) -> int:
         if seed not in self._levels:
@@ -100,12 +110,41 @@ class Survey:
     def unrepeatable(self, seeds: Iterable[int]) -> list[int]:
         """Those that make another level in a new environment, in another order, or once again."""
         looks = [(seed, self.look(seed)) for seed in seeds]
-        with closing(made(self._make)) as other:
+        with closing(frozen(made(self._make))) as other:
             again = [*reversed(looks), *looks[:1]]
             return sorted({seed for seed, look in again if self.look(seed, other) != look})
 
+    def plays_alike(self, seed: int, other: int) -> bool:
+        """Whether the same random actions get the same observations and rewards from both."""
+        return self._played(seed) == self._played(other)
+
+    def reads_chance(self, seed: int) -> bool:
+        """Whether identify(env) goes by the generators, so that their draws are the level."""
+        if self.known_by != "identify" or self._identify is None:
+            return False
+        marks, world = self._start(self.env, seed), self.env.unwrapped
+        Chance(stream(seed, "probe")).reset(self.env, seed)
+        world.np_random = world.np_random  # which forgets np_random_seed
+        return fingerprint(self._identify(self.env)) != marks
+
     def method(self) -> str:
         return _METHODS[self.known_by]
+
+    def _played(self, seed: int) -> list[bytes]:
+        actions = deepcopy(self.env.action_space)
+        actions.seed(0)
+        steps: list[bytes] = []
+        try:
+            for _ in range(10):  # episodes, if they are short
+                self.env.reset(seed=seed)
+                while len(steps) < STEPS:
+                    observation, reward, *ends, _ = self.env.step(actions.sample())
+                    steps.append(fingerprint((observation, float(reward), ends)))
+                    if any(ends):
+                        break
+        except Exception as error:
+            raise blamed(error, f"while playing seed {seed} at random") from error
+        return steps
 
     def _start(self, env: Env, seed: int) -> bytes:
         try:
@@ -129,7 +168,6 @@ class Survey:
 
     def _choose_mode(self) -> None:
         offered = [*(self.env.metadata.get("render_modes") or ()), self.env.render_mode]
-        self._start(self.env, 0)
         self._mode = next((mode for mode in ("rgb_array", "ansi") if mode in offered), None)
         try:
             self._mode = self._mode if self._frame(self.env) else None

@@ -65,7 +65,8 @@ class Table:
 
 def _cell(row: Row, column: str) -> str:
     low, high = row.get(f"{column}_low"), row.get(f"{column}_high")
-    interval = "" if low is None else f" ({_short(low)}–{_short(high)})"
+    dash = " to " if _short(low).startswith("-") else "–"  # or it would read as a minus sign
+    interval = "" if low is None else f" ({_short(low)}{dash}{_short(high)})"
     return _short(row.get(column)) + interval
 
 

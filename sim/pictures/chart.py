@@ -37,9 +37,10 @@ class Series:
 
 
 def with_interval(value: Estimate | float, show: Callable[[float], str] = percent) -> str:
-    if isinstance(value, Estimate):
-        return f"{show(value.value)} ({show(value.low)}–{show(value.high)})"
-    return show(value)
+    if isinstance(value, Estimate) and value.low < value.high:
+        dash = " … " if value.low < 0 else "–"  # or it would read as a minus sign
+        return f"{show(value.value)} ({show(value.low)}{dash}{show(value.high)})"
+    return show(mean_of(value))
 
 
 def round_range(values: Sequence[float]) -> tuple[float, float]:
@@ -82,7 +83,7 @@ class LineChart:
     cursor: float | None = None  # an x to mark, such as a slider's value
     strip: tuple[float, float] | None = None  # a range of x to tint, such as what training met
     label_spacing: float = 6.5  # a row of text, in percent of the plot's height
-    whiskers: bool = False  # in place of bands, which muddy each other if they are wide
+    whiskers: bool = False  # and a ring for each run, in place of bands, which muddy each other
     frames: Sequence[int] | None = None  # the frame at which each x appears, if animated
 
     def draw(self) -> Drawing:
@@ -192,9 +193,15 @@ class LineChart:
             el(
                 "g",
                 _rule(self._x(x), self._y(each.low), self._x(x), self._y(each.high), line.colour),
-                transform=f"translate({4 * order - 4})",
-                stroke_width=2,
-                opacity=0.6,
+                (
+                    el("circle", cx=_share(self._x(x)), cy=_share(self._y(run)), r=".2em")
+                    for run in each.runs
+                ),
+                transform=f"translate({8 * order - 8})",
+                fill=colour("card"),
+                stroke=colour(line.colour),
+                stroke_width=1.5,
+                opacity=0.7,
             )
             for order, line in enumerate(self.series)
             for x, each in zip(self.xs, line.values, strict=False)

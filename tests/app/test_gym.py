@@ -1,6 +1,7 @@
 import runpy
 import sys
 import warnings
+from copy import deepcopy
 from pathlib import Path
 
 import gymnasium
@@ -9,9 +10,10 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import mazegap
-from app.gym import DiscreteObservation
+from mazegap import DiscreteObservation
 from sim.agents.controls import Untrained
 from sim.mazes.generate import SPLITS, cached
+from sim.mazes.layouts import KINDS
 from sim.world.rollout import World, rollout
 from sim.world.rules import Rule
 from sim.world.senses import situations
@@ -31,10 +33,11 @@ def test_it_passes_check_env(split):
     assert env.observation_space == make(count=1).observation_space
 
 
+@pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("split", SPLITS)
-def test_its_mazes_are_the_seeds_own(split):
-    env = make(split=split, count=3, maze_seed=7, render_mode="ansi")
-    for number, maze in enumerate(mazegap.generate_mazes(3, seed=7, split=split)):
+def test_its_mazes_are_the_seeds_own(split, kind):
+    env = make(split=split, count=3, maze_seed=7, render_mode="ansi", mazes=kind)
+    for number, maze in enumerate(mazegap.generate_mazes(3, seed=7, split=split, mazes=kind)):
         _, info = env.reset(options={"maze": number})
         assert env.render().replace("A", "S") == f"{maze}\n"
         assert info["shortest"] == info["distance"] == maze.shortest
@@ -135,7 +138,12 @@ def test_the_picture_shows_walls_goal_and_agent():
 def test_refusals():
     with pytest.raises(mazegap.MazegapError, match="split must be"):
         make(split="dev")
-    for name, value in (("max_steps", 0), ("step_reward", np.nan), ("random_start", "maybe")):
+    for name, value in (
+        ("max_steps", 0),
+        ("step_reward", np.nan),
+        ("random_start", "maybe"),
+        ("mazes", "tree"),
+    ):
         with pytest.raises(mazegap.MazegapError, match=f"{name} must be"):
             make(**{name: value})
     with pytest.raises(mazegap.MazegapError, match="senses must be one of walls-compass, position"):
@@ -175,8 +183,9 @@ def test_stable_baselines_learns_its_maze_and_no_other():
 def steps_into_a_wall(env):
     _, info = env.reset(seed=0)
     wall, steps = int(info["action_mask"].argmin()), 1
-    while not env.step(wall)[3]:
+    while not (outcome := env.step(wall))[3]:
         steps += 1
+    assert outcome[0] in env.observation_space
     return steps
 
 
@@ -188,6 +197,23 @@ def test_max_episode_steps_is_the_limit(limit):
     assert steps_into_a_wall(vector.envs[0]) == limit
     both = gymnasium.make("mazegap:Mazegap-v0", max_episode_steps=limit, max_steps=100)
     assert steps_into_a_wall(both) == min(limit, 100)
+
+
+@pytest.mark.parametrize(
+    "factory", [mazegap.MazegapEnv, lambda: mazegap.MazegapEnv(), make, lambda: make().unwrapped]
+)
+def test_max_episode_steps_holds_through_a_factory(factory, monkeypatch):
+    spec = gymnasium.envs.registration.EnvSpec("Mine-v0", factory, max_episode_steps=400)
+    monkeypatch.setitem(gymnasium.registry, spec.id, spec)
+    assert steps_into_a_wall(gymnasium.make(spec.id)) == 400
+    assert steps_into_a_wall(gymnasium.make(spec.id, max_episode_steps=500)) == 500
+
+
+def test_with_no_limit_given_it_is_twice_the_shortest_route():
+    twice = 2 * mazegap.generate_mazes(1)[0].shortest
+    env = make(count=1)
+    for each in (env, deepcopy(env), gymnasium.make(env.spec), mazegap.MazegapEnv(count=1)):
+        assert steps_into_a_wall(each) == twice
 
 
 @pytest.mark.parametrize("senses", ["walls-compass", "position"])

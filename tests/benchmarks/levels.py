@@ -15,6 +15,15 @@ def balance(observation):
     return int(observation[2] + observation[3] > 0)
 
 
+def barely(policy):
+    def train(env, seed):
+        env.reset()
+        env.step(0)
+        return policy
+
+    return train
+
+
 def episodes_of_gap():
     """The seed of each episode that it plays, and whether its actions are random."""
     played, asked = [], []
@@ -27,15 +36,16 @@ def episodes_of_gap():
 
         def step(self, action):
             if self.unplayed:
-                played.append((self.unplayed.pop(), not asked))
+                played.append((self.unplayed.pop(), not asked, []))
+            played[-1][2].append(action)
             return super().step(action)
 
     def policy(observation):
         asked.append(True)
         return balance(observation)
 
-    gap(lambda: Recording(gymnasium.make(ENV)), lambda env, seed: policy, runs=1)
-    return played
+    gap(lambda: Recording(gymnasium.make(ENV)), barely(policy), runs=1)
+    return [(seed, is_random) for seed, is_random, steps in played if len(steps) > 1]
 
 
 def bare_loop(episodes):
@@ -53,7 +63,7 @@ def bare_loop(episodes):
 def overhead():
     warnings.simplefilter("ignore")  # that there is no frame, without pygame
     episodes = episodes_of_gap()
-    works = (lambda: gap(ENV, lambda env, seed: balance, runs=1), lambda: bare_loop(episodes))
+    works = (lambda: gap(ENV, barely(balance), runs=1), lambda: bare_loop(episodes))
     times = [[], []]
     for _ in range(5):
         for work, taken in zip(works, times, strict=True):

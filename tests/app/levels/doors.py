@@ -34,12 +34,42 @@ class Doors(gymnasium.Env):
         return None
 
 
+class Gauge(Doors):
+    """The right door, which pays 1, is told by whether a reading is above 100."""
+
+    metadata = {}  # noqa: RUF012
+
+    def __init__(self):
+        super().__init__(10**6)
+        self.observation_space = gymnasium.spaces.Box(0, 200, (1,))
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        self.reading = np.array([99 + self.level % 2 * 2 + self.np_random.random() / 9], np.float32)
+        return self.reading, {}
+
+    def step(self, action):
+        return self.reading, float(action == self.level % 2), True, False, {}
+
+
+def knowing(policy):
+    """A train() that takes one step, and has its policy already."""
+
+    def train(env, seed):
+        env.reset()
+        env.step(0)
+        return policy
+
+    return train
+
+
 def make():
     return Doors()
 
 
 def train(env, seed):
-    known = {env.reset()[0] for _ in range(300)}
+    known = {env.reset()[0] for _ in range(100)}
+    env.step(0)
     return lambda level: int(level in known)
 
 

@@ -1,12 +1,17 @@
 import json
 import shutil
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from app import cli
 from episodes import CATALOGUE
+
+STEPS = "\n    env.reset(), env.step(0)\n    return lambda _: 1"
 
 
 @pytest.fixture
@@ -28,11 +33,13 @@ def mazegap(tmp_path, monkeypatch, capfd):
 
 def test_leak(mazegap):
     split = ("leak", "my doors.py:make", "--train", "0-2", "--test", "5-9")
-    assert mazegap(*split, "--format", "csv")[1].splitlines()[1] == "3,3,5,0.6"
+    assert mazegap(*split, "--format", "csv")[1].splitlines()[1] == "3,3,5,0.6,,,leaks"
     assert mazegap(*split, "--clean")[1] == "8\n9\n"
     code, _, error = mazegap(*split, "--clean", "--identify", "my doors.py")
     assert code == 2
     assert "No test seed is clean" in error
+    code, out, error = mazegap(*split, "--test", "3-4", "--clean")
+    assert (code, out, error.count("Can't tell")) == (2, "", 1)
 
 
 def test_gap_in_two_processes_keeps_standard_output_for_the_result(mazegap):
@@ -48,7 +55,7 @@ def test_gap_in_two_processes_keeps_standard_output_for_the_result(mazegap):
 
 def test_a_process_that_crashes_costs_only_its_own_training(mazegap):
     Path("crash.py").write_text(
-        "import os\ndef train(env, seed):\n    if seed == 1: os._exit(9)\n    return lambda _: 1"
+        "import os\ndef train(env, seed):\n    if seed == 1: os._exit(9)" + STEPS
     )
     flags = ("--n", "1", "--runs", "3", "--jobs", "2", "--format", "json")
     code, out, error = mazegap("gap", "my doors.py", "crash.py", *flags)
@@ -56,9 +63,32 @@ def test_a_process_that_crashes_costs_only_its_own_training(mazegap):
     assert "n=1 in run 0 failed" in error
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
+@pytest.mark.parametrize("way", ["SIGKILL", "SIGINT"])
+def test_workers_end_with_their_parent(mazegap, way):
+    Path("slow.py").write_text(
+        "import os, time\ndef train(env, seed): os.write(2, b'%d\\n' % os.getpid()); time.sleep(60)"
+    )
+    command = [
+        sys.executable,
+        "-m",
+        "episodes",
+        "gap",
+        "my doors.py",
+        "slow.py",
+        "--n=1",
+        "--jobs=2",
+    ]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as parent:
+        workers = [psutil.Process(int(parent.stderr.readline())) for _ in range(2)]
+        parent.send_signal(getattr(signal, way))
+        parent.communicate(timeout=30)  # the pipe is open for as long as any worker lives
+    assert not psutil.wait_procs(workers, timeout=10)[1]
+
+
 def test_an_interrupted_gap_prints_what_it_has(mazegap):
     Path("stop.py").write_text(
-        "def train(env, seed):\n    if seed != 1: raise KeyboardInterrupt\n    return lambda _: 1"
+        "def train(env, seed):\n    if seed != 1: raise KeyboardInterrupt" + STEPS
     )
     code, out, error = mazegap("gap", "my doors.py", "stop.py", "--n", "1", "--csv", "a.csv")
     assert (code, error) == (130, "")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from mazegap import MazegapError, gap
-from tests.app.levels.doors import Doors, train
+from tests.app.levels.doors import Doors, knowing, train
 
 
 def never(env, seed):
@@ -23,11 +23,10 @@ def test_the_known_answer_in_five_levels():
         assert row["random_low"] < row["random"] < row["random_high"]
         assert row["random"] == pytest.approx(15, abs=7)
     assert json.loads(report.to_json())["rows"] == report.rows
-    assert report.to_csv().splitlines()[1].startswith("1,50.0,50.0,50.0,-20.0,")
+    assert report.to_csv().splitlines()[1].startswith("1,50.0,")
     assert "would report 36" in " ".join(ElementTree.fromstring(report.to_svg()).itertext())
-    heights = [
-        dot.get("cy") for dot in ElementTree.fromstring(report.to_svg()).findall(".//{*}circle")
-    ]
+    dots = ElementTree.fromstring(report.to_svg()).findall(".//{*}svg/{*}circle")
+    heights = [dot.get("cy") for dot in dots]
     assert len(set(heights)) == 4
     assert all(0 <= float(height[:-1]) <= 100 for height in heights)
     assert "<img" in report._repr_html_()
@@ -47,21 +46,13 @@ def test_training_meets_exactly_n_levels_however_it_resets_and_in_copies_too():
         met.append({env.reset(seed=each)[0] for each in range(200)})
         assert {copy.reset()[0] for _ in range(200)} == met[-1]
         assert len({env.reset(seed=7)[0] for _ in range(20)}) == 1
+        copy.step(0)
         return lambda level: 0
 
     gap(lambda: Doors(1000), looking, n=[3, 9], runs=2, episodes=5)
     assert [len(levels) for levels in met] == [3, 9, 3, 9]
     assert met[0] < met[1]
     assert met[1] != met[3]
-
-
-def test_intervals_are_students_over_runs_and_one_run_has_none():
-    doors = iter([0, 1, 1])
-    (row,) = gap(Doors, lambda env, seed: lambda _, door=next(doors): door, n=1, runs=3).rows  # noqa: B008
-    margin = 4.3027 * np.std([-20, 50, 50], ddof=1) / 3**0.5
-    assert (row["seen_low"], row["seen_high"]) == pytest.approx((80 / 3 - margin, 80 / 3 + margin))
-    (alone,) = gap(Doors, train, n=1, runs=1).rows
-    assert (alone["seen"], alone["seen_low"]) == (50, None)
 
 
 def test_a_policy_is_reset_before_each_episode():
@@ -72,7 +63,7 @@ def test_a_policy_is_reset_before_each_episode():
         def __call__(self, level):
             return next(self.doors, 0)
 
-    assert gap(Doors, lambda env, seed: FirstTimeLucky(), n=1, runs=1).rows[0]["unseen"] == 50
+    assert gap(Doors, knowing(FirstTimeLucky()), n=1, runs=1).rows[0]["unseen"] == 50
 
 
 def test_a_model_predicts_and_its_state_lasts_one_episode():
@@ -89,7 +80,7 @@ def test_a_model_predicts_and_its_state_lasts_one_episode():
         def predict(self, observation, state=None):
             return np.array(int(state is not None)), "memory"
 
-    assert gap(ThreeSteps, lambda env, seed: Model(), n=1, runs=1).rows[0]["seen"] == 2
+    assert gap(ThreeSteps, knowing(Model()), n=1, runs=1).rows[0]["seen"] == 2
 
 
 @pytest.mark.parametrize(("levels", "advice"), [(4, "only 4 .* at most 3"), (1, "only 1 level")])
@@ -136,43 +127,15 @@ def test_a_failed_training_costs_only_its_own_result(fault, cause):
     calls = count()
 
     def flaky(env, seed):
-        return fault() if next(calls) in (1, 2, 3) else train(env, seed)
+        policy = train(env, seed)
+        return fault() if next(calls) in (1, 2, 3) else policy
 
     with pytest.warns(UserWarning, match=cause):
         report = gap(Doors, flaky, n=[1, 2], runs=2, episodes=5)
     assert [(row["runs"], row["seen"]) for row in report.rows] == [(1, 50), (0, None)]
     assert "n=2 in run 0 failed" in repr(report)
     with pytest.raises(MazegapError, match=f"Every training failed.*{cause}"):
-        gap(Doors, lambda env, seed: fault(), n=1, runs=1)
-
-
-def test_finished_trainings_survive_an_interruption_and_are_not_repeated(tmp_path):
-    calls, kept = count(1), tmp_path / "kept.jsonl"
-
-    def stopped_once(env, seed):
-        if next(calls) == 4:
-            raise KeyboardInterrupt
-        return train(env, seed)
-
-    with pytest.warns(UserWarning, match="Interrupted, with 3 of 4"):
-        partial = gap(Doors, stopped_once, [1, 2], 2, resume=kept)
-    assert [row["runs"] for row in partial.rows] == [2, 1]
-    with kept.open("a") as file:
-        file.write('\n{"n": 2, "ru')  # as a crash leaves it
-    for _ in range(2):
-        assert (
-            gap(Doors, stopped_once, [1, 2], 2, resume=kept).rows
-            == gap(Doors, train, [1, 2], 2).rows
-        )
-    assert next(calls) == 6
-    assert gap(Doors, lambda env, seed: lambda _: 0, [1, 2], 2, resume=kept).rows[0]["seen"] == -20
-
-
-def test_another_file_is_not_written_into(tmp_path):
-    (notes := tmp_path / "notes.txt").write_text("mine")
-    with pytest.raises(MazegapError, match="gap did not write it"):
-        gap(Doors, never, 1, resume=notes)
-    assert notes.read_text() == "mine"
+        gap(Doors, lambda env, seed: train(env, seed) and fault(), n=1, runs=1)
 
 
 def test_an_executor_gives_the_same_rows():

@@ -1,14 +1,17 @@
-"""With the real MiniGrid, Stable-Baselines3 and Dask."""
+"""With the real MiniGrid, MinAtar, Stable-Baselines3, sb3-contrib and Dask."""
 
 import runpy
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 
 import gymnasium
+import numpy as np
 import pytest
 
-from mazegap import gap, leak
-from tests.app.levels.doors import Doors, train
+from mazegap import MazegapError, gap, leak
+from tests.app.levels.doors import Doors, Gauge, knowing, train
 
 pytestmark = pytest.mark.smoke
 EXAMPLE = Path(__file__).parents[3] / "docs/examples/minigrid_ppo.py"
@@ -35,6 +38,123 @@ def test_minigrids_frames_agree_with_its_own_state(task, levels, leaked):
         assert (row["levels"], row["leaked"]) == (levels, leaked)
 
 
+def test_doorkey_repeats_its_layouts_from_other_starts():
+    report = leak("minigrid:MiniGrid-DoorKey-8x8-v0")
+    assert (report.rows[0]["leaked"], report.rows[0]["same_layout"]) == (0.13, 0.928)
+    assert len(report.clean_seeds) == 36
+
+
+def asterix():
+    from minatar.gym import BaseEnv
+
+    return BaseEnv("asterix")
+
+
+def test_asterix_starts_alike_and_differs_later():
+    with pytest.warns(UserWarning, match="went on differently"):
+        assert leak(asterix, "0-19", "20-39").verdict == "can't tell"
+
+
+@pytest.mark.parametrize(("fixed", "games"), [(False, 5), (True, 1)])
+def test_minatars_own_generator_is_fresh_unless_it_is_the_level(fixed, games):
+    def watching(env, seed):
+        def game():
+            env.reset()
+            return np.array([env.step(0)[0] for _ in range(35)]).tobytes()
+
+        assert len({game() for _ in range(5)}) == games
+        return lambda sight: 0
+
+    def identify(env):
+        return env.game.random.get_state()[1] if fixed else env.marked
+
+    class Marked(gymnasium.Wrapper):
+        game = property(lambda self: self.env.game)
+
+        def reset(self, *, seed=None, options=None):
+            self.marked = seed
+            return self.env.reset(seed=seed)
+
+    report = gap(
+        lambda: Marked(asterix()), watching, 1, 1, episodes=2, identify=identify, fixed_chance=fixed
+    )
+    assert report.rows[0]["runs"] == 1
+
+
+def learned(algorithm, env, seed, steps=1500, **settings):
+    import torch
+
+    torch.set_num_threads(1)
+    return algorithm("MlpPolicy", env, 0.003, seed=seed, device="cpu", **settings).learn(steps)
+
+
+@pytest.mark.parametrize("vector", ["DummyVecEnv", "SubprocVecEnv"])
+def test_a_model_under_vec_normalize(vector):
+    from stable_baselines3 import PPO
+    from stable_baselines3.common import vec_env
+
+    def ppo(env, seed):
+        copies = vec_env.VecNormalize(getattr(vec_env, vector)([lambda: deepcopy(env)] * 2))
+        model = learned(PPO, copies, seed, n_steps=64)
+        copies.close()
+        return model
+
+    assert gap(Gauge, ppo, n=20, runs=1).rows[0]["unseen"] > 0.95
+    if vector == "DummyVecEnv":
+        with pytest.raises(MazegapError, match="last episodes of training earned"):
+            gap(Gauge, lambda *given: partial(_unscaled, ppo(*given)), n=20, runs=1)
+
+
+def _unscaled(model, reading):
+    return model.predict(reading)[0]
+
+
+@pytest.mark.parametrize("by", ["make", "train"])
+def test_a_model_under_gymnasiums_normalizers(by):
+    from stable_baselines3 import PPO
+
+    def scaled(env, by_whom):
+        wrappers = gymnasium.wrappers
+        return (
+            wrappers.NormalizeReward(wrappers.NormalizeObservation(env)) if by == by_whom else env
+        )
+
+    def ppo(env, seed):
+        return learned(PPO, scaled(env, "train"), seed, n_steps=128)
+
+    (row,) = gap(lambda: scaled(Gauge(), "make"), ppo, n=20, runs=1).rows
+    assert 0.95 < row["seen"] <= 1 and 0.95 < row["unseen"] <= 1
+
+
+def test_maskable_ppo_has_its_masks():
+    from sb3_contrib import MaskablePPO
+    from sb3_contrib.common.wrappers import ActionMasker
+
+    def masked(env, seed):
+        env = ActionMasker(env, lambda env: np.arange(2) == env.unwrapped.level % 2)
+        return learned(MaskablePPO, env, seed, 64, n_steps=64)
+
+    assert gap(Gauge, masked, n=20, runs=1).rows[0]["unseen"] == 1
+
+
+@pytest.mark.parametrize("name", ["stable_baselines3.DQN", "sb3_contrib.QRDQN"])
+def test_dqn_does_not_explore(name):
+    def dqn(env, seed):
+        return learned(resolve_name(name), env, seed, 600, exploration_final_eps=0.5)
+
+    assert gap(Doors, dqn, n=2, runs=1).rows[0]["seen"] == 50
+
+
+def test_a_recurrent_model_and_one_with_stacked_frames():
+    from sb3_contrib import RecurrentPPO
+
+    def recurrent(env, seed):
+        env = gymnasium.wrappers.FrameStackObservation(env, 2)
+        return RecurrentPPO("MlpLstmPolicy", env, n_steps=32, batch_size=32, seed=seed).learn(32)
+
+    assert gap("CartPole-v1", recurrent, n=2, runs=1, episodes=3).rows[0]["seen"] > 8
+
+
 def test_a_stable_baselines3_model_is_accepted_as_it_is():
     from stable_baselines3 import PPO
 
@@ -56,7 +176,7 @@ def test_the_training_environment_passes_gymnasiums_own_checks():
 
     def checking(env, seed):
         check_env(env, skip_render_check=True)
-        return lambda observation: 0
+        return knowing(lambda observation: 0)(env, seed)
 
     assert gap(lambda: gymnasium.make("CartPole-v1"), checking, n=16, runs=1).rows[0]["runs"] == 1
 

@@ -1,0 +1,64 @@
+"""A Stable-Baselines3 model, tested as it was trained. We import none of that library."""
+
+import inspect
+from copy import copy
+from itertools import takewhile
+from typing import Any
+
+import gymnasium
+
+from app.levels.layers import Env, layers
+from app.levels.training import OnlyLevels
+
+
+def is_model(policy: object) -> bool:
+    # A model's own `policy` can be called as well, but that takes tensors.
+    return hasattr(policy, "predict") and (hasattr(policy, "action_space") or not callable(policy))
+
+
+def as_trained(model: Any, test: Env) -> Env:
+    """`test`, under those of train()'s wrappers that shape what the model sees and may do."""
+    vector = getattr(getattr(model, "env", None), "unwrapped", None)
+    for trained_in in getattr(vector, "envs", [])[:1]:
+        stack = list(layers(trained_in))
+        added = list(takewhile(lambda layer: not isinstance(layer, OnlyLevels), stack))
+        for wrapper in filter(_is_needed, reversed(added) if added != stack else ()):
+            below, test = test, copy(wrapper)
+            test.env = below
+            if hasattr(test, "update_running_mean"):
+                test.update_running_mean = False
+    return test
+
+
+def _is_needed(wrapper: Any) -> bool:
+    return (
+        isinstance(wrapper, gymnasium.ObservationWrapper | gymnasium.ActionWrapper)
+        or hasattr(wrapper, "action_masks")
+        or wrapper.observation_space != wrapper.env.observation_space
+        or wrapper.action_space != wrapper.env.action_space
+    )
+
+
+class Predicting:
+    """The model as a policy in `env`, with the state of a recurrent one."""
+
+    def __init__(self, model: Any, env: Env) -> None:
+        self._model, self._state = model, None
+        self._scaler = getattr(model, "get_vec_normalize_env", lambda: None)()
+        # DQN's chance is there only to explore. An actor's is its policy, and so is kept.
+        self._greedy = {"deterministic": True} if hasattr(model, "exploration_rate") else {}
+        masked = "action_masks" in inspect.signature(model.predict).parameters
+        masks = (each.action_masks for each in layers(env) if hasattr(each, "action_masks"))
+        self._masks = next(masks, None) if masked else None
+
+    def reset(self) -> None:
+        self._state = None
+
+    def __call__(self, observation: Any) -> Any:
+        given: dict[str, Any] = {} if self._state is None else {"state": self._state}
+        if self._masks:
+            given["action_masks"] = self._masks()
+        if self._scaler:
+            observation = self._scaler.normalize_obs(observation)
+        action, self._state = self._model.predict(observation, **given, **self._greedy)
+        return action.item() if getattr(action, "shape", None) == () else action
