@@ -26,34 +26,43 @@ def script(entry: str, folder: Path = STATIC / "js") -> str:
     a scope of its own. One that reads `WIDGETS` gets the exports of every module in widgets/.
     """
     modules: dict[str, str] = {}
+    exported: dict[str, dict[str, str]] = {}  # outside its module, each has a variable of its own
 
-    def add(name: str, importers: tuple[str, ...] = ()) -> str:
-        """Returns an expression for the module's exports."""
+    def add(name: str, importers: tuple[str, ...] = ()) -> dict[str, str]:
         if name in importers:
             raise ValueError(f"These scripts import each other: {', '.join(importers)}.")
         if name not in modules:
             modules[name] = scoped(name, (*importers, name))
-        return f'modules["{name}"]'
+        return exported[name]
+
+    def whole(name: str, importers: tuple[str, ...] = ()) -> str:
+        return "{" + ", ".join(map(": ".join, add(name, importers).items())) + "}"
 
     def scoped(name: str, importers: tuple[str, ...]) -> str:
         def imported(match: re.Match[str]) -> str:
             path = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[2]))
-            return f"const {(match[1] or '{}').replace(' as ', ': ')} = {add(path, importers)};\n"
+            theirs, wanted = (
+                add(path, importers),
+                re.findall(r"(\w+)(?: as (\w+))?", match[1] or ""),
+            )
+            return "".join(f"const {alias or each} = {theirs[each]};\n" for each, alias in wanted)
 
         source = _IMPORT.sub(imported, (folder / name).read_text("utf-8"))
-        exports = ", ".join(export for _, export in _EXPORT.findall(source))
+        exports = [export for _, export in _EXPORT.findall(source)]
         source = _EXPORT.sub(r"\1", source)
         if other := re.search(r"^(import|export) .*", source, re.MULTILINE):
             raise ValueError(f"{name} can't be joined, because of: {other[0]}")
         if "/* global WIDGETS */" in source:
             files = sorted(folder.glob("widgets/*.js"))
-            widgets = ", ".join(add(f"widgets/{file.name}", importers) for file in files)
+            widgets = ", ".join(whole(f"widgets/{file.name}", importers) for file in files)
             source = f"const WIDGETS = [{widgets}];\n{source}"
-        return f'modules["{name}"] = (() => {{\n{source}return {{{exports}}};\n}})();\n'
+        exported[name] = {each: f"{each}${len(exported)}" for each in exports}
+        outside, inside = ", ".join(exported[name].values()), ", ".join(exports)
+        return f"const [{outside}] = (() => {{\n{source}return [{inside}];\n}})();\n"
 
-    exports = add(entry)
+    exports = whole(entry)
     body = _lean("".join(modules.values()))
-    return f'(() => {{\n"use strict";\nconst modules = {{}};\n{body}return {exports};\n}})();'
+    return f'(() => {{\n"use strict";\n{body}return {exports};\n}})();'
 
 
 def styles(*names: str) -> str:

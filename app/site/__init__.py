@@ -18,6 +18,7 @@ from app.host.edition import WORKBENCH, Addresses, Edition
 from app.site import archives, licences, publish, results, typeface, workbench
 from app.site.files import SiteFiles
 from app.site.runtime import Runtime, add_runtime
+from app.site.shrink import shrunk
 from sim.errors import MazegapError, quoted
 
 _BUILD_ID = "BUILD-ID"  # stands in the pages until their hash is known
@@ -119,6 +120,7 @@ def _pages(
         words.append(files.add_gzipped(f"{code}.words.bin", archives.as_tar(tree)))
 
     face = files.add("headings.woff2", typeface.read()[0])["url"]
+    script = assets.script("page/main.js")
     documents = {}
     for page in edition.pages:
         figures = edition.figures_on(page)
@@ -139,7 +141,8 @@ def _pages(
         addresses = Addresses.on_site(edition, page, folders)
         seconds = 0 if files.draft else math.inf  # for each lab's first picture
         card = f"{_published_at() or site['root']}{_CARD}"
-        documents[f"{page}.html"] = pages.render(
+        html = pages.render(
             edition, page, addresses, {"site": site}, seconds, f"{site['root']}{face}", card
         )
+        documents[f"{page}.html"] = html if files.draft else html.replace(script, shrunk(script))
     return documents

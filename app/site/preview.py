@@ -17,7 +17,7 @@ from typing import Any
 from app import languages
 from app.catalogue import Catalogue
 from app.host.edition import Edition
-from app.site import build, fetch, publish, results, workbench
+from app.site import build, fetch, publish, results, typeface, workbench
 from sim.errors import MazegapError
 
 
@@ -103,6 +103,7 @@ def serve_and_build(
             fetching: list[Future[Any]] = [
                 pool.submit(fetch.npm_package, fetch.PYODIDE, fetch.PYODIDE_INTEGRITY),
                 pool.submit(fetch.wheels),
+                pool.submit(typeface.read),
                 *([] if lesson else [pool.submit(workbench.editor_packages)]),
             ]
             results.for_site(catalogue, episodes[:1])
