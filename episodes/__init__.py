@@ -2,4 +2,9 @@
 
 from app.catalogue import Catalogue
 
-CATALOGUE = Catalogue(__name__, extras=("full-scale",), advanced=("doors", "context"))
+CATALOGUE = Catalogue(
+    __name__,
+    extras=("full-scale", "playground"),
+    paged=("playground",),
+    advanced=("doors", "context"),
+)

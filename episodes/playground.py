@@ -67,7 +67,7 @@ class Playground(Figure[Settings, Result]):
         _preset("view", N_("Let it see more"), view=7, earlier="view:3*view:5"),
         _preset("enough", N_("Add mazes"), n=256, earlier="n:1*n:4*n:16*n:64"),
         _preset("corner", N_("Goal in a corner"), n=256, corner=1.0, earlier="n:256,corner:0.9"),
-        replace(editor.STEP, further=True, keeps=True),
+        replace(editor.STEP, keeps=True),
     )
     STAGES = ("train",)
     CONTROLS = (
@@ -81,10 +81,10 @@ class Playground(Figure[Settings, Result]):
     def default_path(self) -> list[list[dict[str, Value]]]:
         return [[{"exam": True}], [{"steps": 600_000}, {"steps": 1_200_000}]]
 
-    def for_experiment(self, settings: Settings) -> dict[str, Value]:
+    def for_experiment(self, values: Mapping[str, Value]) -> Mapping[str, Value]:
         """The editor needs only the trained agent, so a stroke there replays no training."""
-        is_watched = self._shown["step"] != "editor" and not _unplayable(settings)
-        return settings.values() | {"maze": settings.maze if is_watched else ""}
+        is_watched = values["step"] != "editor" and not _unplayable(self.settings)
+        return values if is_watched else {**values, "maze": ""}
 
     def on_screen(self, settings: Settings) -> Sequence[Hashable]:
         """Training pauses at a chosen checkpoint, so all that is shown there comes first."""

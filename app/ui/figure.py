@@ -35,7 +35,7 @@ from sim.formats.table import Table
 from sim.pictures.chart import LineChart
 from sim.pictures.slide import slide
 from sim.settings import BaseSettings, Setting, Value, as_text
-from sim.words import gettext, speaking
+from sim.words import N_, gettext, speaking
 
 
 class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
@@ -55,6 +55,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
 
     STEPS: ClassVar[Sequence[Step]]  # in the order of reading
     STAGES: ClassVar[tuple[str, ...]] = ()  # the steps that `stage` counts, if not all, in order
+    FURTHER: ClassVar[str] = N_("Go further")  # stands before the steps that are off the path
     CONTROLS: ClassVar[tuple[str, ...]] = ()  # its own `data-control` names, which a link may hide
     PROSE_STAGE: ClassVar[int] = 1  # how many steps' answers the prose under the figure gives away
     AXES: ClassVar[tuple[str, ...]] = ()  # settings that change what a chart's axes mean
@@ -111,6 +112,10 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         values |= cls.Settings(**{name: values[name] for name in cls.Settings.declared()}).values()
         if not cls.route.named[str(values["step"])].can_draw(values, cls.defaults):
             values["step"] = cls.route.first.name
+        return values
+
+    def for_experiment(self, values: Mapping[str, Value]) -> Mapping[str, Value]:
+        """The values that the experiment is run with, when these are shown."""
         return values
 
     def on_screen(self, settings: S) -> Sequence[Hashable]:
@@ -322,8 +327,9 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
     def _show(self, values: dict[str, Value]) -> None:
         self._shown = values
         self.settings: S = self.Settings(**{key: values[key] for key in self.Settings.declared()})
+        run = self.for_experiment(values)
         wanted = self._experiment.Settings.of(
-            {name: values[name] for name in self._experiment.Settings.declared()}
+            {name: run[name] for name in self._experiment.Settings.declared()}
         )
         moved = {name: value for name, value in values.items() if value != getattr(self, name)}
         with batch_call_watchers(self):  # a user's watchers hear of it all at once

@@ -22,6 +22,7 @@ STYLES = ("controls", "figure", "picture")
 class Framed(Protocol):
     STEPS: ClassVar[Sequence[Step]]
     CONTROLS: ClassVar[tuple[str, ...]]
+    FURTHER: ClassVar[str]
     key: ClassVar[str]
     declared: ClassVar[dict[str, Setting]]
     route: ClassVar[Steps]
@@ -101,7 +102,7 @@ def frame(
             el("div", Html(drawn.get("legend", "")), class_="key", data_region="legend"),
             _way_on(viewer.STEPS),
             drawers.tools(id or viewer.key, title, prose["how"], drawn, teach),
-            _further(viewer.STEPS),
+            _further(viewer.STEPS, gettext(viewer.FURTHER)),
             class_="card",
         )
         listed = (
@@ -179,14 +180,13 @@ def _way_on(steps: Sequence[Step]) -> Html:
     )
 
 
-def _further(steps: Sequence[Step]) -> Html | None:
+def _further(steps: Sequence[Step], label: str) -> Html | None:
     """The steps that are off the main path."""
     ways = [
         button(gettext(step.title), class_="plain", data_further=step.name)
         for step in steps
         if step.further
     ]
-    label = gettext("Go further")
     own = {"role": "group", "aria_label": label, "data_control": "next"}
     shown = el("span", label, aria_hidden="true")
     return el("div", shown, ways, class_="further scripted", **own) if ways else None

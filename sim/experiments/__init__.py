@@ -15,7 +15,7 @@ from sim.settings import BaseSettings
 
 NAMES = (
     *("home-field", "maze-swap", "diversity-dial", "gap-chart", "race", "full-scale"),
-    *("shortcut", "shift-test", "offline", "remedies", "doors", "context"),
+    *("shortcut", "shift-test", "offline", "remedies", "doors", "context", "playground"),
 )
 
 

@@ -14,6 +14,7 @@ from episodes.labs.remedies import Remedies as Remedies
 from episodes.labs.shift_test import ShiftTest as ShiftTest
 from episodes.labs.shortcut import Shortcut as Shortcut
 from episodes.maze_swap import MazeSwap as MazeSwap
+from episodes.playground import Playground as Playground
 from episodes.race import Race as Race
 from sim.api import experiment as experiment
 from sim.api import generate_mazes as generate_mazes

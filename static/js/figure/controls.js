@@ -16,7 +16,8 @@ export function listenToControls(figure) {
     let { value } = target;
     if (target.type === "checkbox") value = Number(target.checked);
     else if (stops) value = JSON.parse(stops)[value];
-    const others = JSON.parse((target.selectedOptions?.[0] ?? target).dataset.set ?? "{}");
+    const also = (target.selectedOptions?.[0] ?? target).closest("[data-set]");
+    const others = JSON.parse(also?.dataset.set ?? "{}");
     figure.act(use, controlOf(target), { sets: { ...others, [setting]: String(value) } });
   });
 

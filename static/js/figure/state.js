@@ -203,7 +203,8 @@ export function go(state, name) {
   const heldIn = (some) => pick(some, (key) => held.includes(key));
   const first = { ...heldIn({ ...setup.defaults, ...carried }), ...setsOf(setup, step, carried) };
   const left = { ...state.left, [stepOf(state).name]: heldIn(values) };
-  const update = { ...(left[name] ?? first), step: name };
+  const keeps = step.keeps || (stepOf(state).keeps && !step.further);
+  const update = { ...(!keeps && (left[name] ?? first)), step: name };
   const base = stepOf(state).further ? state.base : stepOf(state).name;
   const next = { ...state, left, base, pins: [], exploring: false };
   return change(next, update, { plays: !(name in left) });

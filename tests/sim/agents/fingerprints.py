@@ -10,6 +10,7 @@ from sim.agents import committee, network, regularizers, reinforce, tree, votes,
 from sim.agents.offline import bc, bcq, cql, iql, log, q, rcbc, sequence
 from sim.agents.q_learning import QLearner
 from sim.agents.specialist import value_iteration
+from sim.experiments import playground, runner
 from sim.mazes.generate import generate
 from sim.work import complete
 from sim.world.rollout import rollout
@@ -33,6 +34,10 @@ def trainings():
     for name, outputs in {"weight_decay": 4, "dropout": 4, "masking": 4, "shared_value": 5}.items():
         gradient = partial(getattr(regularizers, name), seed=SEED)
         yield name, wide.train(mazes, SEED, gradient, outputs, updates=30)
+
+    for view in (3, 7):
+        settings = playground.Settings(SEED, n=20, steps=30_000, view=view, position=view == 3)
+        yield f"actor-critic {view}", runner.run(playground, settings).agent
 
     transitions = log.record(mazes, "mixed", 4000, SEED)
     yield "cloning", bc.fit(transitions)
