@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from app.assets import EXAMPLES
+from app.files import write_whole
 from sim.errors import MazegapError
 
 
@@ -23,7 +24,7 @@ def run(args: argparse.Namespace) -> None:
                 print(f"{copy} (yours, which differs, was kept)")
             else:
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(source.read_bytes())
+                write_whole(copy, source.read_bytes())
                 print(copy)
     except OSError as error:
         raise MazegapError(f"Could not copy the examples to {args.folder}: {error}.") from None

@@ -15,6 +15,7 @@ STARTERS = {
     "q_learning.py": N_("Q-learning"),
     "monte_carlo.py": N_("Monte Carlo"),
 }
+RUNS = ("1", "3", "4", "10", "12")  # turned trees meet each turn once in four runs
 MAZES = Settings.declared()["mazes"]
 # Students' notebooks install it by this address, so the name stays the same in every release.
 WHEEL = "mazegap_sim-1-py3-none-any.whl"

@@ -9,7 +9,7 @@ import json
 import random
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from itertools import count
 from pathlib import Path
@@ -31,7 +31,7 @@ type Send = Callable[..., None]
 
 
 def handle(request: str, post: Callable[[str], object]) -> None:
-    """`request` has `task` (curve or card), `name`, `source`, `language` and `gap.Settings`."""
+    """`request` has `task` (curve or card), `name`, `source`, `language`, `n` and settings."""
     asked = json.loads(request)
 
     def send(kind: str, **fields: object) -> None:
@@ -62,13 +62,19 @@ def _run(asked: dict[str, Any], send: Send) -> str:
             command += f" --mazes {chosen.mazes}"
         agent = AgentFile(path)
         try:
-            return (_card if asked["task"] == "card" else _curve)(agent, chosen, command, send)
+            if asked["task"] == "card":
+                return _card(agent, chosen, command, send)
+            if asked["n"]:
+                return _curve(agent, chosen, [int(asked["n"])], f"{command} --n {asked['n']}", send)
+            return _curve(agent, chosen, gap.SIZES, command, send)
         finally:
             send("notes", notes=agent.notes)
 
 
-def _curve(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> str:
-    baselines = gap.baselines(gap.SIZES, chosen.seed, chosen.runs, chosen.mazes)
+def _curve(
+    agent: AgentFile, chosen: gap.Settings, sizes: Sequence[int], command: str, send: Send
+) -> str:
+    baselines = gap.baselines(sizes, chosen.seed, chosen.runs, chosen.mazes)
     send("show", regions={"curve": pictures.curve([], baselines)})
     own: list[gap.Point] = []
     stages = [
@@ -80,11 +86,11 @@ def _curve(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> 
             run=run + 1,
             runs=chosen.runs,
         )
-        for n in gap.SIZES
+        for n in sizes
         for run in range(chosen.runs)
     ]
     tick = _ticker(stages, send)
-    for point in gap.curve(agent, gap.SIZES, chosen.seed, chosen.runs, tick, chosen.mazes):
+    for point in gap.curve(agent, sizes, chosen.seed, chosen.runs, tick, chosen.mazes):
         own.append(point)
         send("show", regions={"curve": pictures.curve(own, baselines)})
         attempts = point.attempts
@@ -111,13 +117,7 @@ def _card(agent: AgentFile, chosen: gap.Settings, command: str, send: Send) -> s
     send("show", regions={"card": pictures.report_card(measured)})
     numbers = report.card_report(measured, _settings(agent, chosen))
     _numbers("card", numbers, f"{command} --card", send)
-    worst = min(measured.lines, key=lambda line: line.grade.success.value)
-    return gettext(
-        "Trained on {n} mazes, {agent} does worst under “{shift}”.",
-        n=settings.n,
-        agent=agent.name,
-        shift=worst.shift.name,
-    )
+    return report.card_sentence(measured, agent.name, settings.n)
 
 
 def _settings(agent: AgentFile, chosen: gap.Settings) -> dict[str, Any]:

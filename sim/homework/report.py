@@ -148,6 +148,19 @@ def sentence(point: Point, name: str) -> str:
     )
 
 
+def card_sentence(card: Card, name: str, n: int) -> str:
+    rates = {line.shift.name: percent(line.grade.success.value) for line in card.lines}
+    rate = percent(min(line.grade.success.value for line in card.lines))
+    worst = [shift for shift in rates if rates[shift] == rate]
+    if len(worst) == len(rates):
+        words = N_("Trained on {n} mazes, {agent} solves {rate} of new ones under every shift.")
+    elif len(worst) > 1:
+        words = N_("Trained on {n} mazes, {agent} does worst, at {rate}, under each of: {shifts}.")
+    else:
+        words = N_("Trained on {n} mazes, {agent} does worst, at {rate}, under {shifts}.")
+    return gettext(words, n=n, agent=name, rate=rate, shifts=", ".join(worst))
+
+
 def card_report(card: Card, settings: Mapping[str, Value], notes: Sequence[str] = ()) -> Report:
     title = f"{settings['agent']}: report card"
     svg = slide(title, CARD_KEY, [card_chart(card).draw()], credit=_credit(settings))

@@ -3,12 +3,15 @@
 import json
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
 from app.host import homework
 from app.workbench import session
-from sim.homework import gap
+from sim.homework import gap, report
+from sim.measure.card import Card
+from sim.measure.shifts import SHIFTS
 
 AGENT = """\
 class Mine:
@@ -25,9 +28,9 @@ def one_size(monkeypatch):
     monkeypatch.setattr(gap, "SIZES", (2,))
 
 
-def ask(source, task="curve", name="mine.py", mazes="loopy"):
+def ask(source, task="curve", name="mine.py", mazes="loopy", n=""):
     request = {"task": task, "name": name, "source": source, "seed": "7", "runs": "1"}
-    request |= {"mazes": mazes, "language": "en"}
+    request |= {"mazes": mazes, "n": n, "language": "en"}
     messages = []
     session.handle(json.dumps(request), lambda text: messages.append(json.loads(text)))
     return messages
@@ -61,6 +64,7 @@ def test_a_replay_says_when_a_move_hits_a_wall():
         (AGENT.replace("...", "def"), 3, "SyntaxError"),
         ("\nimport torch_\n" + AGENT, 2, "There is no module 'torch_' here"),
         ("", None, "has no agent"),
+        ("\nfrom sim import View\n" + AGENT, 2, "write from mazegap import View"),
     ],
 )
 def test_a_fault_gives_its_line(source, line, cause):
@@ -82,13 +86,29 @@ def test_the_last_of_several_agents_gets_the_report_card():
     assert numbers["csv"].startswith("shift,") and "Other" in messages[-1]["words"]
 
 
-def test_binary_tree_mazes_give_what_their_command_gives(tmp_path):
+@pytest.mark.parametrize(
+    ("rates", "words"),
+    [
+        ((0, 0, 0), "solves 0% of new ones under every shift."),
+        ((0.5, 0.25, 0.251), "does worst, at 25%, under each of: floor-colour, unseen-colour."),
+        ((0.5, 0.25, 0.3), "does worst, at 25%, under floor-colour."),
+    ],
+)
+def test_the_cards_sentence_is_true_when_shifts_tie(rates, words):
+    lines = [
+        Mock(shift=shift, **{"grade.success.value": rate})
+        for shift, rate in zip(SHIFTS.values(), rates, strict=False)
+    ]
+    assert report.card_sentence(Card(lines), "A", 8) == f"Trained on 8 mazes, A {words}"
+
+
+def test_one_turned_tree_gives_what_its_command_gives(tmp_path):
     source = homework.example("compass.py")
     (loopy,), (tree,) = (
-        of_type(ask(source, mazes=kind), "numbers") for kind in ("loopy", "binary-tree")
+        of_type(ask(source, mazes=kind, n="1"), "numbers") for kind in ("loopy", "turned-tree")
     )
     (tmp_path / "mine.py").write_text(source)
-    words = [*tree["command"].split()[3:], "--n", "2", "--format", "csv"]
+    words = [*tree["command"].split()[3:], "--format", "csv"]
     command = [sys.executable, "-m", "episodes", "evaluate", tmp_path / "mine.py", *words]
     printed = subprocess.check_output(command, text=True)
     assert printed == tree["csv"] != loopy["csv"]

@@ -132,7 +132,7 @@ def test_a_student_fails_stops_runs_and_watches_offline(visit, host, tmp_path):
     expect(page.locator("#replay .commentary")).to_contain_text("it goes")
     expect(page.locator("#curve-outdated")).to_be_hidden()
 
-    assert "does worst under" in bench.run(AGENT + "\n", "Report card")
+    assert "does worst, at" in bench.run(AGENT + "\n", "Report card")
     expect(page.locator("#card .plot")).to_contain_text("swapped-controls")
     expect(page.locator("#curve-outdated")).to_be_visible()
     assert "class" not in page.url

@@ -16,6 +16,15 @@ const when = (time) =>
     timeStyle: "medium",
   });
 
+// Safari keeps the storage of a frame from another site only until it closes.
+function isGuest() {
+  try {
+    return top.location.origin !== location.origin;
+  } catch {
+    return true;
+  }
+}
+
 // A double click counts once, since its second press would fall on another file.
 function onPress(node, action) {
   node.addEventListener("click", ({ detail }) => detail < 2 && action());
@@ -24,6 +33,16 @@ function onPress(node, action) {
 
 const button = (textContent, action) =>
   onPress(Object.assign(document.createElement("button"), { type: "button", textContent }), action);
+
+function addLine(...content) {
+  const wrapped = (each) =>
+    typeof each === "string"
+      ? Object.assign(document.createElement("span"), { textContent: each })
+      : each;
+  part("note")
+    .appendChild(document.createElement("p"))
+    .append(...content.map(wrapped));
+}
 
 export class Desk {
   // `onChange` follows every change of the code, and `onShow`, once set, those that were not typed.
@@ -43,9 +62,10 @@ export class Desk {
     onPress(part("new"), () => this.create());
     onPress(part("open"), () => part("picker").click());
     onPress(part("rename"), () => this.rename());
-    onPress(part("download"), () =>
-      saveFile(this.fileName, new Blob([this.source], { type: "text/x-python" }), part("download")),
-    );
+    for (const node of [part("download"), part("keep")])
+      onPress(node, () =>
+        saveFile(this.fileName, new Blob([this.source], { type: "text/x-python" }), node),
+      );
     onPress(part("discard"), () => this.discard());
     // Another tab, or an embed on the same page, may have the same files open.
     for (const type of ["storage", "pageshow"]) addEventListener(type, () => this.catchUp());
@@ -137,7 +157,11 @@ export class Desk {
           "Not saved, since this browser's storage is full: {names}. Download your code, or erase a discarded file.",
           { names },
         );
-    setText(part("saved"), warning ? "" : gettext("Saved in this browser as you type."));
+    const promise = isGuest()
+      ? gettext("Inside another site’s page, your code may be lost when the browser closes.")
+      : gettext("Saved in this browser as you type.");
+    setText(part("saved"), warning ? "" : promise);
+    part("keep").hidden = Boolean(warning) || !isGuest();
     setText(part("unsaved"), warning);
     this.onChange();
   }
@@ -250,35 +274,28 @@ export class Desk {
 
   offerRestoring() {
     const { name } = this;
+    // The question comes on a line of its own, so that no button appears under the finger.
     const askAgain = () => {
+      offer.disabled = true;
       const keep = button(gettext("Keep it"), () => this.cancel());
       const erase = button(gettext("Erase for good"), () => {
         this.drafts.erase(name);
         this.show();
         part("file").focus();
       });
-      // On a line of its own, so that neither button is under the finger that asked.
-      const line = document.createElement("p");
-      line.append(gettext("Once erased, it can't be restored."), erase, keep);
-      part("note").replaceChildren(part("note").firstChild, line);
+      addLine(gettext("Once erased, it can't be restored."), erase, keep);
       keep.focus();
     };
+    const offer = button(gettext("Erase…"), askAgain);
     this.note(
       gettext("Restore this discarded file to edit it."),
       button(gettext("Restore"), () => this.restore(name)),
-      button(gettext("Erase…"), askAgain),
+      offer,
     );
   }
 
   note(...content) {
     part("note").replaceChildren();
-    if (!content.length) return;
-    const wrapped = (each) =>
-      typeof each === "string"
-        ? Object.assign(document.createElement("span"), { textContent: each })
-        : each;
-    part("note")
-      .appendChild(document.createElement("p"))
-      .append(...content.map(wrapped));
+    if (content.length) addLine(...content);
   }
 }

@@ -24,7 +24,8 @@ let running = null; // the request that Python is working on
 let walls = new Map(); // by number of training mazes
 let followsLatest = true;
 
-const kinds = [...byId("mazes").options].map(({ value }) => value);
+const MENUS = ["mazes", "n", "runs"]; // the settings that a link can give
+const usual = Object.fromEntries(MENUS.map((name) => [name, byId(name).value]));
 const request = (task) => ({
   task,
   name: desk.fileName,
@@ -32,7 +33,8 @@ const request = (task) => ({
   language: config.language,
   seed: byId("seed").value,
   runs: byId("runs").value,
-  mazes: task === "card" ? kinds[0] : byId("mazes").value,
+  mazes: byId("mazes").value,
+  n: task === "card" ? "" : byId("n").value,
 });
 
 function clearMessages() {
@@ -194,7 +196,7 @@ function start() {
 }
 
 const linked = readLink({
-  workbench: { defaults: { starter: "", mazes: "" }, controls: [] },
+  workbench: { defaults: { starter: "", ...usual }, controls: [] },
 }).workbench;
 
 function fromLink(setting, allowed) {
@@ -209,16 +211,21 @@ function fromLink(setting, allowed) {
 
 const stem = (name) => name.replace(/\.py$/, "");
 const starter = fromLink("starter", Object.keys(starters).map(stem));
-byId("mazes").value = fromLink("mazes", kinds) ?? kinds[0];
+for (const name of MENUS) {
+  const allowed = [...byId(name).options].map(({ value }) => value).filter(Boolean);
+  byId(name).value = fromLink(name, allowed) ?? usual[name];
+}
 byId("seed").value = page.seed;
 for (const note of page.notes) addNote(byId("page-notes"), note);
 delete html.dataset.unread;
 
 // `starter` stays in the address only while that file is open, so that a reload opens the right one.
 function rememberPage() {
-  const mazes = byId("mazes").value === kinds[0] ? {} : { mazes: byId("mazes").value };
+  const chosen = Object.fromEntries(
+    MENUS.map((name) => [name, byId(name).value]).filter(([name, value]) => value !== usual[name]),
+  );
   const own = {
-    ...mazes,
+    ...chosen,
     ...(starter && (isFramed || stem(desk.name) === starter) && { starter }),
     ...(html.dataset.prose && { prose: "0" }),
   };
@@ -233,7 +240,7 @@ function rememberPage() {
   }
   carryToLinks();
   const [link, open] = [byId("whole-page"), starters[desk.name] ? stem(desk.name) : starter];
-  if (link) link.href = addressWith(link.pathname, { ...mazes, ...(open && { starter: open }) });
+  if (link) link.href = addressWith(link.pathname, { ...chosen, ...(open && { starter: open }) });
 }
 
 const desk = new Desk(starter && `${starter}.py`, {
@@ -255,7 +262,7 @@ byId("stop").addEventListener("click", () => {
   finish(gettext("Stopped."));
 });
 byId("failure").querySelector("button").addEventListener("click", start);
-for (const name of ["seed", "runs", "mazes"]) {
+for (const name of ["seed", ...MENUS]) {
   byId(name).addEventListener("change", () => {
     if (isSeed(byId("seed").value)) page.seed = String(Number(byId("seed").value));
     rememberPage();

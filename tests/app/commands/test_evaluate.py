@@ -89,7 +89,7 @@ def test_ctrl_c_names_the_line(mazegap, capsys):
 def test_the_card_of_a_chosen_class(mazegap, capsys):
     mazegap(AGENT + "class Other(Mine): ...", "--agent", "Other", "--card", "--format", "json")
     card = json.loads(capsys.readouterr().out)
-    assert card["settings"] == {"agent": "Other", "seed": 1, "n": 2, "runs": 1}
+    assert card["settings"] == {"agent": "Other", "seed": 1, "n": 2, "runs": 1, "mazes": "loopy"}
     assert card["rows"][0]["shift"] == "sensor-noise"
     assert card["rows"][0]["main_failure"] == "blocked"  # it only ever goes up
 
