@@ -2,8 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -85,14 +85,13 @@ def run(args: argparse.Namespace) -> None:
 
     with Supervisor() as supervisor:
         download = downloads.read(args.folder, supervisor.scratch, private)
-        if not args.trust:
-            folders = (args.folder, args.feedback, supervisor.scratch)
-            confinement.require([*private, *(folder.resolve() for folder in folders if folder)])
+        private += [x.resolve() for x in (args.folder, args.feedback, supervisor.scratch) if x]
+        readable = None if args.trust else confinement.readable(private)
         students = _roll(download, book)
         _make_folder(args.feedback)
         secret = _test_seed(args.folder, given, chosen.seed)
         settings = chosen.values() | {"test_seed": secret, "timeout": timeout, "memory": memory}
-        limits = (timeout, memory, args.trust)
+        limits = (timeout, memory, readable)
         task = Task(chosen.seed, chosen.runs, chosen.mazes, secret, sizes, args.agent, *limits)
         keys = _read_code(students)
         saved = journal.Journal(args.folder, (settings, sizes, args.agent, args.trust))
@@ -116,16 +115,28 @@ def run(args: argparse.Namespace) -> None:
             text = page.of_student((one, outcome), replay, task, baselines, scale)
             save(args.feedback / name, text)
 
-    # The marks come first, and none of these costs another, even if a pipe's reader has gone.
-    with ExitStack() as later:
-        later.callback(save_feedback)
-        if html:
-            later.callback(lambda: save(html, page.of_class(graded, task, baselines, scale)))
-        later.callback(save, csv, table.to_csv())
-        if book and column and marks:
-            later.callback(_save_marks, marks, book, column, scale, graded, sizes[-1])
+    saves: list[Callable[[], None]] = [lambda: save(csv, table.to_csv()), save_feedback]
+    if html:
+        saves.insert(1, lambda: save(html, page.of_class(graded, task, baselines, scale)))
+    if book and column and marks:
+        saves.insert(0, lambda: _save_marks(marks, book, column, scale, graded, sizes[-1]))
+    try:
         text = _summary(table, graded) if args.format == "table" else FORMATS[args.format](table)
         print(text.rstrip("\n"))
+    finally:  # even if the reader of a pipe has gone
+        _try_each(saves)
+
+
+def _try_each(saves: Sequence[Callable[[], None]]) -> None:
+    """One that fails costs no other, and each failure is named."""
+    failures = []
+    for each in saves:
+        try:
+            each()
+        except MazegapError as error:
+            failures.append(str(error))
+    if failures:
+        raise MazegapError(f"{' '.join(failures)} The same command saves it without a new run.")
 
 
 def _gradebook(args: argparse.Namespace) -> Gradebook | None:

@@ -35,6 +35,7 @@ def graded(students):
             "--runs=1",
             "--n=1",
         ]
+        command += [] if sys.platform == "linux" else ["--trust"]
         outputs = {"gradebook": "book.csv", "marks": "m.csv", "feedback": "f", "html": "all.html"}
         command += [f"--{flag}={folder / name}" for flag, name in outputs.items()]
         environment = os.environ | {"MAZEGAP_CACHE": str(folder / "cache")}

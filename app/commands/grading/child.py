@@ -32,8 +32,10 @@ def main(folder: Path) -> None:
     task = pickle.load(requests)  # none comes if the grader died before its guardian knew of us
     trace = (folder / "trace").open("w")
     try:
-        if not task["trust"]:
-            confinement.enter(folder / "files", folder / "work", task["memory"])
+        if task["readable"] is not None:
+            confinement.enter(
+                [*task["readable"], folder / "files"], folder / "work", task["memory"]
+            )
         reply(value=None)
     except Exception as error:
         return reply(value=str(error) or repr(error))
@@ -61,7 +63,7 @@ def main(folder: Path) -> None:
         reply(message=str(error))
     except BaseException as error:  # it broke something of ours, or raised KeyboardInterrupt
         reply(message=f"It ended in {type(error).__name__}.")
-    if task["trust"]:  # otherwise they are all in its group, which the supervisor ends
+    if task["readable"] is None:  # otherwise they are all in its group, which the supervisor ends
         guardian.end(psutil.Process().children())
     os._exit(0)  # without waiting for any thread that it started
 

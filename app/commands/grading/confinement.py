@@ -7,12 +7,13 @@ sockets through, and changes to a file's mode or to a process's limits: seccomp 
 import ctypes
 import errno
 import mmap
+import multiprocessing.heap
 import multiprocessing.synchronize
 import os
 import site
 import socket
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,33 +24,36 @@ _MAZEGAP = Path(__file__).resolve().parents[3]
 _SYSTEM = (
     *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/local/lib"),
     *("/usr/share", "/nix/store", "/etc/ld.so.cache", "/etc/localtime", "/etc/fonts"),
-    *("/dev/urandom", "/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
+    *("/etc/mime.types", "/etc/passwd", "/dev/urandom", "/proc/cpuinfo", "/proc/meminfo"),
+    "/sys/devices/system/cpu",
 )
-_VARIABLES = ("PATH", "LANG", "LC_", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME", "TZ")
+_VARIABLES = ("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME", "TZ")
 _REFUSED = (
     *("socket", "socketcall", "io_uring_setup"),  # the network, and this machine's own services
     *("setsid", "setpgid"),  # so that ending its group ends everything
     *("shmget", "shmat", "shmctl", "msgget", "msgsnd", "msgrcv", "msgctl", "mq_open", "mq_unlink"),
     *("semget", "semop", "semtimedop", "semctl", "ipc", "keyctl", "add_key", "request_key"),
-    *("unshare", "setns", "bpf", "perf_event_open"),
+    *("unshare", "setns", "bpf", "perf_event_open", "inotify_add_watch", "fanotify_init"),
 )
-# These seem to succeed, since copying a file of its own calls them.
+# These do nothing, but seem to succeed: libraries call them to copy a file or to place a thread.
 _IGNORED = (
     *("chmod", "fchmod", "fchmodat", "chown", "fchown", "lchown", "fchownat", "setxattr"),
     *("lsetxattr", "fsetxattr", "removexattr", "lremovexattr", "fremovexattr"),
     *("setpriority", "ioprio_set", "sched_setaffinity", "sched_setscheduler", "sched_setattr"),
+    "sched_setparam",
 )
 _NEWER = range(452, 512)  # calls from Linux 6.6 on, which libseccomp may not know by name
 
 
-def require(private: Iterable[Path]) -> None:
-    """Refuses unless students' code can be confined here, and kept from these paths."""
+def readable(private: Sequence[Path]) -> list[Path]:
+    """What every student's code may read. Refuses if it can't be kept to that, and from these."""
     if lack := _lack():
         raise refusal(lack)
-    for folder in _libraries():
+    for folder in (libraries := _libraries()):
         for path in private:
             if path.is_relative_to(folder):
                 raise refusal(f"{path} lies among the libraries in {folder}, so move it")
+    return libraries
 
 
 def refusal(cause: str) -> MazegapError:
@@ -61,12 +65,12 @@ def refusal(cause: str) -> MazegapError:
 
 def environment(home: Path) -> dict[str, str]:
     """Without the instructor's tokens and passwords."""
-    kept = {name: value for name, value in os.environ.items() if name.startswith(_VARIABLES)}
+    kept = {name: value for name, value in os.environ.items() if name in _VARIABLES}
     return kept | {"HOME": str(home), "PYTHONUSERBASE": site.getuserbase()}
 
 
-def enter(files: Path, work: Path, megabytes: int) -> None:
-    """From here on, this process reads `files` and the libraries, and writes only in `work`."""
+def enter(paths: Sequence[Path], work: Path, megabytes: int) -> None:
+    """From here on, this process reads only `paths`, and writes only in `work`."""
     assert sys.platform == "linux"
     import resource
 
@@ -81,9 +85,9 @@ def enter(files: Path, work: Path, megabytes: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if resource.getrlimit(resource.RLIMIT_FSIZE)[0] == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_FSIZE, (megabytes * 10**6,) * 2)
-    _keep_locks_in_memory(libc)
+    _do_without_shm(libc)
     with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
-        for path in (*_libraries(), files, Path("/proc/self")):
+        for path in (*paths, Path("/proc/self")):
             listing = AccessFS.READ_DIR if path.is_dir() else AccessFS.NONE
             rules.allow_path(path, AccessFS.READ_FILE | AccessFS.EXECUTE | listing)
         rules.allow_path(os.devnull, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
@@ -132,8 +136,9 @@ def _refuse_calls() -> None:
     calls.load()
 
 
-def _keep_locks_in_memory(libc: ctypes.CDLL) -> None:
-    """multiprocessing's would be files in /dev/shm, which all of the user's programs share."""
+def _do_without_shm(libc: ctypes.CDLL) -> None:
+    """multiprocessing keeps its locks and arrays in /dev/shm, which all programs share."""
+    vars(multiprocessing.heap)["Arena"]._dir_candidates = []
     module = vars(multiprocessing.synchronize)["_multiprocessing"]
     rebuild, kept = module.SemLock._rebuild, []
 

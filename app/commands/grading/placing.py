@@ -88,6 +88,8 @@ def _doubt(file: Path, reached: _Code, handed_in: _Code) -> str:
         is_copy = own and shape(own) in map(shape, handed_in.values())
         is_doubt = has_agent and (own or is_starter) and not is_copy
         return "has an agent, but is no .py or .ipynb file" if is_doubt else ""
+    if is_starter and file.stem != "__init__" and not _ACTS.search(text_of(file)):
+        return f"has no act(), and {agent.name} is an unchanged starter that doesn't use it"
     if shape(own) in (shape([]), *starters(), *map(shape, reached.values())):
         return ""
     # utils-final.py, or Utils.py, where the agent imports utils
@@ -96,8 +98,6 @@ def _doubt(file: Path, reached: _Code, handed_in: _Code) -> str:
     wanted = {name.casefold() for name in names if not is_installed(name)}
     if stem in wanted and file.suffix != ".ipynb":
         return f"may be the {stem} that {agent.name} means to import, under another name"
-    if is_starter and not _ACTS.search(text_of(file)):
-        return f"has no act(), and {agent.name} is an unchanged starter that doesn't use it"
     return ""
 
 

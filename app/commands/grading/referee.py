@@ -31,6 +31,7 @@ from sim.world.rollout import World
 
 _LONGEST = 100_000  # bytes in a reply
 _MOST_NOTES = 100
+_NO_ANSWER = "Its process sent the grader something that is no answer."
 
 
 class _Line:
@@ -50,7 +51,7 @@ class _Line:
             if kind == "value":
                 return value
             if kind != "note":
-                raise MazegapError(value if kind == "message" else "It wrote to the grader.")
+                raise MazegapError(value if kind == "message" else _NO_ANSWER)
             self._notes += 1
             if self._notes <= _MOST_NOTES:
                 self._write(note=str(value))
@@ -59,9 +60,8 @@ class _Line:
     def train(self, _: object, mazes: Mazes, seed: int) -> Student:
         self.tell(("train", mazes, seed))
         steps, learned = self.reply()
-        remote = _Remote(self, len(mazes), World(), None if steps is None else int(steps))
-        remote.learned = bool(learned)
-        return remote
+        steps = None if steps is None else int(steps)
+        return _Remote(self, len(mazes), World(), steps, learned=bool(learned))
 
 
 class _Remote(Student):
@@ -110,7 +110,7 @@ def main(folder: Path) -> None:
         except EOFError:
             pass  # the supervisor finds the cause
         except (ValueError, TypeError, AttributeError, ArithmeticError, RecursionError):
-            write(message="Its process sent the grader something that is no answer.")
+            write(message=_NO_ANSWER)
 
 
 if __name__ == "__main__":

@@ -61,7 +61,7 @@ class Task:
     agent: str | None
     timeout: float  # seconds
     memory: int  # megabytes
-    trust: bool
+    readable: Sequence[Path] | None  # besides its own files; None if it is not confined
 
 
 @dataclass(frozen=True)
@@ -140,7 +140,8 @@ class _Job:
         copy = folder / "files" / "submission" / work.file.relative_to(work.home)
         (folder / "task").write_bytes(pickle.dumps(vars(task) | {"file": copy}))
         self._deadline = time.monotonic() + task.timeout + _GRACE
-        inherited = dict(os.environ) if task.trust else confinement.environment(folder / "work")
+        is_trusted = task.readable is None
+        inherited = os.environ if is_trusted else confinement.environment(folder / "work")
         self.process = self._launch("child", inherited, stdout=subprocess.PIPE)
         self._family: set[psutil.Process] = {self.process}
 

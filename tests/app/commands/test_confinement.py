@@ -43,6 +43,7 @@ ALLOWED = {
     "a temporary file": "tempfile.TemporaryFile().write(b'x')",
     "libraries": "__import__('decimal') and __import__('mazegap').generate_mazes(1)",
     "a pool": "multiprocessing.Pool(1).map(abs, [-1]) == [1]",
+    "a shared value": "multiprocessing.Value('i', 1).value",
     "asyncio": "asyncio.run(asyncio.sleep(0, 1))",
     "a program": "not subprocess.call([sys.executable, '-c', 'pass'])",
 }
@@ -86,6 +87,8 @@ def test_what_a_students_code_can_reach(tmp_path, tmp_path_factory, monkeypatch,
     (folder / "data.txt").write_text("data")
     (folder / "forger.py").write_text(FORGER)
     monkeypatch.setenv("A_TOKEN", "secret")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
     with ExitStack() as stack:
         tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         udp = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))

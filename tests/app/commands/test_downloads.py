@@ -107,6 +107,7 @@ STARTER, USES = example("compass.py"), "import utils\n" + AGENT
         ({"a.py": STARTER, "mine.ipynb": "{"}, "mine.ipynb is not a Jupyter notebook"),
         ({"a.py": STARTER, "mine.txt": AGENT}, "mine.txt has an agent, but is no .py"),
         ({"a.py": STARTER, "mine.py": "def policy(view): ..."}, "mine.py has no act()"),
+        ({"a.py": STARTER, "mine.py": ""}, "mine.py has no act()"),
         ({"a.py": STARTER, "work.tar-1.gz": ""}, "work.tar.gz is not a .zip"),
         ({"work.tar-1.gz": ""}, "No .py or .ipynb file was handed in, only: work.tar.gz."),
         ({"a.py": AGENT, "report.md": "My code:\n" + AGENT, "plot.py": "X = 1"}, None),
