@@ -9,7 +9,7 @@ from app.ui.figure import Figure
 from app.ui.frame import hideable
 from sim.pictures.markup import Html, join
 
-_PAGES = {"EPISODES": "index", "LABS": "labs", "WORKBENCH": "workbench", "SLIDES": "slides"}
+_PAGES = ("EPISODES", "PLAYGROUND", "LABS", "WORKBENCH", "SLIDES")
 _LINK = re.compile(rf'<a href="({"|".join(_PAGES)})(?:\?([^"#]*))?(#[\w-]+)?">')
 _FRAME = {
     "next": "“Next”",
@@ -25,7 +25,7 @@ def linked(prose: str, addresses: Mapping[str, str]) -> Html:
     """The prose names a page in capitals, since its address depends on the host."""
 
     def link(match: re.Match[str]) -> str:
-        address = addresses[_PAGES[match[1]]].replace("&", "&amp;")
+        address = addresses[match[1].lower().replace("episodes", "index")].replace("&", "&amp;")
         if match[2]:
             address += ("&amp;" if "?" in address else "?") + match[2]
         return f'<a data-carries href="{address}{match[3] or ""}">'
