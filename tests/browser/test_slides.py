@@ -7,8 +7,8 @@ FAULTS = """() => {
     node.checkVisibility({ visibilityProperty: true, opacityProperty: true });
   const faults = [];
   for (const node of slide.querySelectorAll(":not(math *, title, style, script, option)")) {
-    const words = [...node.childNodes].filter((each) => each.data?.trim()).map((each) => each.data);
-    if (!(words.length || node.matches("select")) || !isShown(node)) continue;
+    const words = [...node.childNodes].map((each) => each.nodeValue?.trim() ?? "").join("");
+    if (!(words || node.matches("select")) || !isShown(node)) continue;
     const { a, b } = node.getScreenCTM?.() ?? { a: 1, b: 0 };
     const size = parseFloat(getComputedStyle(node).fontSize) * Math.hypot(a, b);
     if (size < 22 && node.getBoundingClientRect().width > 1) faults.push(`${size} px: ${words}`);
