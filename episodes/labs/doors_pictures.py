@@ -96,7 +96,7 @@ def rules(shown: Shown) -> Html:
         for rooms in range(int(lasted.max()) + 1)
     )
     letters = (
-        el("text", LETTERS[opens[r]], x=x[r], y=y[r] + 0.27, data_tip=_rule_in_words(int(r)))
+        el("text", LETTERS[opens[r]], x=x[r], y=y[r] + 0.3, data_tip=_rule_in_words(int(r)))
         for r in fits
     )
     return _svg(
@@ -105,7 +105,7 @@ def rules(shown: Shown) -> Html:
         boxes,
         dots(np.arange(RULES), "edge", 0.22, opacity=0.5),
         groups,
-        el("g", letters, fill=colour("card"), font_size=0.76, **_CENTRED),
+        el("g", letters, fill=colour("card"), font_size=0.84, **_CENTRED),
     )
 
 
@@ -121,8 +121,8 @@ def attempt(shown: Shown, tried: Sequence[int], who: str) -> Html:
     for each in sorted(set(tried) - {shown.door}):
         counts = [tried[: (at + 2) // FRAMES_A_TRY].count(each) for at in range(len(route))]
         texts = [f"×{count}" if count else "" for count in counts]
-        knocks.append(el("text", texts[-1], x=each, y=1.08, data_frames={"text": texts}))
-    votes = (el("text", n, x=door, y=-0.1) for door, n in enumerate(shown.votes))
+        knocks.append(el("text", texts[-1], x=each, y=1.14, data_frames={"text": texts}))
+    votes = (el("text", n, x=door, y=-0.08) for door, n in enumerate(shown.votes))
     mood, points = "cheer" if is_out else "wince", " ".join(route)
     trail = el("polyline", points=points, fill="none", stroke=colour(who), stroke_width=0.03)
     body = el("g", character(who, mood), transform="scale(.6)")
@@ -132,7 +132,7 @@ def attempt(shown: Shown, tried: Sequence[int], who: str) -> Html:
         gettext("The votes for each door: {votes}.", votes=", ".join(map(str, shown.votes))),
         (_door(each, 0, False) for each in range(4)),
         opening,
-        el("g", knocks, votes, font_size=0.3, **_CENTRED),
+        el("g", knocks, votes, font_size=0.4, **_CENTRED),
         el("g", walker, data_route=points, data_begin=0, data_ends=mood),
     )
 
@@ -172,7 +172,7 @@ def _door(door: int, top: float, is_open: bool) -> Html:
         stroke_width=0.04,
     )
     ink = COLOURS["ink"][0] if is_open else colour("muted")  # gold is light in both themes
-    letter = el("text", LETTERS[door], x=door, y=top + 0.62, font_size=0.52, fill=ink, **_CENTRED)
+    letter = el("text", LETTERS[door], x=door, y=top + 0.66, font_size=0.63, fill=ink, **_CENTRED)
     path = f"M{door - 0.18:g} {top + 0.97:g}l.13.14.24-.28"
     tick = el("path", d=path, fill="none", stroke=ink, stroke_width=0.1)
     return join(arch, letter, tick if is_open else None)
