@@ -11,7 +11,6 @@ from app.host.lesson import Lesson, Placed, read_lesson
 from app.ui.prose import read_prose
 
 SLIDES = {"slides": "index", "labs-slides": "labs"}  # and the page whose lesson each shows
-WORKBENCH = ("workbench", "embed/workbench")
 
 
 @dataclass(frozen=True)
@@ -48,13 +47,20 @@ class Edition:
         return placed | {name: Placed(name, name) for name in names if name not in placed}
 
     @property
+    def workbenches(self) -> dict[str, Placed | None]:
+        """By page. A lesson's are set up by their lines in it."""
+        if not self.own:
+            return {"workbench": None, "embed/workbench": None}
+        return {f"embed/{id}": placed for id, placed in self.own.workbenches.items()}
+
+    @property
     def whole_pages(self) -> tuple[str, ...]:
         ours = (*self.catalogue.paged, "labs", "labs-slides", "teach", "workbench")
         return ("index", "slides", "worksheet", *(() if self.own else ours))
 
     @property
     def pages(self) -> tuple[str, ...]:
-        embeds = (*self.embeds, *(() if self.own else ("workbench",)))
+        embeds = (*self.embeds, *(self.own.workbenches if self.own else ("workbench",)))
         return (*self.whole_pages, *(f"embed/{id}" for id in embeds))
 
     def home_of(self, page: str) -> str:

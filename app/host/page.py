@@ -9,7 +9,7 @@ from typing import Any
 from app import assets, languages
 from app.catalogue import Catalogue
 from app.host import homework, slides, teach, worksheet
-from app.host.edition import SLIDES, WORKBENCH, Addresses, Edition
+from app.host.edition import SLIDES, Addresses, Edition
 from app.host.lesson import Lesson, Placed
 from app.host.templates import TEMPLATES
 from app.ui.frame import frame
@@ -38,7 +38,9 @@ def render(
     A lab gets about `lab_seconds` to compute its picture; the page has Python finish the rest.
     """
     kind = "slides" if page in SLIDES else page.partition("/")[0]
-    template = "workbench" if page in WORKBENCH else "lesson" if page in edition.lessons else kind
+    template = "lesson" if page in edition.lessons else kind
+    if page in edition.workbenches:
+        template = "workbench"
     if page in edition.catalogue.paged:
         template = "alone"
     home = edition.home_of(page)
@@ -60,6 +62,7 @@ def render(
             deck=partial(slides.deck, lesson, lambda placed: prose_of(edition, placed)),
             sheet=partial(worksheet.sheet, edition),
             homework=homework,
+            bench=edition.workbenches.get(page),
             linked=teach.linked,
             addresses=addresses.pages,
             language=languages.tag(edition.language),

@@ -14,7 +14,7 @@ from typing import Any
 from app import assets, languages
 from app.catalogue import Catalogue
 from app.host import page as pages
-from app.host.edition import WORKBENCH, Addresses, Edition
+from app.host.edition import Addresses, Edition
 from app.site import archives, licences, publish, results, typeface, workbench
 from app.site.files import SiteFiles
 from app.site.runtime import Runtime, add_runtime
@@ -49,7 +49,9 @@ def build(
     for address, file in first.own.pictures if first.own else ():
         files.add(f"picture{Path(address).suffix}", file.read_bytes())
     runtime = add_runtime(files, catalogue, say)
-    bench, editor_licences = ({}, "") if lesson else workbench.add_workbench(files, runtime)
+    bench, editor_licences = (
+        workbench.add_workbench(files, runtime) if first.workbenches else ({}, "")
+    )
     say("Computing the figures' results, unless they are cached…")
     documents = {
         code: _pages(first.speaking(code), folders, files, runtime, bench) for code in folders
@@ -125,7 +127,7 @@ def _pages(
     for page in edition.pages:
         figures = edition.figures_on(page)
         has_labs = any(each.name in catalogue.labs for each in figures)
-        needed = bench if page in WORKBENCH else runtime.files(has_labs)
+        needed = bench if page in edition.workbenches else runtime.files(has_labs)
         own = [*words, *(measurements[each.id] for each in figures)]
         needed = needed | {"archives": needed["archives"] + own}
         home = "../" * page.count("/")

@@ -231,3 +231,29 @@ def test_a_sentence_about_another_figure_is_kept_only_beside_it(write):
     html += '<p><span data-needs="labs">D.</span></p>\n'
     edition = Edition.of(CATALOGUE, write("{{< race >}}"))
     assert pages.of_its_own_figures(html, edition) == "<p>A. B <b>c</b>.</p>"
+
+
+def test_a_served_workbench_shows_its_code_as_text(write, tmp_path):
+    (tmp_path / "agent.py").write_bytes("x = '<b>é'".encode("cp1252"))
+    edition = Edition.of(CATALOGUE, write("{{< workbench starter=agent.py >}}"))
+    assert edition.pages[-1] == "embed/workbench"
+    for page in ("index", "slides"):
+        html = pages.render(edition, page, Addresses.on_server(edition, page), {})
+        assert "&lt;b&gt;é" in html and "never runs on a server" in html
+        assert "<iframe class" not in html
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("starter=agnet.py", "no starter file 'agnet.py'.* Did you mean agent.py"),
+        ("starter=digits.csv", "must be a .py file"),
+        ("starter=agent.py", "up to 200 kB"),
+        ("runs=5", "runs can be 1, 3, 4, 10, 12, not '5'"),
+        ("maze=loopy", "Did you mean mazes"),
+    ],
+)
+def test_a_workbenchs_mistake_is_named(write, tmp_path, settings, cause):
+    (tmp_path / "agent.py").write_text("#" * 200_001)
+    with pytest.raises(mazegap.MazegapError, match=f"line 1: .*{cause}"):
+        read_lesson(write(f"{{{{< workbench {settings} >}}}}"), CATALOGUE)

@@ -44,7 +44,12 @@ class Lesson:
 
     @property
     def figures(self) -> tuple[Placed, ...]:
-        return tuple(b for b in self.blocks if isinstance(b, Placed) and b.name not in PARTS)
+        others = (*PARTS, "workbench")
+        return tuple(b for b in self.blocks if isinstance(b, Placed) and b.name not in others)
+
+    @property
+    def workbenches(self) -> dict[str, Placed]:
+        return {b.id: b for b in self.blocks if isinstance(b, Placed) and b.name == "workbench"}
 
     def has(self, name: str) -> bool:
         return any(isinstance(block, Placed) and block.name == name for block in self.blocks)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from app.catalogue import Catalogue
+from app.files import text_of
+from app.host import homework
 from app.host.lesson.source import Source, no_such
 from app.ui.frame import hideable
 from sim.errors import MazegapError, quoted
@@ -30,26 +32,36 @@ class Placed:
     start: tuple[tuple[str, str], ...] = ()  # the settings that differ, as a link spells them
     hide: tuple[str, ...] = ()
     prose: bool = True
+    starter: tuple[str, str] = ("", "")  # a workbench's: the file's name, and its text unless ours
 
 
 def place(
     call: str, seed: int, source: Source, catalogue: Catalogue, before: Sequence[Placed]
 ) -> Placed:
     name, rest = [*call.split(maxsplit=1), "", ""][:2]
-    if name not in (*catalogue.names, *PARTS):
-        raise no_such("figure", name, (*catalogue.names, *PARTS))
+    if name not in (known := (*catalogue.names, *PARTS, "workbench")):
+        raise no_such("figure", name, known)
     times = 1 + sum(each.name == name for each in before)
     if name in PARTS:
         if rest or times > 1:
             raise MazegapError(f"{name} takes no settings, and can stand only once.")
         return Placed(name, name)
-    given = _pairs(rest)
+    given, id = _pairs(rest), name if times == 1 else f"{name}-{times}"
+    if name == "workbench":
+        starter = _starter(given.pop("starter", "go_right"), source)
+        for key, text in given.items():
+            if key not in homework.MENUS:
+                raise no_such("workbench setting", key, [*homework.MENUS, "starter"])
+            if text not in homework.MENUS[key]:
+                raise MazegapError(
+                    f"{key} can be {', '.join(homework.MENUS[key])}, not {quoted(text)}."
+                )
+        return Placed(name, id, tuple(sorted(given.items())), starter=starter)
     prose = bool(_PROSE.read("prose", given.pop("prose", "1")))
     hide = _hidden(name, given.pop("hide"), catalogue) if "hide" in given else ()
     start = {"seed": str(seed)} if seed != DEFAULT_SEED else {}
     if given:
         start |= _settings(name, given, source, catalogue)
-    id = name if times == 1 else f"{name}-{times}"
     return Placed(name, id, tuple(sorted(start.items())), hide, prose)
 
 
@@ -65,6 +77,17 @@ def _pairs(text: str) -> dict[str, str]:
             raise MazegapError(f"{key} is given twice.")
         given[key] = value
     return given
+
+
+def _starter(name: str, source: Source) -> tuple[str, str]:
+    if f"{name}.py" in homework.STARTERS:
+        return f"{name}.py", ""
+    file = source.beside(name, "starter file")
+    if file.suffix != ".py" or not 0 < file.stat().st_size <= homework.LARGEST_FILE * 1000:
+        raise MazegapError(
+            f"{name} must be a .py file with up to {homework.LARGEST_FILE} kB of code."
+        )
+    return name.replace("\\", "/"), re.sub(r"\r\n?", "\n", text_of(file.read_bytes(), name))
 
 
 def _hidden(name: str, text: str, catalogue: Catalogue) -> tuple[str, ...]:

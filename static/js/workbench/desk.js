@@ -10,6 +10,8 @@ export const starters = JSON.parse(document.getElementById("starters").textConte
 const part = (name) => document.getElementById(`desk-${name}`);
 const FIRST = part("file").options[0].value;
 const plainName = (name) => discardedAs(name)?.was ?? name;
+// A lesson's starter is kept as TITLE/FILE.
+const withoutFolder = (name) => name.split("/").pop();
 const when = (time) =>
   new Date(time).toLocaleString(html.lang === "en" ? "en-GB" : html.lang, {
     dateStyle: "short",
@@ -79,7 +81,7 @@ export class Desk {
   }
 
   get fileName() {
-    return plainName(this.name);
+    return fileName(withoutFolder(plainName(this.name)));
   }
 
   async loadEditor(packed) {
@@ -203,7 +205,7 @@ export class Desk {
   rename() {
     this.askName(
       gettext("New name"),
-      starters[this.name] ? this.drafts.freeName(`my_${this.name}`, null) : this.name,
+      starters[this.name] ? this.drafts.freeName(`my_${this.fileName}`, null) : this.name,
       (name) => {
         this.drafts.move(this.name, name);
         this.editor?.rename(this.name, name);

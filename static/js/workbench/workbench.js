@@ -2,6 +2,7 @@
 import { Desk, starters } from "./desk.js";
 import { config } from "../base/config.js";
 import { addNote, all, copyFrom, html, saveFile, setText } from "../base/dom.js";
+import { joinLesson } from "./in-lesson.js";
 import { inert } from "./inert.js";
 import { addressWith, carryToLinks, isSeed, page, readLink, themeButton } from "../page/link.js";
 import { lonePlayer } from "../figure/lone-player.js";
@@ -243,7 +244,7 @@ function rememberPage() {
   if (link) link.href = addressWith(link.pathname, { ...chosen, ...(open && { starter: open }) });
 }
 
-const desk = new Desk(starter && `${starter}.py`, {
+const desk = new Desk(starter ? `${starter}.py` : bench.dataset.starter || undefined, {
   onChange: markOutdated,
   onRun: () => run("curve"),
 });
@@ -305,6 +306,7 @@ for (const details of all(bench, ".tools details")) {
 }
 
 if (isFramed) {
+  joinLesson();
   new ResizeObserver(() => {
     parent.postMessage(
       { subject: "lti.frameResize", height: Math.ceil(html.getBoundingClientRect().height) },
