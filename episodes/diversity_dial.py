@@ -6,14 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from app.alone import serve_alone
-from app.ui import parts, replay, situation
+from app.ui import guesses, parts, replay, situation
 from app.ui.controls import Controls
 from app.ui.figure import Figure
+from app.ui.guesses import GuessSettings
+from app.ui.readout import Readout
 from app.ui.scene import Scene
 from app.ui.steps import Step
 from app.ui.wall import wall
+from episodes import tallies, variety, why
 from sim.experiments import diversity_dial
-from sim.experiments.diversity_dial import HELD_OUT, TRAINING_SHOWN, Result
+from sim.experiments.diversity_dial import ENOUGH, HELD_OUT, STOPS, TRAINING_SHOWN, Result
 from sim.formats.rounding import percent
 from sim.mazes.maze import Mazes
 from sim.pictures.board import board
@@ -26,7 +29,6 @@ from sim.settings import Value, whole
 from sim.words import N_, gettext, ngettext, number
 from sim.world.senses import OPEN_MOVES, walls_around
 
-STOPS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024)
 BUDGETS = (1, 1.5, 2, 3, 4, 6, 8, 12)
 
 VARIED = {
@@ -43,7 +45,7 @@ LEGEND = (
 
 
 @dataclass(frozen=True)
-class Settings(diversity_dial.Settings):
+class Settings(diversity_dial.Settings, GuessSettings):
     pick: int = whole(0, 0, HELD_OUT, "Replayed maze", "Which held-out maze to replay; 0 for none.")
 
 
@@ -51,14 +53,40 @@ class DiversityDial(Figure[Settings, Result]):
     """The Generalist in 30 held-out mazes, after training on `n` others."""
 
     STEPS = (
-        Step("dial", N_("More mazes"), asks="n", holds=("n", "pick")),
+        Step(
+            "dial",
+            N_("More mazes"),
+            asks="n",
+            holds=("n", "pick", guesses.NAME),
+            beats=({"n": 4}, {"n": 16}, {"n": 64}),
+        ),
+        Step(
+            "why",
+            N_("Why it works"),
+            asks="why",
+            sets={"why": True, "n": 1},
+            holds=("why",),
+            needs=("why",),
+            control="why",
+            beats=({"n": 3}, {"n": 8}, {"n": 64}),
+        ),
+        Step(
+            "variety",
+            N_("Walls or goals"),
+            asks="vary",
+            sets={"runs": 20, "n": 64},
+            holds=("runs",),
+            needs=("runs",),
+            control="vary",
+        ),
         Step(
             "vary",
-            N_("Walls or goals"),
+            N_("One run"),
             "vary",
             {"vary": "walls", "n": 64},
             holds=("vary",),
             control="vary",
+            further=True,
         ),
         Step(
             "pattern",
@@ -67,41 +95,87 @@ class DiversityDial(Figure[Settings, Result]):
             sets={"mazes": "binary-tree", "n": 256},
             holds=("mazes",),
             control="mazes",
+            further=True,
         ),
     )
-    CONTROLS = ("n", "vary", "mazes", "budget", "memory", "senses", "seed")
+    STAGES = ("dial", "vary", "pattern")
+    CONTROLS = ("n", "guess", "why", "vary", "mazes", "budget", "memory", "senses", "seed")
     PROSE_STAGE = 3
 
     def default_path(self) -> list[list[dict[str, Value]]]:
-        views: list[dict[str, Value]] = [{}]
+        views: list[dict[str, Value]] = [{}, {"step": "why"}]
         for step, name in (("vary", "vary"), ("pattern", "mazes")):
             views += [{"step": step, name: value} for value in self.declared[name].options]
         return [[view | {"n": n} for n in STOPS] for view in views]
 
     def draw_dial(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        tested = _tested(settings, result, controls, controls.answer(gettext("Train it"), "n"))
-        return replace(
+        tested = _tested(settings, result, controls, guesses.flag(STOPS))
+        reply = gettext("You marked {guess}. It first gets there at {outcome}.")
+        if not result.enough:
+            reply = gettext("You marked {guess}, but no number on the dial is enough here.")
+        guess = guesses.count(STOPS, result.enough, reply)
+        scene = replace(
             tested,
-            question=gettext("How many training mazes does it need to solve new ones?"),
+            question=gettext(
+                "How many training mazes does it need to solve {most} of {n} new ones?",
+                most=ENOUGH,
+                n=HELD_OUT,
+            ),
             picture=(parts.asking(_primer(settings, result)), parts.answered(tested.picture)),
-            invitation=gettext("This is the Generalist. Train it, and then drag the dial."),
+            invitation=gettext("Mark your guess on the dial."),
             numbers=parts.answered(tested.numbers),
+            controls=(
+                parts.asking(guess.field),
+                controls.answer(gettext("Train it"), "n"),
+                parts.answered(tested.controls),
+            ),
+        )
+        is_reached = settings.n >= (result.enough or STOPS[-1]) and not settings.pick
+        return guess.answered_in(scene, replies=is_reached)
+
+    def draw_why(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        assert result.voters
+        scene = why.scene(result, result.voters, by_position=settings.senses == "position")
+        scene = replace(
+            scene,
+            question=gettext("How much of a new maze will it recognize?"),
+            invitation=ngettext(
+                "It has trained in {n} maze.", "It has trained in {n} mazes.", settings.n
+            ),
+            numbers=parts.answered(scene.numbers),
+            controls=(
+                controls.answer(gettext("Show me"), "why"),
+                parts.answered(controls.slider("n", STOPS, large=True)),
+            ),
+            more=(
+                parts.answered(parts.baselines(result.controls)),
+                controls.choice("vary", menu=True),
+                _conditions(controls),
+            ),
+        )
+        return guesses.share(why.sort_tiles(result, result.voters).recognized).asked_in(scene)
+
+    def draw_variety(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        return replace(
+            variety.scene(settings, result, controls),
+            more=(controls.slider("n", STOPS), _conditions(controls)),
         )
 
     def draw_vary(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         varied = VARIED[settings.vary] if settings.n > 1 else N_("With one maze nothing varies.")
-        return replace(
+        scene = replace(
             _trained_then_tested(settings, result, controls, "vary"),
-            question=gettext("Which helps more: new walls or new goals?"),
+            question=gettext("What share of new mazes will this one agent solve?"),
             invitation=gettext(varied),
         )
+        return guesses.share(result.unseen.success).asked_in(scene)
 
     def draw_pattern(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         scene = _trained_then_tested(settings, result, controls, "mazes")
         rival = gettext(
             "The Compass follower solves {n}.", n=round(result.controls["compass"] * HELD_OUT)
         )
-        return replace(
+        scene = replace(
             scene,
             question=gettext("Can it beat a compass where the walls follow a pattern?"),
             invitation=gettext(
@@ -109,37 +183,48 @@ class DiversityDial(Figure[Settings, Result]):
             ),
             answer=scene.answer if settings.pick else f"{scene.answer} {rival}",
         )
+        return guesses.yes_or_no(result.unseen.success > result.controls["compass"]).asked_in(scene)
 
 
 def _trained_then_tested(
     settings: Settings, result: Result, controls: Controls, about: str
 ) -> Scene:
     """First some training mazes, large enough to see what the setting `about` does to them."""
-    scene = _tested(settings, result, controls, controls.choice(about))
-    examples = parts.grid(_with_large_goals(result.first_mazes.first(min(4, result.n)), 2))
+    scene = _tested(settings, result, controls)
+    examples = parts.grid(variety.with_large_goals(result.first_mazes.first(min(4, result.n)), 2))
     return replace(
         scene,
         picture=(parts.asking(examples), parts.answered(scene.picture)),
         numbers=parts.answered(scene.numbers),
-        controls=(controls.answer(gettext("Test it"), about), parts.answered(scene.controls)),
+        controls=(
+            controls.answer(gettext("Test it"), about),
+            parts.answered(controls.choice(about), scene.controls),
+        ),
     )
 
 
-def _tested(settings: Settings, result: Result, controls: Controls, own: Content) -> Scene:
+def _conditions(controls: Controls) -> Content:
+    return (
+        controls.choice("mazes", menu=True),
+        controls.choice("senses"),
+        controls.switch("memory"),
+        controls.slider("budget", BUDGETS, lambda times: gettext("{n}× shortest", n=times)),
+        parts.row(controls.new_seed(gettext("Draw new mazes"))),
+    )
+
+
+def _tested(settings: Settings, result: Result, controls: Controls, flag: Content = None) -> Scene:
     """The wall of held-out mazes, or the replay of one."""
     familiar = gettext(
         "In {share} of its test steps, it had votes for its situation.",
         share=percent(result.unseen.recognized),
     )
     more = (
-        controls.slider("budget", BUDGETS, lambda times: gettext("{n}× shortest", n=times)),
-        controls.switch("memory"),
-        controls.choice("senses"),
-        controls.choice("mazes", menu=True),
+        parts.answered(
+            parts.baselines(result.controls), el("p", familiar, class_="aside baselines result")
+        ),
         controls.choice("vary", menu=True),
-        parts.baselines(result.controls),
-        el("p", familiar, class_="aside baselines result"),
-        parts.row(controls.new_seed(gettext("Draw new mazes"))),
+        _conditions(controls),
     )
     if settings.pick:
         replayed = replay.scene(
@@ -149,26 +234,29 @@ def _tested(settings: Settings, result: Result, controls: Controls, own: Content
             memory=settings.memory,
         )
         back = controls.button(gettext("Back to all 30"), None, sets={"pick": 0})
-        return replace(replayed, controls=(own, parts.row(back)), more=more)
+        return replace(replayed, controls=parts.row(back), more=more)
     picture = (
         _training_mazes(result),
         parts.heading(gettext("Tested in 30 others. Tap one to replay it."), "unseen"),
         wall(controls, "pick", 0, _outcomes(result), gettext("Held-out mazes")),
     )
     numbers = parts.stats(
-        parts.stat(percent(result.seen), gettext("training mazes"), "seen"),
-        parts.stat(percent(result.unseen.success), gettext("held-out mazes"), "unseen"),
-        parts.stat(percent(result.controls["compass"]), gettext("Compass follower"), "muted"),
+        parts.stat(percent(result.seen), gettext("solved in training"), "seen"),
+        parts.stat(percent(result.unseen.success), gettext("held-out mazes solved"), "unseen"),
+        parts.stat(percent(result.controls["compass"]), gettext("Compass follower"), "muted")
+        if settings.mazes != "loopy"
+        else None,
     )
     return Scene(
         question="",
         picture=picture,
         answer=_answer(settings, result),
         numbers=numbers,
-        controls=(own, controls.slider("n", STOPS, large=True)),
+        controls=controls.slider("n", STOPS, large=True, flag=flag),
         more=more,
         legend=LEGEND,
         slide=_slide(result),
+        table=_table(result),
     )
 
 
@@ -177,7 +265,9 @@ def _answer(settings: Settings, result: Result) -> str:
     if settings.n > 1 and settings.vary == "walls":
         words = N_("With {n} sets of walls and one goal, it solves {solved} of {tests} new mazes.")
     elif settings.n > 1 and settings.vary == "goals":
-        words = N_("With {n} goals in one set of walls, it solves {solved} of {tests} new mazes.")
+        words = N_(
+            "With {n} mazes that share one set of walls, it solves {solved} of {tests} new mazes."
+        )
     else:
         return ngettext(
             "With {n} training maze it solves {solved} of {tests} new ones.",
@@ -198,7 +288,7 @@ def _primer(settings: Settings, result: Result) -> Html:
     sensed = situation.sensed(maze_a, [tile], by_position)
     votes = situation.arrows(result.votes_in_a[tile].astype(int).tolist())
     senses = gettext("It senses only the 8 tiles around it.")
-    also = gettext("Those walls and a compass to the goal make its situation.")
+    also = gettext("Those walls and the goal’s direction make its situation.")
     if by_position:
         senses = gettext("It senses only which tile it is on.")
         also = gettext("That position is its whole situation.")
@@ -207,7 +297,7 @@ def _primer(settings: Settings, result: Result) -> Html:
         (situation.picture(sensed, half_width=1.55, half_height=1.55), also),
         (
             situation.picture(votes, half_width=2, half_height=2),
-            gettext("Training tiles in the same situation vote for their best moves."),
+            gettext("Each training tile in that situation votes for its best move."),
         ),
     )
     items = (el("li", shown, el("p", words)) for shown, words in cards)
@@ -222,16 +312,9 @@ def _central_junction(maze: Mazes) -> int:
     return int(np.where(is_junction, off_centre, np.inf).argmin())
 
 
-def _with_large_goals(mazes: Mazes, scale: float) -> list[Html]:
-    """So that one can see whether they vary."""
-    return [
-        board(maze, mark("goal", *maze.goal[::-1], scale), label=None, ends=()) for maze in mazes
-    ]
-
-
 def _training_mazes(result: Result) -> Html:
     shown = result.n if result.n <= TRAINING_SHOWN else TRAINING_SHOWN - 1
-    cells = _with_large_goals(result.first_mazes.first(shown), 4)
+    cells = variety.with_large_goals(result.first_mazes.first(shown), 4)
     if result.n > shown:
         cells.append(el("b", f"+{number(result.n - shown)}"))
     mazes = el("div", cells, role="img", aria_label=ngettext("{n} maze", "{n} mazes", result.n))
@@ -245,6 +328,21 @@ def _outcomes(result: Result) -> Iterator[tuple[Html, str]]:
             parts.outcome_thumbnail(result.unseen, index, "generalist"),
             gettext(name, number=index + 1),
         )
+
+
+def _table(result: Result) -> Readout:
+    seen, unseen = result.scores
+    rows = [
+        (gettext("Generalist, in training"), None, seen),
+        (gettext("Generalist"), int(result.unseen.solved.sum()), unseen),
+        *(
+            (name, round(rate * HELD_OUT), rate)
+            for name, rate in tallies.baselines(result.controls)
+        ),
+    ]
+    of = gettext("Of {n} held-out mazes", n=HELD_OUT)
+    title = ngettext("With {n} training maze", "With {n} training mazes", result.n)
+    return Readout(title, ["", of, gettext("Solved")], rows)
 
 
 def _slide(result: Result) -> Iterator[Drawing]:

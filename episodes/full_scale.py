@@ -3,16 +3,17 @@
 from dataclasses import dataclass, replace
 
 from app.alone import serve_alone
-from app.ui import parts
+from app.ui import guesses, parts
 from app.ui.controls import Controls, guess_setting
 from app.ui.figure import Figure
-from app.ui.messages import Picture
+from app.ui.readout import Readout
 from app.ui.scene import Scene
 from app.ui.steps import Step
 from sim.experiments import full_scale
 from sim.experiments.full_scale import GAMES, Curves, Result, final_gap, published
 from sim.experiments.procgen_returns import LEVELS, STEPS
 from sim.formats.rounding import percent
+from sim.measure.intervals import Estimate
 from sim.pictures.chart import DASHES, Drawing, LineChart, Series, round_range
 from sim.pictures.markup import Content, Html, el
 from sim.pictures.palette import colour
@@ -28,7 +29,7 @@ LINES = {  # label, colour and dash
 
 
 @dataclass(frozen=True)
-class Settings(full_scale.Settings):
+class Settings(full_scale.Settings, guesses.GuessSettings):
     # No picture depends on it, so those made in advance serve every seed.
     seed: int = declare(replace(full_scale.Settings.declared()["seed"], drawn=False))
     difficulty: str = choice(
@@ -41,7 +42,7 @@ class Settings(full_scale.Settings):
 
 class FullScale(Figure[Settings, Result]):
     STEPS = (
-        Step("limited", N_("200 levels"), asks="answer"),
+        Step("limited", N_("200 levels"), asks="answer", holds=(guesses.NAME,)),
         Step("unlimited", N_("Unlimited"), asks="unlimited"),
         Step("games", N_("All 16 games"), holds=("game", "difficulty")),
     )
@@ -59,14 +60,6 @@ class FullScale(Figure[Settings, Result]):
 
     def credit(self) -> str:
         return gettext("Data: OpenAI (Cobbe and others, 2020), MIT licence. Drawn by Mazegap.")
-
-    def picture(self) -> Picture:
-        """The steps about Maze export its rows alone, which also keeps the page small."""
-        if self.step == "games" or self.settings.game == "maze":
-            return super().picture()
-        maze = self.clone(**self.values | {"game": "maze"})
-        maze.run()
-        return {**maze.picture(), "values": self.drawn_values, "finished": self.finished}
 
     def draw_limited(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         maze = published()["maze", "easy"]
@@ -97,17 +90,22 @@ class FullScale(Figure[Settings, Result]):
 
     def draw_unlimited(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         drawing = _chart("maze", "easy", tuple(LINES), answer="unlimited")
-        return Scene(
-            question=gettext("What if every episode of training is a new maze?"),
+        maze = published()["maze", "easy"]
+        solved = maze["unlimited"][-1].value / GOAL
+        scene = Scene(
+            question=gettext(
+                "If it never trains in a maze twice, how many new ones will it solve?"
+            ),
             picture=(controls.chart_panel(drawing), _source()),
             invitation=gettext("The network and the training time stay the same."),
             answer=gettext(
                 "With nothing to memorize, it earns {unlimited} in new levels instead of {unseen}.",
-                **_finals(published()["maze", "easy"]),
+                **_finals(maze),
             ),
             controls=controls.answer(gettext("Show unlimited levels"), "unlimited"),
             slide=[drawing],
         )
+        return guesses.share(solved).asked_in(scene)
 
     def draw_games(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         scene = (_all_games if settings.game == "all" else _one_game)(settings, controls)
@@ -145,6 +143,15 @@ def _all_games(settings: Settings, controls: Controls) -> Scene:
         ),
         numbers=parts.aside(gettext("Pick a game to look closer.")),
         slide=[*small.values(), *(Drawing(_sample(k), gettext(v[0])) for k, v in LINES.items())],
+        table=Readout(
+            gettext("Return at the end of training"),
+            ["", *(gettext(label) for label, *_ in LINES.values())],
+            [
+                (small[game].caption, *(_span(curves[name][-1]) for name in LINES))
+                for game, curves in games.items()
+            ],
+            _return,
+        ),
     )
 
 
@@ -173,8 +180,7 @@ def _chart(game: str, difficulty: str, names: tuple[str, ...], answer: str = "")
     series = []
     for name in names:
         label, tone, dash = LINES[name]
-        # A t interval of three runs that disagree would cover the whole chart.
-        spans = [each._replace(low=min(each.runs), high=max(each.runs)) for each in curves[name]]
+        spans = [_span(each) for each in curves[name]]
         series.append(Series(gettext(label), spans, tone, dash, is_answer=name == answer))
     bottom, top = _range(curves)
     end = round(steps[-1], -7)
@@ -193,8 +199,13 @@ def _chart(game: str, difficulty: str, names: tuple[str, ...], answer: str = "")
     ).draw()
 
 
+def _span(point: Estimate) -> Estimate:
+    """From the worst run to the best. A t interval of three that disagree would cover the chart."""
+    return point._replace(low=min(point.runs), high=max(point.runs))
+
+
 def _range(curves: Curves) -> tuple[float, float]:
-    return round_range([point.value for curve in curves.values() for point in curve])
+    return round_range([run for curve in curves.values() for point in curve for run in point.runs])
 
 
 def _small_chart(curves: Curves) -> Html:

@@ -1,20 +1,23 @@
 """Episode 4: the gap between seen and unseen, beside the published one for CoinRun."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from app.alone import serve_alone
-from app.ui import dead_end, parts
+from app.ui import dead_end, guesses, parts
 from app.ui.controls import Controls
 from app.ui.figure import Figure
-from app.ui.scene import Film, Scene
+from app.ui.guesses import GuessSettings
+from app.ui.readout import Readout
+from app.ui.scene import Scene
 from app.ui.steps import Step
+from episodes import longer, tallies
 from sim.experiments import gap_chart
 from sim.experiments.gap_chart import Case, Point, Result
 from sim.formats.rounding import percent, points
 from sim.measure.intervals import Estimate, gain
 from sim.measure.scoring import HELD_OUT
-from sim.pictures.chart import Drawing, LineChart, Series, control_lines
+from sim.pictures.chart import LineChart, Series, control_lines
 from sim.pictures.markup import Content
 from sim.settings import Value, choice, switch
 from sim.words import N_, gettext, ngettext
@@ -58,13 +61,19 @@ COINRUN = {
 
 
 @dataclass(frozen=True)
-class Settings(gap_chart.Settings):
+class Settings(gap_chart.Settings, GuessSettings):
     measure: str = choice(
         {"solved": "Solved", "perfect": "Perfect routes"},
         "Count",
         "Solved is within twice the shortest route; perfect is by a shortest route.",
     )
     watch: bool = switch(False, "Watch Wide view", "Replay it beside the Compass follower.")
+    baselines: bool = switch(False, "Show baselines", "Draw the two agents that learn nothing.")
+
+    @property
+    def is_plain(self) -> bool:
+        """As the story has it, where the baselines are yet to be met."""
+        return (self.learner, self.mazes, self.measure) == ("votes", "loopy", "solved")
 
 
 def _learner(name: str) -> dict[str, Value]:
@@ -78,8 +87,17 @@ class GapChart(Figure[Settings, Result]):
     """Seen and unseen scores against the number of training mazes."""
 
     STEPS = (
-        Step("gap", N_("The gap"), asks="answer", holds=("vary", "mazes")),
-        Step("coinrun", N_("Larger agents"), asks="answer"),
+        Step("gap", N_("The gap"), asks="answer", holds=("vary", "mazes", guesses.NAME)),
+        Step(
+            "longer",
+            N_("Train longer"),
+            asks="longer",
+            sets={"longer": True, "runs": 5},
+            holds=("longer",),
+            needs=("longer",),
+            control="longer",
+        ),
+        Step("coinrun", N_("Larger agents"), asks="answer", further=True),
         Step(
             "learners",
             N_("Other learners"),
@@ -87,25 +105,37 @@ class GapChart(Figure[Settings, Result]):
             _WIDE,
             holds=("learner", "measure"),
             control="learner",
+            further=True,
         ),
         Step(
             "watch",
-            N_("Watch it"),
+            N_("Dead ends"),
             asks="watch",
             sets=_WIDE | {"watch": True},
             holds=("watch",),
             needs=("watch",),
             control="learner",
+            further=True,
         ),
     )
-    CONTROLS = ("answer", "learner", "vary", "measure", "mazes", "watch", "seed", "runs")
+    STAGES = ("gap", "coinrun", "learners", "watch")
+    CONTROLS = (
+        *("answer", "guess", "longer", "learner", "vary", "measure"),
+        *("mazes", "baselines", "watch", "seed", "runs"),
+    )
     PROSE_STAGE = 3
     AXES = ("measure",)
+
+    @classmethod
+    def shown(cls, before: Mapping[str, Value], asked: Mapping[str, Value]) -> dict[str, Value]:
+        """Training longer is another experiment, which only its own step can draw."""
+        values = super().shown(before, asked)
+        return values | {"longer": values["step"] == "longer"}
 
     def default_path(self) -> list[list[dict[str, Value]]]:
         declared = Settings.declared()
         return [
-            [{"vary": vary} for vary in declared["vary"].options],
+            [{"baselines": True}, *({"vary": vary} for vary in declared["vary"].options)],
             [
                 {"step": "learners", "measure": measure} | _learner(name)
                 for name in LEARNERS
@@ -120,39 +150,44 @@ class GapChart(Figure[Settings, Result]):
         ]
 
     def on_screen(self, settings: Settings) -> Sequence[Case]:
-        best_of_first_run = max(gap_chart.cases(settings), key=lambda case: case.n)
-        return [best_of_first_run] if settings.watch else []
+        if not settings.watch or settings.longer:
+            return []
+        first_run = gap_chart.cases(replace(settings, runs=1))
+        return [first_run[0], first_run[-1]]  # a number to look at, and then the agent to watch
 
     def draw_gap(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        chart = _our_chart(settings, result, animated=True)
-        learners = controls.choice(
-            "learner", {name: _learner(name) for name in LEARNERS}, menu=True
-        )
-        return Scene(
-            question=gettext("Each dot is an agent. Which one would you pick?"),
-            picture=controls.chart_panel(chart),
-            invitation=gettext(
-                "These are their scores in the mazes that they have seen in training."
-            ),
+        chart = _our_chart(settings, result, settings.baselines or not settings.is_plain)
+        guess, drawing = guesses.sketch(chart, chart.series[1].values), chart.draw()
+        scene = Scene(
+            question=gettext("How will these agents score in mazes they have not seen?"),
+            picture=controls.chart_panel(drawing, over=guess.field),
+            invitation=gettext("Sketch the curve that you expect."),
             answer=_so_far(settings, result) or _ends(settings, result),
-            controls=(
-                controls.answer(gettext("Reveal the held-out scores")),
-                parts.answered(controls.choice("vary")),
+            controls=controls.answer(gettext("Reveal the held-out scores")),
+            more=(
+                controls.switch("baselines") if settings.is_plain else None,
+                controls.choice("vary", menu=True),
+                _learners(controls),
+                controls.choice("measure"),
+                _more(settings, controls),
             ),
-            more=(learners, controls.choice("measure"), _more(settings, controls)),
-            film=Film(len(result.sizes), rate=2, autoplay=False),
-            slide=[chart],
+            slide=[drawing],
+            table=Readout.of(_our_chart(settings, result)),
         )
+        return guess.answered_in(scene)
+
+    def draw_longer(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        scene = longer.scene(result.checkpoints, settings.runs, controls)
+        return replace(scene, more=(scene.more, parts.row(controls.new_seed())))
 
     def draw_coinrun(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         chart, (few, *_, many) = _coinrun_chart(), COINRUN
-        gaps = {levels: points((seen - unseen) / 100) for levels, (seen, unseen) in COINRUN.items()}
-        return Scene(
+        gaps = {n: points(seen / 100, unseen / 100) for n, (seen, unseen) in COINRUN.items()}
+        guess, drawing = guesses.sketch(chart, chart.series[1].values), chart.draw()
+        scene = Scene(
             question=gettext("Do far larger agents have the same gap?"),
-            picture=controls.chart_panel(chart),
-            invitation=gettext(
-                "Researchers trained deep neural networks in a video game, CoinRun."
-            ),
+            picture=controls.chart_panel(drawing, over=guess.field),
+            invitation=gettext("Sketch the curve that you expect."),
             answer=gettext(
                 "Yes. With {few} levels the gap is {wide} points, "
                 "and it takes {many} to bring it down to {narrow}.",
@@ -163,34 +198,39 @@ class GapChart(Figure[Settings, Result]):
             ),
             numbers=parts.aside(gettext("Transcribed from Cobbe et al. 2019; not computed here.")),
             controls=controls.answer(gettext("Reveal the held-out scores")),
-            slide=[_our_chart(settings, result), chart],
+            slide=[_our_chart(settings, result).draw(), drawing],
         )
+        return guess.answered_in(scene)
 
     def draw_learners(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         chart, meet = _our_chart(settings, result), gettext(LEARNERS[settings.learner])
-        learners = controls.choice(
-            "learner", {name: _learner(name) for name in LEARNERS}, menu=True
-        )
-        return Scene(
+        guess, drawing = guesses.sketch(chart, chart.series[1].values), chart.draw()
+        scene = Scene(
             question=gettext("Can any learner beat the Compass follower?"),
-            picture=controls.chart_panel(chart),
+            picture=controls.chart_panel(drawing, over=guess.field),
             invitation=meet,
             answer=_so_far(settings, result) or _verdict(settings, result),
             numbers=parts.answered(parts.aside(meet)),
             controls=(
                 controls.answer(gettext("Reveal the held-out scores")),
-                parts.answered(learners, controls.choice("measure")),
+                parts.answered(_learners(controls), controls.choice("measure")),
             ),
             more=(controls.choice("vary", menu=True), _more(settings, controls)),
-            slide=[chart],
+            slide=[drawing],
         )
+        return guess.answered_in(scene)
 
     def draw_watch(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         if not result.examples:  # only Wide view has them, once it is trained
             return self.draw_learners(settings, result, controls)
+        scene = dead_end.scene(result.examples)
         return replace(
-            dead_end.scene(result.examples), controls=controls.answer(gettext("Run them"), "watch")
+            scene, controls=(scene.controls, controls.answer(gettext("Run them"), "watch"))
         )
+
+
+def _learners(controls: Controls) -> Content:
+    return controls.choice("learner", {name: _learner(name) for name in LEARNERS}, menu=True)
 
 
 def _more(settings: Settings, controls: Controls) -> Content:
@@ -208,12 +248,8 @@ def _scores(settings: Settings, point: Point) -> list[Estimate]:
 
 
 def _so_far(settings: Settings, result: Result) -> str | None:
-    """Nothing is concluded from an unfinished chart."""
     is_whole = result.points and result.points[-1].n == result.sizes[-1]
-    done = result.points[-1].runs if is_whole else 0
-    if done == settings.runs:
-        return None
-    return ngettext("{done} of {n} run done.", "{done} of {n} runs done.", settings.runs, done=done)
+    return tallies.runs_done(result.points[-1].runs if is_whole else 0, settings.runs)
 
 
 def _ends(settings: Settings, result: Result) -> str:
@@ -245,11 +281,11 @@ def _verdict(settings: Settings, result: Result) -> str:
     )
 
 
-def _our_chart(settings: Settings, result: Result, animated: bool = False) -> Drawing:
+def _our_chart(settings: Settings, result: Result, baselines: bool = True) -> LineChart:
     seen, unseen, walker, compass = (
         [point.rates[column] for point in result.points] for column in COLUMNS[settings.measure]
     )
-    gap = points(seen[0].value - unseen[0].value) if seen else 0
+    gap = points(seen[0].value, unseen[0].value) if seen else 0
     return LineChart(
         gettext(TITLES[settings.mazes, settings.measure]),
         gettext(ACROSS[settings.vary]),
@@ -257,15 +293,18 @@ def _our_chart(settings: Settings, result: Result, animated: bool = False) -> Dr
         [
             Series(gettext("Seen"), seen, "seen"),
             Series(gettext("Unseen"), unseen, "unseen", "dashed", is_answer=True),
-            *(replace(line, is_answer=True) for line in control_lines(walker, compass)),
+            *(
+                replace(line, is_answer=True)
+                for line in control_lines(walker, compass)
+                if baselines
+            ),
         ],
         ticks=result.sizes if len(result.sizes) <= 6 else (1, 4, 16, 64, 256, 1024),
         gap=ngettext("the gap:\n{n} point", "the gap:\n{n} points", gap),
-        frames=range(1, len(result.sizes) + 1) if animated else None,
-    ).draw()
+    )
 
 
-def _coinrun_chart() -> Drawing:
+def _coinrun_chart() -> LineChart:
     seen, unseen = (
         [score / 100 for score in scores] for scores in zip(*COINRUN.values(), strict=True)
     )
@@ -279,7 +318,7 @@ def _coinrun_chart() -> Drawing:
         ],
         ticks=(100, 1000, 16000),
         gap="",
-    ).draw()
+    )
 
 
 serve_alone(__name__, __file__)

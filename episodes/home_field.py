@@ -7,11 +7,13 @@ from itertools import batched
 import numpy as np
 
 from app.alone import serve_alone
-from app.ui import editor, parts
+from app.ui import editor, guesses, parts
 from app.ui.controls import Controls
 from app.ui.figure import Figure
+from app.ui.readout import Readout
 from app.ui.scene import Film, Scene
 from app.ui.steps import Step
+from episodes import tallies
 from sim.experiments import home_field
 from sim.experiments.home_field import MOST_STEPS, Planning, Practice, Result, maze_a
 from sim.formats.rounding import percent
@@ -28,12 +30,12 @@ LEGEND = (
     *parts.ENDS,
     ("specialist", N_("Specialist")),
     ("arrow", N_("the move it stored")),
-    ("value", N_("value: stronger nearer the goal")),
+    ("value", N_("stronger nearer the reward")),
 )
 
 
 @dataclass(frozen=True)
-class Settings(home_field.Settings, editor.EditorSettings):
+class Settings(home_field.Settings, editor.EditorSettings, guesses.GuessSettings):
     pass
 
 
@@ -48,7 +50,7 @@ class Training:
 
 class HomeField(Figure[Settings, Result]):
     STEPS = (
-        Step("home", N_("At home"), asks="run", holds=("draw",)),
+        Step("home", N_("At home"), asks="run", holds=("draw", guesses.NAME)),
         Step(
             "practice",
             N_("Trial and error"),
@@ -56,10 +58,11 @@ class HomeField(Figure[Settings, Result]):
             sets={"learner": "q-learning"},
             holds=("learner",),
             control="learner",
+            further=True,
         ),
         editor.STEP,
     )
-    CONTROLS = ("train", "run", "draw", "editor", "learner")
+    CONTROLS = ("guess", "train", "run", "draw", "editor", "learner")
 
     def has_result(self, settings: Settings) -> bool:
         return not editor.is_asking(settings)
@@ -72,27 +75,30 @@ class HomeField(Figure[Settings, Result]):
         training = _training(result)
         trained, film = len(training.commentary), _film(settings, result, training)
         drawing = _board(settings, result, training)
-        # Train stands out until it is done, and Run from then on.
+        # Train stands out until it is done. Until then Run finishes the training first.
         untrained = {"class": ["primary"] * trained + [""]}
         ready = {"class": [""] * trained + ["primary"]}
         buttons = (
             controls.button(gettext("Train"), "train", plays=(0, trained), data_frames=untrained),
             controls.button(gettext("Run"), "run", plays=(trained, film.length), data_frames=ready),
         )
-        return Scene(
-            question=gettext("How well will it do in the maze where it trains?"),
+        is_playable = not editor.unplayable(settings, result.maze)
+        scene = Scene(
+            question=gettext("What will it score in the maze where it trains?"),
             picture=(parts.mazes(drawing), _commentary(result, training)),
-            invitation=gettext("The Specialist is not trained yet. Press Train, and then Run."),
+            invitation=gettext("Guess if you like. Then press Train."),
             answer=_answer(settings, result),
-            numbers=None if editor.unplayable(settings, result.maze) else _numbers(result),
+            numbers=_numbers(result) if is_playable else None,
             controls=parts.row(
                 parts.asking(buttons), parts.answered(_new_start(settings, controls))
             ),
-            more=parts.row(editor.open_button(controls)),
+            more=parts.at_the_end(parts.baselines(result.scores)) if is_playable else None,
             film=replace(film, asking=trained),
             legend=LEGEND,
             slide=[drawing],
+            table=_table(result) if is_playable else None,
         )
+        return guesses.share(result.scores["seen"] if is_playable else None).asked_in(scene)
 
     def draw_practice(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         training = _training(result)
@@ -101,10 +107,10 @@ class HomeField(Figure[Settings, Result]):
         if isinstance(result.training, Practice):
             slide.append(curve := _learning_curve(result.training, result.maze.shortest))
             picture = el("div", picture, controls.chart_panel(curve), class_="with-curve")
-        return Scene(
+        scene = Scene(
             question=gettext("With no map, can it learn the way by trial and error?"),
             picture=(picture, _commentary(result, training)),
-            invitation=gettext("Q-learning makes attempt after attempt, and pays for every step."),
+            invitation=gettext("Q-learning makes attempt after attempt from the same start."),
             answer=_answer(settings, result),
             controls=(
                 controls.answer(gettext("Train and run"), "train"),
@@ -114,7 +120,9 @@ class HomeField(Figure[Settings, Result]):
             film=_film(settings, result, training),
             legend=LEGEND,
             slide=slide,
+            table=None if len(slide) > 1 else _table(result),
         )
+        return guesses.yes_or_no(bool(result.attempt.solved[0])).asked_in(scene)
 
     def draw_editor(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         training = _training(result)
@@ -129,7 +137,18 @@ class HomeField(Figure[Settings, Result]):
             film=replace(_film(settings, result, training), autoplay=False),
             legend=LEGEND,
             slide=[drawing],
+            table=_table(result) if result.maze.shortest else None,
         )
+
+
+def _table(result: Result) -> Readout:
+    steps, shortest = int(result.attempt.steps[0]), result.maze.shortest
+    rows = [
+        (gettext("Specialist"), result.scores["seen"], steps),
+        *((name, rate, None) for name, rate in tallies.baselines(result.scores)),
+        (gettext("shortest route"), None, shortest),
+    ]
+    return Readout(gettext("Training score"), ["", gettext("Solved"), gettext("Steps")], rows)
 
 
 def _new_start(settings: Settings, controls: Controls) -> Html | None:
@@ -162,7 +181,7 @@ def _film(settings: Settings, result: Result, training: Training) -> Film:
     last = trained + max(int(result.attempt.steps[0]), 1)
     early = [
         (trained - 1, gettext("Training is under way.")),
-        (trained, gettext("It has an arrow for each tile that it knows, and is ready to run.")),
+        (trained, gettext("It has its arrows, and is ready to run.")),
         (last - 1, gettext("It is following its arrows.")),
     ]
     return Film(last, [entry for entry in early if entry[0] < last], rate=9)
@@ -170,17 +189,15 @@ def _film(settings: Settings, result: Result, training: Training) -> Film:
 
 def _commentary(result: Result, training: Training) -> Html:
     running = (parts.step_number(step + 1) for step in range(result.attempt.steps[0]))
-    return parts.commentary(
-        [gettext("No values and no arrows yet"), *training.commentary, *running]
-    )
+    return parts.commentary([gettext("No arrows yet"), *training.commentary, *running])
 
 
 def _numbers(result: Result) -> Html:
-    meaning = gettext("training score, from 40 random starts")
+    meaning = gettext("training score: goals reached from 40 starts")
     if isinstance(result.training, Practice):
         meaning = gettext("training score, from its own start")
     score = parts.stat(percent(result.scores["seen"]), meaning, "seen")
-    return parts.at_the_end(parts.stats(score), parts.baselines(result.scores))
+    return parts.at_the_end(parts.stats(score))
 
 
 def _answer(settings: Settings, result: Result) -> str:
@@ -218,7 +235,11 @@ def _planning(result: Result, training: Planning) -> Training:
         path = pictures.arrow_path(result.agent.arrows, tiles)
         arrows.append(pictures.arrow_layer(path, data_in=frame))
     commentary = [
-        gettext("Sweep {sweep} of {sweeps}", sweep=frame * sweeps // frames, sweeps=sweeps)
+        gettext(
+            "Round {sweep} of {sweeps}: the reward spreads back from the goal",
+            sweep=frame * sweeps // frames,
+            sweeps=sweeps,
+        )
         for frame in range(1, frames + 1)
     ]
     return Training(shades, arrows, commentary)

@@ -1,14 +1,15 @@
 """Episode 2: the same arrows among new walls."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from app.alone import serve_alone
-from app.ui import editor, parts
+from app.ui import editor, guesses, parts
 from app.ui.controls import Controls, guess_setting
 from app.ui.figure import Figure
+from app.ui.readout import Readout
 from app.ui.scene import Film, Scene
 from app.ui.steps import Step
 from episodes import tallies
@@ -32,13 +33,13 @@ LEGEND = (
 
 
 @dataclass(frozen=True)
-class Settings(maze_swap.Settings, editor.EditorSettings):
+class Settings(maze_swap.Settings, editor.EditorSettings, guesses.GuessSettings):
     guess: int = guess_setting("How many of 100 new mazes you expect it to solve.")
 
 
 class MazeSwap(Figure[Settings, Result]):
     STEPS = (
-        Step("swap", N_("New walls"), asks="start", holds=("draw",)),
+        Step("swap", N_("New walls"), asks="start", holds=("draw", guesses.NAME)),
         Step(
             "hundred",
             N_("A hundred mazes"),
@@ -55,6 +56,7 @@ class MazeSwap(Figure[Settings, Result]):
             sets={"walls": "one-wall", "wall": 1, "maze": ""},
             holds=("walls", "wall"),
             control="wall",
+            further=True,
         ),
         replace(editor.STEP, sets={"walls": "home"}),
     )
@@ -73,19 +75,24 @@ class MazeSwap(Figure[Settings, Result]):
         is_tallied = settings.walls == "new" and not settings.maze
         new: dict[str, Value] = {"walls": "new", "maze": "", "ask": "none"}
         onward = controls.button(gettext("New maze"), "draw", sets=new, next_="draw", counted=True)
-        return replace(
+        shown, home = (_attempts(result.tests[name]).mazes[0] for name in ("shown", "home"))
+        kept = gettext("The start and the goal have not moved.")
+        if (shown.start, shown.goal) != (home.start, home.goal):
+            kept = gettext("This maze’s start or goal differs from home, too.")
+        scene = replace(
             _one_maze(settings, result),
             question=gettext("Same arrows, new walls. Will it still reach the goal?"),
-            invitation=gettext(
-                "The start and the goal have not moved, and neither have its arrows."
-            ),
+            invitation=kept,
             numbers=_tally(result) if is_tallied else None,
             controls=(
                 controls.answer(gettext("Run it"), "start"),
                 parts.answered(parts.row(onward)),
             ),
-            more=parts.row(editor.open_button(controls)),
+            more=parts.at_the_end(parts.baselines(result.tests["tally"].controls))
+            if is_tallied
+            else None,
         )
+        return _will_it(result).asked_in(scene)
 
     def draw_hundred(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         trials = result.tests["hundred"]
@@ -106,12 +113,14 @@ class MazeSwap(Figure[Settings, Result]):
         return Scene(
             question=gettext("How many of {n} new mazes will it solve?", n=BATCH),
             picture=el("div", parts.grid(tried, role="img", aria_label=label), class_="hundred"),
-            invitation=gettext("It scored 100% at home. Make a guess if you like."),
+            invitation=gettext("It scored 100% at home."),
             answer=answer,
-            numbers=parts.answered(numbers, parts.baselines(trials.controls)),
+            numbers=parts.answered(numbers),
+            more=parts.answered(parts.baselines(trials.controls)),
             controls=tallies.hundreds(controls, settings.batch, gettext("Run 100 mazes")),
             legend=(("solved", N_("solved")),),
             slide=_small_drawings(attempts),
+            table=_table({label: trials}),
             outcome=str(solved) if settings.batch == 1 else None,
         )
 
@@ -122,13 +131,14 @@ class MazeSwap(Figure[Settings, Result]):
             ),
             controls.button(gettext("Take it away"), "home", sets=_HOME),
         )
-        return replace(
+        scene = replace(
             _one_maze(settings, result),
-            question=gettext("What if just one wall is added at home?"),
+            question=gettext("Add just one wall at home. Will it still reach the goal?"),
             invitation=gettext("Everything else is as it was in training."),
             controls=(controls.answer(gettext("Run it"), "wall"), parts.answered(buttons)),
             legend=(*LEGEND, ("added", N_("added wall"))),
         )
+        return _will_it(result).asked_in(scene)
 
     def draw_editor(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         shown, home = _attempts(result.tests["shown"]), _attempts(result.tests["home"])
@@ -142,6 +152,7 @@ class MazeSwap(Figure[Settings, Result]):
             film=replace(_film(settings, shown), autoplay=False),
             legend=LEGEND,
             slide=[drawing],
+            table=_table({drawing.caption: result.tests["shown"]}),
         )
 
 
@@ -163,6 +174,9 @@ def _one_maze(settings: Settings, result: Result) -> Scene:
     at_home = parts.watch(
         home, 0, "specialist", gettext("Maze A, its home"), over=_arrows(result, home)
     )
+    tests = {drawing.caption: result.tests["shown"]}
+    if settings.walls == "new" and not settings.maze:
+        tests[gettext("All so far")] = result.tests["tally"]
     return Scene(
         question="",
         picture=parts.mazes(drawing),
@@ -170,7 +184,26 @@ def _one_maze(settings: Settings, result: Result) -> Scene:
         film=_film(settings, shown),
         legend=LEGEND,
         slide=[at_home, drawing],
+        table=_table(tests),
     )
+
+
+def _will_it(result: Result) -> guesses.Guess:
+    return guesses.yes_or_no(bool(result.tests["shown"].count(Ending.SOLVED)))
+
+
+def _table(tests: Mapping[str, Trials]) -> Readout:
+    rows = [
+        {
+            "": name,
+            gettext("Mazes"): len(trials.endings),
+            gettext("solved"): trials.count(Ending.SOLVED),
+            gettext("hit a wall"): trials.count(Ending.HIT_WALL),
+            **dict(tallies.baselines(trials.controls)),
+        }
+        for name, trials in tests.items()
+    ]
+    return Readout(gettext("Specialist"), list(rows[0]), [list(row.values()) for row in rows])
 
 
 def _film(settings: Settings, shown: Rollouts) -> Film:
@@ -233,8 +266,8 @@ def _tally(result: Result) -> Content:
         gettext("{some} of {n}", some=sum(some), n=len(some)) for some in (solved[:-1], solved)
     )
     frames = [before] * max(steps, 1) + [after]
-    count = parts.stat(after, gettext("new mazes solved so far"), "unseen", frames)
-    return parts.answered(parts.stats(count), parts.at_the_end(parts.baselines(trials.controls)))
+    count = parts.stat(after, gettext("solved so far"), "unseen", frames)
+    return parts.answered(parts.stats(count))
 
 
 def _small_drawings(attempts: Rollouts) -> Iterator[Drawing]:

@@ -5,39 +5,33 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from app.alone import serve_alone
-from app.ui import editor, parts
+from app.ui import editor, guesses, parts
 from app.ui.controls import Controls, guess_setting
 from app.ui.figure import Figure
+from app.ui.readout import Readout
 from app.ui.scene import Film, Scene
 from app.ui.steps import Step
-from episodes import fog, tallies
+from episodes import fog, scoreboard, tallies
+from episodes.scoreboard import NAMES
 from sim.agents.wide import REACH
 from sim.experiments import race
-from sim.experiments.race import BATCH, FINAL, FIRST_ROUND, TRAINING_MAZES, Races, Result
+from sim.experiments.race import BATCH, FINAL, FIRST_ROUND, TWIST, Result
 from sim.formats.rounding import percent
 from sim.mazes.generate import cached
 from sim.mazes.layouts import STANDARD
 from sim.pictures import board as pictures
 from sim.pictures.chart import Drawing
-from sim.pictures.marks import icon, mark
-from sim.pictures.markup import Content, Html, el
+from sim.pictures.markup import Content, el
 from sim.pictures.window import window
 from sim.settings import Value, switch
 from sim.words import N_, gettext, ngettext
 from sim.world.rollout import Rollouts
 
-NAMES = {
-    "specialist": N_("Specialist"),
-    "generalist": N_("Generalist"),
-    "third": N_("One-maze Generalist"),
-    "wide": N_("Wide view"),
-    "compass": N_("Compass follower"),
-}
 UNWATCHED = 101  # the reader's own first race, in a maze that they are unlikely to have seen
 
 
 @dataclass(frozen=True)
-class Settings(race.Settings, editor.EditorSettings):
+class Settings(race.Settings, editor.EditorSettings, guesses.GuessSettings):
     guess: int = guess_setting("How many of 100 races you expect the Generalist to win.")
     you: bool = switch(False, "Race them yourself", "Run this race yourself, in fog.")
 
@@ -52,7 +46,7 @@ class Settings(race.Settings, editor.EditorSettings):
 
 class Race(Figure[Settings, Result]):
     STEPS = (
-        Step("race", N_("One race"), asks="start", holds=("draw",)),
+        Step("race", N_("One race"), asks="start", holds=("draw", guesses.NAME)),
         Step(
             "hundred",
             N_("A hundred races"),
@@ -63,6 +57,14 @@ class Race(Figure[Settings, Result]):
             control="batch",
         ),
         Step(
+            "twist",
+            N_("A late entry"),
+            asks="twist",
+            sets={"batch": 1, "maze": ""},
+            needs=("batch",),
+            control="twist",
+        ),
+        Step(
             "final",
             N_("The final"),
             "final",
@@ -70,6 +72,7 @@ class Race(Figure[Settings, Result]):
             holds=("final",),
             needs=("final",),
             control="final",
+            beats=({"batch": 1},),
         ),
         Step(
             "you",
@@ -78,10 +81,15 @@ class Race(Figure[Settings, Result]):
             holds=("you",),
             needs=("you",),
             control="you",
+            further=True,
         ),
         editor.STEP,
     )
-    CONTROLS = ("start", "draw", "guess", "batch", "final", "you", "editor", "bare", "third")
+    STAGES = ("race", "hundred", "final", "you", "editor")
+    CONTROLS = (
+        *("start", "draw", "guess", "batch", "twist"),
+        *("final", "you", "editor", "bare", "third"),
+    )
     PROSE_STAGE = 2
 
     def has_result(self, settings: Settings) -> bool:
@@ -90,67 +98,74 @@ class Race(Figure[Settings, Result]):
     def default_path(self) -> list[list[dict[str, Value]]]:
         later: list[dict[str, Value]] = [{"step": "final", "draw": draw} for draw in range(2, 11)]
         later += [
-            {"step": step, "batch": batch} for step in ("hundred", "final") for batch in (1, 2)
+            {"step": step, "batch": batch}
+            for step in ("hundred", "twist", "final")
+            for batch in (1, 2)
         ]
         later += [{"step": "you", "draw": UNWATCHED + more} for more in range(1, 5)]
         return [[{"draw": draw} for draw in range(2, 11)], later]
 
     def draw_race(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        return replace(
+        if _is_training(settings, result):
+            return self.draw_final(settings, result, controls)
+        scene = replace(
             _one_race(settings, result, controls, "start"),
-            question=gettext("Neither has seen this maze. Which will reach the goal first?"),
-            invitation=gettext("Here are their training scores. Which would you hire?"),
+            question=gettext("Which would you hire for a maze that neither has seen?"),
         )
+        return _hiring(scene, scoreboard.hire(settings.pair, result.tests["shown"]))
 
     def draw_hundred(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        races = result.tests["hundred"]
-        wins = race.scoreboard(races, settings.pair)[
-            settings.pair.index("generalist") if not settings.final else 0
-        ]
-        scene, is_asked = _hundred(settings, races), settings.batch == 1 and not settings.final
+        if _is_training(settings, result):
+            return self.draw_final(settings, result, controls)
+        races, is_asked = result.tests["hundred"], settings.batch == 1 and not settings.final
+        scene = scoreboard.hundred(settings.pair, settings.runners, races, settings.batch)
         blank = parts.grid([el("span", class_="vacant")] * BATCH)
         guess = parts.stats(parts.guess_stat()) if is_asked else None
         return replace(
             scene,
             question=gettext("How many of {n} races will the Generalist win?", n=BATCH),
-            picture=(parts.asking(blank), parts.answered(scene.picture)),
-            invitation=gettext("One race proves little. Make a guess if you like."),
-            numbers=parts.answered(scene.numbers, guess),
+            picture=(parts.asking(blank), scene.picture),
+            invitation=gettext("Guess if you like."),
+            numbers=(scene.numbers, parts.answered(guess)),
             controls=tallies.hundreds(controls, settings.batch, gettext("Run 100 races")),
             more=(_runners(settings, controls), scene.more),
-            outcome=str(wins) if is_asked else None,
+            outcome=str(race.scoreboard(races, FIRST_ROUND)[0]) if is_asked else None,
         )
 
+    def draw_twist(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        races = result.tests["hundred"]
+        scene = replace(
+            scoreboard.hundred(TWIST, TWIST, races, settings.batch),
+            question=gettext("A late entry has never trained. Which will win more races?"),
+            controls=tallies.hundreds(controls, settings.batch, gettext("Run 100 races"), "twist"),
+        )
+        return _hiring(scene, scoreboard.hire(TWIST, races))
+
     def draw_final(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        if settings.batch and not settings.maze:
+        start = controls.answer(gettext("Start the race"), "final")
+        races = result.tests["shown" if settings.maze else "hundred" if settings.batch else "first"]
+        if _is_training(settings, result):
+            rival = percent(races["compass"].success)
+            words = gettext(
+                "The Compass follower solves {share}. Wide view is still training.", share=rival
+            )
+            track = parts.mazes(_track(settings, _attempts(settings, result)))
+            scene = Scene("", parts.answered(track), words, controls=start)
+        elif settings.batch and not settings.maze:
             another = controls.button(gettext("Another hundred"), "batch", next_="batch")
             back = controls.button(gettext("Watch one race"), "draw", sets={"batch": 0})
-            buttons = (
-                controls.answer(gettext("Start the race"), "final"),
-                parts.answered(another, back),
-            )
-            scene = _hundred(settings, result.tests["hundred"])
-            scene = replace(
-                scene,
-                picture=parts.answered(scene.picture),
-                numbers=parts.answered(scene.numbers),
-                controls=parts.row(buttons),
-            )
+            scene = scoreboard.hundred(FINAL, FINAL, races, settings.batch)
+            scene = replace(scene, controls=parts.row(start, parts.answered(another, back)))
         else:
             hundred = controls.button(
                 gettext("Run 100 races"), "batch", sets={"batch": 1, "maze": ""}
             )
             scene = _one_race(settings, result, controls, "final", hundred)
-        return replace(
-            scene,
-            question=gettext("Can Wide view outrun an agent that learns nothing?"),
-            invitation=gettext(
-                "Wide view sees 7×7 tiles. The Compass follower just heads for the goal."
-            ),
-        )
+        question = gettext("Can anything outrun the Compass follower?")
+        return _hiring(replace(scene, question=question), scoreboard.hire(FINAL, races))
 
     def draw_you(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        if settings.maze:  # which holds no surprises
+        if settings.maze or _is_training(settings, result):  # their own holds no surprises
             return self.draw_race(settings, result, controls)
         attempts = _attempts(settings, result)
         new = controls.button(gettext("New race"), "draw", next_="draw")
@@ -159,9 +174,12 @@ class Race(Figure[Settings, Result]):
             more=(controls.switch("final"), _runners(settings, controls)),
             legend=[*parts.ENDS, *((who, NAMES[who]) for who in attempts), ("reader", N_("you"))],
             slide=[_track(settings, attempts)],
+            table=_table(settings, result),
         )
 
     def draw_editor(self, settings: Settings, result: Result, controls: Controls) -> Scene:
+        if _is_training(settings, result):
+            return self.draw_final(settings, result, controls)
         attempts = _attempts(settings, result)
         maze = attempts[settings.pair[0]].mazes[0]
         drawing = editor.own_board(settings, maze, _running(attempts))
@@ -176,13 +194,32 @@ class Race(Figure[Settings, Result]):
             film=replace(_film(settings, result), autoplay=False),
             legend=_legend(settings),
             slide=[drawing],
+            table=_table(settings, result),
         )
 
 
+def _is_training(settings: Settings, result: Result) -> bool:
+    return settings.final and "wide" not in result.tests["shown"]
+
+
+def _hiring(scene: Scene, guess: guesses.Guess) -> Scene:
+    picture = parts.asking(guess.field), scene.picture
+    return guess.answered_in(replace(scene, picture=picture, invitation=gettext("Tap your pick.")))
+
+
 def _attempts(settings: Settings, result: Result) -> dict[str, Rollouts]:
-    return {
-        who: attempt for who in settings.runners if (attempt := result.tests["shown"][who].attempt)
-    }
+    lanes = result.tests["shown"]
+    return {who: run for who in settings.runners if who in lanes and (run := lanes[who].attempt)}
+
+
+def _table(settings: Settings, result: Result) -> Readout:
+    heats = {gettext("Your own maze"): result.tests["shown"]}
+    if not settings.maze:
+        heats = {scoreboard.span(settings.draw, settings.draw): result.tests["shown"]}
+        heats[scoreboard.span(1, settings.draw)] = result.tests["tally"]
+    if "first" in result.tests:
+        heats[scoreboard.span(1, BATCH)] = result.tests["first"]
+    return scoreboard.table(settings.pair, settings.runners, heats)
 
 
 def _running(attempts: dict[str, Rollouts]) -> Content:
@@ -192,7 +229,7 @@ def _running(attempts: dict[str, Rollouts]) -> Content:
 
 def _track(settings: Settings, attempts: dict[str, Rollouts]) -> Drawing:
     """All the runners in one maze."""
-    maze = attempts[settings.pair[0]].mazes[0]
+    maze = attempts[settings.pair[1]].mazes[0]
     if settings.maze:
         return editor.own_board(settings, maze, _running(attempts))
     sees = window(attempts["wide"], 0, "wide", REACH, mist=0) if "wide" in attempts else None
@@ -221,61 +258,24 @@ def _one_race(
     drawing, tally = _track(settings, _attempts(settings, result)), result.tests["tally"]
     fresh: dict[str, Value] = {"maze": "", "ask": "none"}
     new = controls.button(gettext("New race"), "draw", sets=fresh, next_="draw", counted=True)
-    scoreboard = None if settings.maze else _scoreboard(settings, tally, _decided(settings, result))
-    scores = parts.stats(
-        _training_score(who, result.tests["shown"][who].seen) for who in settings.runners
-    )
+    counts = scoreboard.counts(settings.pair, tally, _decided(settings, result))
+    answer = _verdict(settings, result)
+    if "first" in result.tests:
+        answer += " " + scoreboard.wins(FINAL, result.tests["first"], batch=1)
+    solved = parts.at_the_end(scoreboard.solved(settings.runners, tally))
     return Scene(
         question="",
-        picture=parts.mazes(drawing),
-        answer=_verdict(settings, result),
-        numbers=(parts.asking(scores), parts.answered(scoreboard)),
+        picture=parts.answered(parts.mazes(drawing)),
+        answer=answer,
+        numbers=None if settings.maze else parts.answered(counts),
         controls=parts.row(
             controls.answer(gettext("Start the race"), asks), parts.answered(new, also)
         ),
-        more=(
-            _runners(settings, controls),
-            parts.row(editor.open_button(controls)),
-            None
-            if settings.maze
-            else parts.answered(scores, parts.at_the_end(_solved(settings, tally))),
-        ),
+        more=(_runners(settings, controls), None if settings.maze else solved),
         film=_film(settings, result),
         legend=_legend(settings),
         slide=[drawing],
-    )
-
-
-def _hundred(settings: Settings, races: Races) -> Scene:
-    pair, outcomes = settings.pair, race.outcomes(races, settings.pair)
-    first, second, *_ = race.scoreboard(races, pair)
-    names = {"one": gettext(NAMES[pair[0]]), "other": gettext(NAMES[pair[1]])}
-    answer = gettext(
-        "Wins in races {first} to {last}: {one} {wins}, {other} {losses}.",
-        **tallies.span_of_hundred(settings.batch),
-        **names,
-        wins=first,
-        losses=second,
-    )
-    marks = [(*pair, "tie", "failed")[outcome] for outcome in outcomes]
-    placed = (mark(name, index % 20, index // 20, 0.95) for index, name in enumerate(marks))
-    sheet = el("svg", placed, viewBox="-.5 -.5 20 5", class_="board", stroke_linecap="round")
-    caption = gettext("The winner of each race")
-    return Scene(
-        question="",
-        picture=(
-            parts.heading(caption),
-            parts.grid(map(icon, marks), role="img", aria_label=caption),
-        ),
-        answer=answer,
-        numbers=_scoreboard(settings, races),
-        more=parts.answered(_solved(settings, races)),
-        legend=[
-            *((who, NAMES[who]) for who in pair),
-            ("tie", N_("tie")),
-            ("failed", N_("both fail")),
-        ],
-        slide=[Drawing(sheet, caption)],
+        table=_table(settings, result),
     )
 
 
@@ -291,43 +291,6 @@ def _legend(settings: Settings) -> list[tuple[str, str]]:
         ("failed", N_("failed")),
         *lost,
     ]
-
-
-def _training_score(who: str, seen: float | None) -> Html:
-    name = gettext(NAMES[who])
-    if seen is None:
-        return parts.stat("–", (icon(who), gettext("{agent}, untrained", agent=name)), "muted")
-    meaning = ngettext(
-        "{agent}, in {n} maze", "{agent}, in {n} mazes", TRAINING_MAZES[who], agent=name
-    )
-    return parts.stat(percent(seen), (icon(who), meaning), "seen")
-
-
-def _scoreboard(settings: Settings, races: Races, decided: int = 0) -> Html:
-    """Before frame `decided`, the last race is not counted."""
-    pair, counts = settings.pair, []
-    meanings = [
-        *((icon(who), gettext(NAMES[who])) for who in pair),
-        gettext("ties"),
-        gettext("both fail"),
-    ]
-    latest = race.outcomes(races, pair)[-1]
-    for outcome, count in enumerate(race.scoreboard(races, pair)):
-        frames = [count - 1] * decided + [count] if decided and outcome == latest else []
-        counts.append(parts.stat(count, meanings[outcome], "" if outcome < 2 else "muted", frames))
-    return el(
-        "div", counts, class_="stats scoreboard", role="group", aria_label=gettext("Scoreboard")
-    )
-
-
-def _solved(settings: Settings, races: Races) -> Content:
-    rates = {who: lane.success for who, lane in races.items()}
-    shares = (
-        gettext("{agent} solves {share}.", agent=gettext(NAMES[who]), share=percent(rates[who]))
-        for who in settings.runners
-        if who in TRAINING_MAZES
-    )
-    return el("p", " ".join(shares), class_="aside baselines result"), parts.baselines(rates)
 
 
 def _verdict(settings: Settings, result: Result) -> str:

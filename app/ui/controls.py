@@ -46,6 +46,7 @@ class Controls:
         stops: Sequence[float] | None = None,
         show: Callable[[Any], str] = number,
         large: bool = False,
+        flag: Content = None,
     ) -> Html:
         """Moves through evenly spaced `stops`; by default, the setting's whole numbers."""
         setting, value = self._declared[name], self._values[name]
@@ -57,6 +58,7 @@ class Controls:
         return el(
             "div",
             self._labelled(name, self._range(name, stops), shown),
+            flag,
             class_="slider large" if large else "slider",
             data_control=name,
         )
@@ -152,15 +154,15 @@ class Controls:
     def new_seed(self, label: str = "") -> Html:
         return self.button(label or gettext("Run with new mazes"), "seed", next_="seed")
 
-    def chart_panel(self, drawing: Drawing) -> Html:
+    def chart_panel(self, drawing: Drawing, over: Content = None) -> Html:
         """The scene's chart, which can be explored if it has lines. Answers wait for the reader."""
         chart = self.chart = drawing.chart
-        panel = parts.chart_panel(drawing, explorable=isinstance(chart, LineChart))
+        panel = parts.chart_panel(drawing, explorable=isinstance(chart, LineChart), over=over)
         if not (chart and any(line.is_answer for line in chart.series)):
             return panel
         given = [replace(line, values=()) if line.is_answer else line for line in chart.series]
         still = replace(chart, frames=None) if isinstance(chart, LineChart) else chart
-        before = parts.chart_panel(replace(still, series=given).draw())
+        before = parts.chart_panel(replace(still, series=given).draw(), over=over)
         return join(parts.asking(before), parts.answered(panel))
 
     def _labelled(self, name: str, slider: Html, shown: Html) -> Content:

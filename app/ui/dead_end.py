@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from app.ui import parts
+from app.ui import guesses, parts
+from app.ui.readout import Readout
 from app.ui.scene import Film, Scene
 from sim.agents.wide import REACH
 from sim.measure.dead_ends import Example, in_dead_end
@@ -31,22 +32,33 @@ def scene(examples: Sequence[Example]) -> Scene:
             forks=sum(each.forks for each in examples),
             n=HELD_OUT * len(examples),
         )
-    return Scene(
-        question=gettext("Who walks into a dead end?"),
+    names = {"wide": gettext("Wide view"), "compass": gettext("Compass follower")}
+    agent = sum(each.agent_dead_ends for each in examples)
+    rival = sum(each.rival_dead_ends for each in examples)
+    mazes = HELD_OUT * len(examples)
+    drawn = Scene(
+        question=gettext("Who walks into more dead ends?"),
         picture=parts.mazes(*drawings),
         invitation=sees,
         answer=gettext(
             "Of {n} held-out mazes, the Compass follower meets a dead end in {rival}, "
             "and Wide view in {agent}.",
-            n=HELD_OUT * len(examples),
-            rival=sum(each.rival_dead_ends for each in examples),
-            agent=sum(each.agent_dead_ends for each in examples),
+            n=mazes,
+            rival=rival,
+            agent=agent,
         ),
         numbers=parts.at_the_end(parts.aside(chosen)),
         film=Film(last, early, rate=3),
         legend=(*parts.ENDS, ("added", N_("dead end"))),
         slide=drawings,
+        table=Readout(
+            gettext("Of {n} held-out mazes", n=mazes),
+            ["", gettext("dead end")],
+            [(names["wide"], agent), (names["compass"], rival)],
+        ),
     )
+    worse = "wide" if agent > rival else "compass" if agent < rival else None
+    return guesses.pick(names, worse).asked_in(drawn)
 
 
 def _boards(example: Example) -> tuple[Drawing, Drawing]:

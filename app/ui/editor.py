@@ -48,10 +48,6 @@ def unplayable(settings: EditorSettings, maze: Maze) -> str | None:
     return None if maze.shortest else gettext(NO_ROUTE)
 
 
-def open_button(controls: Controls) -> Html:
-    return controls.button(gettext("Your own maze"), "editor", goes=STEP.name)
-
-
 def own_board(
     settings: EditorSettings, maze: Maze, *over: Content, under: Content = None
 ) -> Drawing:

@@ -67,12 +67,14 @@ def mazes(*drawings: Drawing, aspect: float = 1) -> Html:
     return grid(cells, aspect, lines=1 if len(drawings) == 1 else 2)
 
 
-def chart_panel(drawing: Drawing, height: float | None = None, explorable: bool = False) -> Html:
+def chart_panel(
+    drawing: Drawing, height: float | None = None, explorable: bool = False, over: Content = None
+) -> Html:
     """A chart under its title. It fills the picture, unless it is given a `height` in em."""
     style = "padding:" + " ".join(f"{margin:.3g}em" for margin in drawing.margins)
     if height:
         style += f";--height:{height:g}em"
-    chart = el("div", drawing.svg, class_="chart result", style=style)
+    chart = el("div", drawing.svg, over, class_="chart result", style=style)
     plot = el("div", data_keep="plot") if explorable else None
     return el("div", heading(drawing.caption), chart, plot, class_="chart-panel")
 

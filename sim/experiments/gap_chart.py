@@ -4,17 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
+from typing import Any
 
 from sim.agents import Learner, network, reinforce, votes, wide
 from sim.agents.controls import CONTROLS
 from sim.chance import run_seed
+from sim.experiments import longer
 from sim.experiments.training_sets import FAMILIES, mazes_setting, training_set, vary_setting
 from sim.formats.table import Row
 from sim.mazes.generate import cached
 from sim.measure import dead_ends
 from sim.measure.intervals import Estimate, columns, each_over_runs
 from sim.measure.scoring import HELD_OUT, score
-from sim.settings import BaseSettings, choice, whole
+from sim.settings import BaseSettings, choice, switch, whole
 from sim.work import Work, as_work
 from sim.world.rivals import side_by_side
 from sim.world.rollout import Rollouts
@@ -43,6 +45,7 @@ class Settings(BaseSettings):
     runs: int = whole(10, 1, 50, "Runs", "How many times to repeat it all with other mazes.")
     vary: str = vary_setting()
     mazes: str = mazes_setting()
+    longer: bool = switch(False, "Train longer", "Follow an actor-critic in four mazes instead.")
 
 
 @dataclass(frozen=True)
@@ -74,12 +77,17 @@ class Result:
     sizes: Sequence[int]
     points: Sequence[Point]  # for the first sizes, as far as they are measured
     examples: Sequence[dead_ends.Example]  # one for each run of Wide view so far
+    checkpoints: Sequence[longer.Checkpoint] = ()  # in place of all those, if it trains longer
 
     def rows(self) -> list[Row]:
+        if self.checkpoints:
+            return [{"steps": each.steps, **columns(each.rates)} for each in self.checkpoints]
         return [{"n": point.n, **columns(point.rates), "runs": point.runs} for point in self.points]
 
 
-def cases(settings: Settings) -> list[Case]:
+def cases(settings: Settings) -> Sequence[Any]:
+    if settings.longer:
+        return longer.cases(settings.seed, settings.runs, settings.mazes)
     return [
         Case(settings.learner, settings.vary, settings.mazes, run_seed(settings.seed, run), n)
         for run in range(settings.runs)
@@ -87,7 +95,11 @@ def cases(settings: Settings) -> list[Case]:
     ]
 
 
-def measure(case: Case) -> Work[Measurement]:
+def measure(case: Any, *earlier: Any) -> Any:
+    return _train_and_test(case) if isinstance(case, Case) else longer.measure(case, *earlier)
+
+
+def _train_and_test(case: Case) -> Work[Measurement]:
     train, sizes = LEARNERS[case.learner]
     training = training_set(case.seed, case.n, case.vary, FAMILIES[case.mazes])
     agent = yield from as_work(train(training, case.seed))
@@ -106,7 +118,10 @@ def measure(case: Case) -> Work[Measurement]:
     return Measurement(rates, None)
 
 
-def summarize(settings: Settings, measured: Mapping[Case, Measurement]) -> Result:
+def summarize(settings: Settings, measured: Mapping[Case, Measurement]) -> Result | None:
+    if settings.longer:
+        checkpoints = longer.summarize(measured)
+        return Result((), (), (), checkpoints) if checkpoints else None
     sizes = LEARNERS[settings.learner][1]
     by_size = {n: [one.rates for case, one in measured.items() if case.n == n] for n in sizes}
     begun = takewhile(by_size.get, sizes)

@@ -1,6 +1,7 @@
 """Episode 5: races in mazes that no runner has seen.
 
-The Specialist meets the Generalist. In the final, the Wide view meets the Compass follower.
+The Specialist meets the Generalist. The Compass follower, which learns nothing, then meets the
+Generalist, and in the final the Wide view.
 """
 
 from dataclasses import dataclass
@@ -27,7 +28,9 @@ from sim.world.rules import Rule
 
 TRAINING_MAZES = {"specialist": 1, "generalist": 40, "third": 1, "wide": 1024}
 BATCH = 100
-FIRST_ROUND, FINAL = ("generalist", "specialist"), ("wide", "compass")
+FIRST_ROUND = "generalist", "specialist"
+TWIST = "generalist", "compass"
+FINAL = "wide", "compass"
 
 
 @dataclass(frozen=True)
@@ -92,12 +95,12 @@ def scoreboard(races: Races, pair: tuple[str, str]) -> list[int]:
 
 @dataclass(frozen=True)
 class Result:
-    tests: dict[str, Races]  # shown, tally and perhaps hundred
+    tests: dict[str, Races]  # shown and tally; perhaps hundred, or else for the final, first
     own_maze: bool  # then the tally and the hundred, which are of other mazes, have no row
 
     def rows(self) -> list[Row]:
         names = ["shown"] if self.own_maze else self.tests
-        return [_row(name, self.tests[name]) for name in names]
+        return [_row(name, self.tests[name]) for name in names if name != "first"]
 
 
 def _row(name: str, races: Races) -> Row:
@@ -124,6 +127,8 @@ def _heats(settings: Settings) -> dict[str, Heat]:
     }
     if settings.batch:
         heats["hundred"] = Heat(*field, (settings.batch - 1) * BATCH, BATCH)
+    elif settings.final and not settings.maze:  # one race proves little
+        heats["first"] = Heat(*field, 0, BATCH)
     return heats
 
 
@@ -139,8 +144,9 @@ def measure(case: Heat | WideTraining) -> Races | Work[Runner]:
 
 
 def summarize(settings: Settings, measured: dict[Heat | WideTraining, Any]) -> Result | None:
-    """The Wide view runs its lanes here, so that one long training serves every heat."""
-    if len(measured) < len(set(cases(settings))):
+    """The Wide view runs its lanes here, so that one long training serves every heat. Until it
+    is trained, there are only the others' lanes."""
+    if not measured.keys() >= {*_heats(settings).values()}:
         return None
     finalist = measured.get(WideTraining(settings.seed))
     return Result(

@@ -52,12 +52,17 @@ def shade_levels(nearness: Floats) -> Ints:
     return np.where(np.isnan(nearness), 0, 1 + nearness * (SHADES - 1)).round().astype(int)
 
 
-def trail(route: Sequence[int], cols: int, who: str, width: float) -> Html:
-    """A route that is not animated. A jump, such as a shove, leaves a gap."""
+def trail_path(route: Sequence[int], cols: int) -> str:
+    """A jump, such as a shove, leaves a gap."""
     steps = {1: "h1", -1: "h-1", cols: "v1", -cols: "v-1"}
-    path = f"M{route[0] % cols} {route[0] // cols}" + "".join(
+    return f"M{route[0] % cols} {route[0] // cols}" + "".join(
         [steps.get(b - a) or f"M{b % cols} {b // cols}" for a, b in pairwise(route)]
     )
+
+
+def trail(route: Sequence[int], cols: int, who: str, width: float) -> Html:
+    """A route that is not animated."""
+    path = trail_path(route, cols)
     return el("path", d=path, fill="none", stroke=colour(who), stroke_width=width)
 
 

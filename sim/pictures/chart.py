@@ -118,7 +118,8 @@ class LineChart:
             for index in (0, len(line.values) - 1)
         )
 
-    def _x(self, x: float) -> float:
+    def across(self, x: float) -> float:
+        """In percent of the plot's width."""
         first, here, last = (math.log(v) if self.log else v for v in (self.xs[0], x, self.xs[-1]))
         return 100 * (here - first) / (last - first or 1)
 
@@ -128,7 +129,7 @@ class LineChart:
     def _path(self, heights: Sequence[float], back: Sequence[float] = ()) -> str:
         there = list(zip(self.xs, heights, strict=False))
         home = list(zip(self.xs, back, strict=False))[::-1]
-        return "M" + " ".join(f"{self._x(x):.1f} {self._y(y):.1f}" for x, y in there + home)
+        return "M" + " ".join(f"{self.across(x):.1f} {self._y(y):.1f}" for x, y in there + home)
 
     def _growing(
         self, heights: Sequence[float], back: Sequence[float] = (), **style: object
@@ -173,15 +174,15 @@ class LineChart:
         heights = self._heights()
         grid = [_rule(0, self._y(y), 100, self._y(y)) for y in heights]
         if self.strip:
-            left, right = (self._x(x) for x in self.strip)
+            left, right = (self.across(x) for x in self.strip)
             place = {"x": _share(left - 2), "width": _share(right - left + 4), "height": "100%"}
             grid.append(el("rect", fill=colour("seen"), opacity=0.16, **place))
         if self.cursor is not None:
-            grid.append(_rule(self._x(self.cursor), 0, self._x(self.cursor), 100, "ink"))
+            grid.append(_rule(self.across(self.cursor), 0, self.across(self.cursor), 100, "ink"))
         return join(
             grid,
             (_text(self.y_text(y), 0, self._y(y), "end", dx="-.6em") for y in heights),
-            (_text(self.x_text(x), self._x(x), 100, dy="1.4em") for x in self.ticks or self.xs),
+            (_text(self.x_text(x), self.across(x), 100, dy="1.4em") for x in self.ticks or self.xs),
             _text(self.x_label, 50, 100, dy="2.8em"),
         )
 
@@ -192,9 +193,15 @@ class LineChart:
         return join(
             el(
                 "g",
-                _rule(self._x(x), self._y(each.low), self._x(x), self._y(each.high), line.colour),
+                _rule(
+                    self.across(x),
+                    self._y(each.low),
+                    self.across(x),
+                    self._y(each.high),
+                    line.colour,
+                ),
                 (
-                    el("circle", cx=_share(self._x(x)), cy=_share(self._y(run)), r=".2em")
+                    el("circle", cx=_share(self.across(x)), cy=_share(self._y(run)), r=".2em")
                     for run in each.runs
                 ),
                 transform=f"translate({8 * order - 8})",
@@ -212,7 +219,7 @@ class LineChart:
         return join(
             el(
                 "circle",
-                cx=_share(self._x(self.xs[index])),
+                cx=_share(self.across(self.xs[index])),
                 cy=_share(self._y(mean_of(value))),
                 r=".27em",
                 fill=colour(line.colour),
@@ -250,7 +257,7 @@ class LineChart:
 
     def _hover_strips(self) -> Html:
         """An invisible strip for each x, whose title is the exact values there."""
-        centres = [self._x(x) for x in self.xs]
+        centres = [self.across(x) for x in self.xs]
         strips = []
         for index in range(max(len(line.values) for line in self.series)):
             left = (centres[index - 1] + centres[index]) / 2 if index else -3

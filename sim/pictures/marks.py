@@ -24,6 +24,7 @@ def _badge(symbol: str, fill: str, ink: str) -> Html:
 
 
 _QUESTION = "M-.13-.1c0-.2.27-.2.27-.01C.14 0 0-.02 0 .07M0 .24v.01"
+_ARROW = "M-.3 0h.6m-.2-.2.2.2-.2.2"
 _CROSS = "M-.16-.16.16.16M.16-.16-.16.16"
 
 MARKS = {
@@ -41,6 +42,12 @@ MARKS = {
     "reader": _solid("M-.2-.38h.4v.18h.18v.4H.2v.18h-.4V.2h-.18v-.4h.18z", "reader"),
     "muted": _solid("M0-.36.35-.1.22.31h-.44L-.35-.1z", "muted"),
     "arrow": _line("M-.1-.2.12 0-.1.2", "arrow", 0.09),
+    "best": _line(_ARROW, "generalist", 0.12),
+    "misled": join(
+        el("path", d="M-.5-.5h1v1h-1z", fill=colour("unseen"), opacity=0.32),
+        _line(_ARROW, "unseen", 0.12),
+    ),
+    "unknown": el("g", _line(_QUESTION, "muted", 0.08), transform="scale(1.4)"),
     "solved": _badge("M-.19.02-.05.16.2-.14", "generalist", "card"),
     "failed": _badge(_CROSS, "card", "ink"),
     "lost": _badge(_QUESTION, "card", "ink"),

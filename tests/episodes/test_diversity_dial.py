@@ -34,11 +34,9 @@ def test_the_words_are_of_the_table(seed, options):
             step == "pattern"
         )
         assert picture["picture"].count(': solved"') == solved
-        columns = {
-            "training mazes": "seen",
-            "held-out mazes": "unseen",
-            "Compass follower": "compass",
-        }
+        columns = {"solved in training": "seen", "held-out mazes solved": "unseen"}
+        if mazes != "loopy":
+            columns["Compass follower"] = "compass"
         assert stats(picture["numbers"]) == {
             name: f"{row[each]:.0%}" for name, each in columns.items()
         }
@@ -56,7 +54,7 @@ def test_the_primer_shows_real_votes_which_grow_with_the_dial(senses):
     assert len(few) == 4
     assert 0 < sum(few) < sum(many)
     assert all(before <= after for before, after in zip(few, many, strict=True))
-    assert ("compass" in primer(1)) == (senses == "local")
+    assert ("direction" in primer(1)) == (senses == "local")
 
 
 def test_a_replay_counts_as_it_plays_and_runs_nothing():
@@ -68,7 +66,9 @@ def test_a_replay_counts_as_it_plays_and_runs_nothing():
     assert figure.outcome is outcome
     reasons = [words for _, words in scene.film.early]
     assert len(reasons) == scene.film.length == outcome.unseen.steps[1]
-    without_votes, overruled = (track["text"] for track in tracks(scene.numbers))
+    without_votes, overruled = (
+        track["text"] for track in tracks(figure.picture()["regions"]["numbers"])
+    )
     assert overruled == [
         sum("overrules" in each for each in reasons[:k]) for k in range(len(reasons) + 1)
     ]

@@ -50,8 +50,10 @@ def test_the_sentence_says_when_a_game_has_no_clear_gap():
     assert drawn(step="games").scene().answer.startswith("14 of 16")
 
 
-@pytest.mark.parametrize(("step", "games"), [("limited", set()), ("games", set(GAMES))])
+@pytest.mark.parametrize(("step", "games"), [("limited", set()), ("games", set(GAMES.values()))])
 def test_a_step_exports_the_games_that_it_shows_with_their_credit(step, games):
     figure = drawn(step=step)
-    assert {row["game"] for row in figure.table().rows if "game" in row} == games
+    assert {cell for row in figure.table().rows for cell in row.values()} & {
+        *GAMES.values()
+    } == games
     assert "Data: OpenAI" in figure.image("Title")

@@ -27,7 +27,15 @@ from tests.episodes.showing import show
 def test_the_words_are_of_the_table(settings, verdict, measure):
     first, *_, last = mazegap.experiment("gap-chart", runs=7, **settings).rows
     gap, learners = (
-        show("gap-chart", step=step, learner="votes", runs=7, measure=measure, **settings)
+        show(
+            "gap-chart",
+            step=step,
+            learner="votes",
+            runs=7,
+            measure=measure,
+            baselines=True,
+            **settings,
+        )
         for step in ("gap", "learners")
     )
     seen, unseen, compass = "seen", "unseen", "compass"
@@ -44,11 +52,11 @@ def test_the_words_are_of_the_table(settings, verdict, measure):
     assert int(ends) / 100 == pytest.approx(last[compass], abs=0.0051)
 
 
-def test_the_gap_is_rounded_once():
+def test_the_gap_is_the_difference_of_the_scores_shown():
     row, picture = mazegap.experiment("gap-chart").rows[0], show("gap-chart")
     assert (row["seen"], row["unseen"]) == pytest.approx((0.9625, 0.255))
     assert "96% seen and 26% unseen" in picture["answer"]
-    assert ">71 points<" in picture["picture"]
+    assert ">70 points<" in picture["picture"]
 
 
 def test_an_unfinished_chart_says_so_and_has_a_table_and_new_settings_drop_it():
@@ -64,12 +72,12 @@ def test_an_unfinished_chart_says_so_and_has_a_table_and_new_settings_drop_it():
     assert figure.picture()["regions"]["csv"] == GapChart(seed=987_654, runs=1).table().to_csv()
 
 
-def test_the_agent_to_watch_is_trained_first():
+def test_the_agent_to_watch_is_trained_right_after_the_quickest():
     watched = GapChart(seed=63, learner="wide", runs=1, watch=True)
     watched.work(0)
     while not watched.outcome.examples:
         watched.work(0)
-    assert watched.outcome.points == []
+    assert [point.n for point in watched.outcome.points] == [1]
     assert watched.scene().film.length
 
 
@@ -88,9 +96,8 @@ def test_the_dead_end_replay_says_what_happens_and_how_it_was_chosen():
         assert ours[: before + 2] == theirs[: before + 2]
         assert ours[before + 2] != theirs[before + 2]
         assert "walks in" in parting
-        assert (
-            f"We chose this maze. They part in this way in {2 * found.forks} of the 80"
-            in scene.numbers
+        assert f"We chose this maze. They part in this way in {2 * found.forks} of the 80" in str(
+            scene.numbers
         )
         assert (
             f"in {2 * found.rival_dead_ends}, and Wide view in {2 * found.agent_dead_ends}."
@@ -99,7 +106,7 @@ def test_the_dead_end_replay_says_what_happens_and_how_it_was_chosen():
 
     same = rollout(Untrained(), mazes, 1)
     scene = dead_end.scene([example(same, same, 3)])
-    assert "This run has none" in scene.numbers
+    assert "This run has none" in str(scene.numbers)
     assert "walks in" not in str(scene.film)
 
 

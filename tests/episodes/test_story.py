@@ -83,20 +83,20 @@ def test_home_field_says_only_what_has_happened(learner, seed):
 
 
 @pytest.mark.parametrize(
-    ("name", "settings", "region"),
+    ("name", "settings"),
     [
-        ("home-field", {}, "numbers"),
-        ("maze-swap", {"draw": 9}, "numbers"),
-        ("maze-swap", {"batch": 1}, "numbers"),
-        ("diversity-dial", {"n": 4}, "more"),
-        ("race", {"batch": 1}, "more"),
+        ("home-field", {}),
+        ("maze-swap", {"draw": 9}),
+        ("maze-swap", {"batch": 1}),
+        ("diversity-dial", {"n": 4}),
+        ("race", {"batch": 1}),
     ],
 )
-def test_each_baseline_stands_under_its_own_name(name, settings, region):
+def test_each_baseline_stands_under_its_own_name(name, settings):
     row = mazegap.experiment(name, seed=7, **settings).rows[-1]
     walker, compass = (round(100 * row[column]) for column in ("untrained", "compass"))
     assert walker != compass
-    said = show(name, seed=7, **settings)[region]
+    said = show(name, seed=7, **settings)["more"]
     assert f"Random walker {walker}%, Compass follower {compass}%." in said
 
 
@@ -123,7 +123,7 @@ def test_the_swap_counts_a_maze_when_its_end_is_shown(seed):
         solved += "reached the goal" in sentence_at(steps, picture)
         assert numbers_at(steps, picture) == [f"{solved} of {draw}"]
     for walls in ("home", "one-wall"):
-        assert not show("maze-swap", seed=seed, step="swap", walls=walls)["numbers"]
+        assert not stats(show("maze-swap", seed=seed, step="swap", walls=walls)["numbers"])
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,8 @@ BRANCHING = ("first", "added", "last", "aside")
 def samples(setting):
     """A few valid values, other than the default."""
     values = {"choice": setting.options, "maze": [MAZE]}.get(setting.kind)
+    if setting.kind == "list":
+        values = [setting.default] if setting.drawn else ["yes", "20*40"]
     if isinstance(setting.default, bool):
         values = [not setting.default]
     values = values or (setting.low, setting.high, min(setting.default + 1, setting.high))

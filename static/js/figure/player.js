@@ -22,6 +22,14 @@ export function listenToStrip(root, press) {
   );
 }
 
+export function showFrame(node, track, frame) {
+  for (const [name, values] of Object.entries(track)) {
+    const value = String(values[Math.min(frame, values.length - 1)]);
+    if (name === "text") setText(node, value);
+    else node.setAttribute(name, value);
+  }
+}
+
 export class Player {
   constructor(root) {
     this.root = root;
@@ -53,13 +61,7 @@ export class Player {
     if (!isLive) return;
     for (const node of this.timed)
       node.style.display = whole >= Number(node.dataset.in) ? "" : "none";
-    for (const [node, track] of this.tracks) {
-      for (const [name, values] of Object.entries(track)) {
-        const value = String(values[Math.min(whole, values.length - 1)]);
-        if (name === "text") setText(node, value);
-        else node.setAttribute(name, value);
-      }
-    }
+    for (const [node, track] of this.tracks) showFrame(node, track, whole);
   }
 
   showStrip(frame, length, isPlaying, speed, isLive) {

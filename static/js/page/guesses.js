@@ -1,4 +1,5 @@
 // The end of a page sets the reader's own guesses beside what happened.
+import { compared } from "../figure/guess.js";
 import { gettext } from "../base/words.js";
 
 function make(tag, ...content) {
@@ -14,19 +15,18 @@ export function showGuesses(box, figures) {
     if (shown === JSON.stringify(guesses)) return;
     shown = JSON.stringify(guesses);
     box.hidden = !guesses.length;
-    const rows = guesses.map(({ question, guess, outcome }) => {
-      const isShare = !/^\d+$/.test(outcome);
-      const bar = (words, value) => {
-        const line = make("p", make("span", words), make("b", value), make("i"));
-        line.style.setProperty("--share", parseInt(value, 10) / 100);
+    const rows = guesses.map((record) => {
+      const { guess, outcome, shares } = compared(record);
+      const bar = (words, value, share) => {
+        const line = make("p", make("span", words), make("b", value), shares ? make("i") : "");
+        line.style.setProperty("--share", share);
         return line;
       };
-      const guessed = isShare ? gettext("{number}%", { number: guess }) : guess;
       return make(
         "li",
-        make("p", question),
-        bar(gettext("Your guess"), guessed),
-        bar(gettext("What happened"), outcome),
+        make("p", record.question),
+        bar(gettext("Your guess"), guess, shares?.[0]),
+        bar(gettext("What happened"), outcome, shares?.[1]),
       );
     });
     box.replaceChildren(make("h3", gettext("Your guesses")), make("ul", ...rows));
