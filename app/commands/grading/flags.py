@@ -15,10 +15,9 @@ SLACK = 1.1  # on the number of steps, as an attempt may be under way at the lim
 _RUN = 8  # tokens in a fragment
 _FEWEST = 30  # fragments of its own that code needs before it can be called a copy
 _HOLDERS = 5  # students remembered for each fragment, which keeps the search linear
-_MAKES_MAZES = re.compile(
-    r"\b(generate_mazes|read_maze|Maze|TrainingEnv|MazeEnv)\(|Mazegap-v0|generate_mazes as "
-    r"|\bsim\.mazes\b|\bsim import mazes"
-    r"|(?i:def (make|gen|generate|random|build|create|carve)\w*maze)"
+_OUR_MAZES = re.compile(
+    r"\b(generate_mazes|read_maze|TrainingEnv|MazeEnv|mazegap\.Maze)\(|Mazegap-v0"
+    r"|generate_mazes as |\bsim\.mazes\b|\bsim import mazes|\bmazegap import .*\bMaze\b"
 )
 _PEEKS = re.compile(r"\benv\._[a-z]\w*|mazes\.solver|mazes import solver")
 
@@ -34,8 +33,8 @@ def in_code(code: Sequence[ast.stmt]) -> list[str]:
     text = "\n".join(line for line in map(reading.as_text, code) if not shown.match(line))
     if peek := _PEEKS.search(text):
         flags.append(f"solver ({peek[0]})")
-    if _MAKES_MAZES.search(text):
-        flags.append("makes its own mazes")
+    if _OUR_MAZES.search(text):
+        flags.append("uses Mazegap's mazes")
     return flags
 
 

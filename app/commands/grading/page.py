@@ -89,7 +89,7 @@ def _mark(
     share = f"{100 * score:.5g}"
     working = f"{out_of} × ({share} − {zero}) / ({full} − {zero}) = {mark}"
     if not scale.zero_at <= score <= scale.full_at:
-        working = f"{share}% is {'below' if score < scale.zero_at else 'above'} that range"
+        working = f"{score:.1%} is {'below' if score < scale.zero_at else 'above'} that range"
     failing = "It failed in none of them."
     if outcome.failures:
         kind, count = Counter(outcome.failures).most_common(1)[0]
@@ -107,15 +107,15 @@ def _mark(
     )
     header = el("tr", (el("th", x, scope="col") for x in ("Agent", "Solves", "Learns")))
     rows = (
-        el("tr", el("th", name, scope="row"), el("td", f"{100 * rate:.5g}%"), el("td", learns))
+        el("tr", el("th", name, scope="row"), el("td", f"{rate:.1%}"), el("td", learns))
         for name, learns, rate in rivals
     )
     return [
-        el("p", f"Your agent's mark: {mark} out of {out_of}", class_="mark"),
+        el("p", f"Mark: {mark} out of {out_of}", class_="mark"),
         el(
             "p",
             f"Trained on {count_mazes(task.sizes[-1])}, it solved {round(score * attempts)} of "
-            f"{attempts} mazes that it had not seen, or {share}%. {failing}",
+            f"{attempts} mazes that it had not seen, or {score:.1%}. {failing}",
             class_="score",
         ),
         el(
@@ -143,10 +143,10 @@ def _page(title: str, *content: Content, kind: str | None = None) -> str:
 
 def _method(task: Task) -> str:
     runs = "1 run" if task.runs == 1 else f"{task.runs} runs"
+    lines = " The Generalist's line and the controls' are for unseen mazes." * (len(task.sizes) > 1)
     return (
-        f"Scores are from {runs} of {HELD_OUT} {task.mazes} test mazes, after training with seed "
-        f"{task.seed}. Rates are fractions of 1; bands and brackets are 95% intervals. The "
-        "Generalist's line and the controls' are for unseen mazes."
+        f"Scores are from {runs} of {HELD_OUT} {task.mazes} test mazes, with the agent given seed "
+        f"{task.seed}. Rates are fractions of 1, with 95% intervals.{lines}"
     )
 
 
@@ -179,13 +179,14 @@ def _result(one: Submission, outcome: Outcome, baselines: Baselines) -> list[Htm
     if outcome.message:
         content.append(el("p", outcome.message, class_="failure"))
     content += [el("p", note, class_="note") for note in outcome.notes]
-    if points := outcome.points:
+    if (points := outcome.points) and len(baselines.curves["generalist"]) > 1:  # a curve's worth
         seen, unseen = ([_estimate(point, key) for point in points] for key in ("seen", "unseen"))
         drawing = one_chart(seen, unseen, baselines).draw()
         padding = " ".join(f"{margin:.3g}em" for margin in drawing.margins)
-        rows = [{key: value for key, value in row.items() if "_steps" not in key} for row in points]
         content.append(el("h3", drawing.caption))
         content.append(el("div", drawing.svg, class_="chart", style=f"padding:{padding}"))
+    if points:
+        rows = [{key: value for key, value in row.items() if "_steps" not in key} for row in points]
         content.append(_scrolling(Table("grade", {}, rows)._repr_html_(), "Scores"))
     return content
 

@@ -287,7 +287,8 @@ def disguised(source):
         (example("monte_carlo.py") + "\nEXTRA = [1]", ["near copy of a starter (monte_carlo.py)"]),
         (AGENT + "mazegap.generate_mazes(4)", []),
         pytest.param(AGENT + "X = 1" + " + 1" * 900, [], id="too deep to print"),
-        (AGENT.replace("...", "mazegap.generate_mazes(9, split='test')"), ["makes its own mazes"]),
+        (AGENT.replace("...", "mazegap.generate_mazes(9, split='test')"), ["uses Mazegap's mazes"]),
+        (AGENT + "class Maze: ...\ndef make_maze(): return Maze()", []),
         (AGENT.replace("...", "env._goals"), ["solver (env._goals)"]),
     ],
 )

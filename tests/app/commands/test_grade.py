@@ -214,7 +214,7 @@ def test_from_the_download_to_the_gradebook(tmp_path, monkeypatch):
     page, solved = pages["dupontzoé_LATE_11_901_feedback.html"], round(40 * own["unseen"])
     assert f"10 × ({2.5 * solved:g} − 0) / (80 − 0) = {mark.replace(',', '.')}" in page
     assert f"solved {solved} of 40" in page and f"of {40 - solved} failed attempts, was" in page
-    assert f"Compass follower</th><td>{100 * rows[1]['compass']:g}%" in page
+    assert f"Compass follower</th><td>{rows[1]['compass']:.1%}" in page
     replay = b64decode(re.search('base64,([^"]+)', page)[1]).decode()
     assert 'class="plot"' in page and replay.count("solved in") == round(40 * own["unseen"])
     assert not re.search("Jane|Roe|starter|424242", re.sub('base64,[^"]+', replay, page))
