@@ -16,7 +16,7 @@ import {
 import { keepOffline } from "../runtime/offline.js";
 import { superviseRuntime } from "../runtime/runtime.js";
 import { offerSharing, warnIfLocal } from "../figure/share.js";
-import { reseed, skipTo } from "../figure/state.js";
+import { isAsking, reseed, skipTo } from "../figure/state.js";
 import { gettext } from "../base/words.js";
 
 const OFF_SCREEN_TURNS = 12; // what a link's settings may use of Python before the figure is seen
@@ -56,6 +56,7 @@ function revealProse(figure) {
   figure.addEventListener("refresh", follow);
   follow();
   section.querySelector(".spoiler")?.addEventListener("click", ({ target }) => {
+    if (isAsking(figure.state)) figure.forward(); // its button may set what the question is about
     figure.act(skipTo, Number(target.dataset.toStage));
     Object.assign(target.parentNode.nextElementSibling, { tabIndex: -1 }).focus();
   });
