@@ -71,8 +71,9 @@ QUESTIONS = {
     "diversity-dial": Question(
         {"a": _dial(1), "b": _dial(4), "c": _dial(16), "d": _dial(64)}
         | {"e": Blank("the Compass follower's score, in percent", "compass", 100)},
-        "The Compass follower learns nothing, so a score near it shows only that the Generalist "
-        "has learned to head for the goal.",
+        "More mazes hold more of the situations that it will meet, and outvote each other's "
+        "quirks. The Compass follower learns nothing, so a score near it shows only that the "
+        "Generalist has learned to head for the goal.",
         needs=("n",),
     ),
     "gap-chart": Question(
@@ -83,7 +84,7 @@ QUESTIONS = {
             "d": Blank("percent unseen with 64 training mazes", "unseen", 100),
         },
         "Choose by the unseen score. The seen score rewards memorizing, which is easiest with "
-        "few mazes.",
+        "few mazes. Trained longer in the same few, its unseen score stalls: it needs variety.",
         needs=("answer",),
     ),
     "race": Question(
