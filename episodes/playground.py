@@ -3,54 +3,34 @@
 static/js/widgets/playground.js works its main button, and taps on its mazes.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 
 from app.alone import serve_alone
 from app.ui import editor, parts
-from app.ui.controls import NO_GUESS, Controls, guess_setting
+from app.ui.controls import NO_GUESS, Controls
 from app.ui.figure import Figure
 from app.ui.readout import Readout
 from app.ui.scene import Scene
 from app.ui.steps import Step
+from episodes import playground_controls as own
 from episodes import playground_inside as inside
 from episodes import playground_words as words
 from episodes import training
+from episodes.playground_controls import AFRESH, FREE_PLAY, Settings
 from sim.errors import MazegapError
 from sim.experiments import playground, recipes
-from sim.experiments.playground import EVERY, LAST, MOST_EARLIER, Result
-from sim.experiments.recipes import LARGEST, MOST_STEPS
+from sim.experiments.playground import EVERY, LAST, Result
 from sim.formats import code
 from sim.formats.rounding import percent
-from sim.mazes.maze import Maze, Mazes
-from sim.measure.inside import look, survey
+from sim.mazes.maze import Mazes
+from sim.measure.inside import survey
 from sim.pictures.chart import Drawing
-from sim.pictures.markup import Content, Html, el, join
-from sim.settings import SEPARATOR, Value, as_text, choice, entries, whole
-from sim.words import N_, gettext, ngettext, number
+from sim.pictures.markup import Html, el
+from sim.settings import Value, as_text
+from sim.words import N_, gettext
 
-NO_TILE = -1
-WORTH_KEEPING = 100_000  # steps, after which an unfinished run stays on the chart
-STOPS: dict[str, Sequence[float]] = {
-    "n": (1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024),
-    "corner": (0, 0.25, 0.5, 0.75, 0.9, 0.95, 0.98, 1),
-    "steps": (30_000, 60_000, 150_000, 300_000, 600_000, 1_200_000, 2_400_000, MOST_STEPS),
-    "hidden": (2, 4, 8, 16, 32, 64, 128),
-    "learning_rate": (0.0003, 0.001, 0.003, 0.01, 0.03, 0.1),
-    "entropy": (0, 0.01, 0.03, 0.1, 0.3, 1),
-}
-
-
-@dataclass(frozen=True)
-class Settings(playground.Settings, editor.EditorSettings):
-    tile: int = whole(NO_TILE, NO_TILE, LARGEST**2, "Tile", "The tile to look inside it on.")
-    side: str = choice({"new": "New maze", "training": "Training maze"}, "Maze", "Holds that tile.")
-    guess: int = guess_setting("Your answer to a preset’s question.")
-
-
-_AFRESH: dict[str, Value] = {"at": LAST, "exam": False, "tile": NO_TILE, "side": "new"}
-_OWN = tuple(name for name in Settings.declared() if name not in ("seed", "ask", "maze", "guess"))
+_HELD = tuple(name for name in Settings.declared() if name not in ("seed", "ask", "maze", "guess"))
 
 
 def _preset(name: str, title: str, **sets: Value) -> Step:
@@ -62,7 +42,7 @@ class Playground(Figure[Settings, Result]):
     """An agent that learns from reward alone, and its scores at each checkpoint of its training."""
 
     STEPS = (
-        Step("train", N_("Free play"), asks="train", holds=_OWN),
+        Step("train", N_("Free play"), "train", holds=_HELD, beats=({"n": 16}, {"n": 256})),
         _preset("longer", N_("Train for longer"), steps=1_200_000),
         _preset("view", N_("Let it see more"), view=7, earlier="view:3*view:5"),
         _preset("enough", N_("Add mazes"), n=256, earlier="n:1*n:4*n:16*n:64"),
@@ -78,8 +58,8 @@ class Playground(Figure[Settings, Result]):
     AXES = ("steps",)
     FURTHER = N_("Try this")
 
-    def default_path(self) -> list[list[dict[str, Value]]]:
-        return [[{"exam": True}], [{"steps": 600_000}, {"steps": 1_200_000}]]
+    def default_path(self) -> list[Sequence[Mapping[str, Value]]]:
+        return [[{"exam": True}, {"steps": 600_000}], self.STEPS[0].beats]
 
     def for_experiment(self, values: Mapping[str, Value]) -> Mapping[str, Value]:
         """The editor needs only the trained agent, so a stroke there replays no training."""
@@ -90,158 +70,81 @@ class Playground(Figure[Settings, Result]):
         """Training pauses at a chosen checkpoint, so all that is shown there comes first."""
         if settings.at == LAST:
             return ()
-        return playground.cases(replace(self.job.settings, steps=max(settings.chosen, 1000)))  # type: ignore[call-arg]
+        later = {at for at in playground.checkpoints(settings) if at.steps > settings.chosen}
+        return [case for case in self.job.cases if getattr(case, "after", None) not in later]
 
     def draw_train(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        return replace(
-            self._scene(settings, result, controls),
-            question=gettext("What will it learn from reward alone?"),
-            invitation=gettext("This agent knows nothing yet. Press Train, and watch both mazes."),
-        )
+        return self._scene(settings, result, controls, "train")
 
     def draw_longer(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        return replace(
-            self._scene(settings, result, controls, words.longer),
-            question=gettext("Does training longer close the gap?"),
-            invitation=gettext(
-                "Guess how many new mazes it solves after {steps} steps.", steps=settings.steps
-            ),
-        )
+        return self._scene(settings, result, controls, "longer")
 
     def draw_view(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        return replace(
-            self._scene(settings, result, controls, words.view),
-            question=gettext("With few mazes, does a wider view help?"),
-            invitation=gettext(
-                "Guess how many new mazes it solves when it sees {side}×{side} tiles.",
-                side=settings.view,
-            ),
-        )
+        return self._scene(settings, result, controls, "view")
 
     def draw_enough(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        return replace(
-            self._scene(settings, result, controls, words.enough),
-            question=gettext("How many mazes are enough?"),
-            invitation=gettext("Guess how many training mazes it takes to close the gap."),
-        )
+        return self._scene(settings, result, controls, "enough")
 
     def draw_corner(self, settings: Settings, result: Result, controls: Controls) -> Scene:
-        return replace(
-            self._scene(settings, result, controls, words.corner),
-            question=gettext("What does it learn if the goal is always in the corner?"),
-            invitation=gettext("In new mazes the goal can be anywhere. Guess how many it solves."),
-        )
+        return self._scene(settings, result, controls, "corner")
 
     def draw_editor(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         usual = recipes.training_maze(settings.recipe._replace(own="", corner=0), 0)
         maze = code.decode(settings.maze) if settings.maze else usual
         answer, under, over, rows = _unplayable(settings), None, None, []
+        uses = own.uses(settings, result, code.encode(maze), is_playable=not answer)
         if result.agent and not answer:
             attempt = playground.play(result.agent, Mazes.of([maze]), settings.seed)
             under, over = training.mind(maze, [survey(result.agent, attempt, 0)])
             answer, rows = parts.ending(attempt), [[result.chosen, int(attempt.steps[0])]]
         drawing = editor.own_board(settings, maze, over, under=under)
-        own = [*entries(settings.own), code.encode(maze)]
-        fits = len(own) <= self.declared["own"].high and not _unplayable(settings)
-        leaves = {"step": "train", "stage": 1, "ask": "none"}
-        added = {"own": SEPARATOR.join(own), "n": min(settings.n + 1, 1024), "maze": ""}
-        uses = parts.row(
-            controls.button(
-                gettext("Test in it"),
-                None,
-                sets=leaves | {"maze": own[-1]},
-                disabled=bool(_unplayable(settings)),
-            ),
-            controls.button(
-                gettext("Train in it"),
-                None,
-                sets=leaves | _moving_on(settings, result) | added,
-                disabled=not fits,
-            ),
-        )
-        controls.moves.clear()  # neither is worth computing in advance
+        columns = gettext("Steps of training"), gettext("Moves")
         return Scene(
             question=gettext("Can you draw a maze that fools it?"),
             picture=editor.canvas(drawing, usual),
-            answer=answer or gettext("The agent is still training."),
+            answer=answer or gettext("It is still training."),
             controls=(uses, editor.tools(controls, back_to="train")),
-            table=Readout(
-                gettext("Your maze"), [gettext("Steps of training"), gettext("Moves")], rows
-            ),
+            table=Readout(gettext("Your maze"), columns, rows),
             legend=training.LEGEND,
             slide=[drawing],
         )
 
-    def _scene(
-        self,
-        settings: Settings,
-        result: Result,
-        controls: Controls,
-        preset: Callable[[Result], words.Told | None] | None = None,
-    ) -> Scene:
-        frames = [result.run.scores[at] for at in training.frames(result)]
-        chosen = next((each for each in frames if each.steps == result.chosen), None)
-        is_ready = bool(chosen and result.agent and (result.exam is not None or not settings.exam))
-        is_ready = is_ready and all(run.finished for run in result.earlier)
-        answer, outcome, numbers = gettext("It is still training."), None, None
-        if chosen and is_ready:
-            told = preset(result) if preset and result.chosen == settings.steps else None
-            answer, outcome = told or (words.verdict(chosen), None)
-            if result.exam is not None:
-                answer, numbers = words.examined(result, result.exam), _exam(result, result.exam)
-        if preset and outcome and not numbers:
-            numbers = parts.at_the_end(parts.stats(parts.guess_stat("%" in outcome)))
-        if why_not := _unplayable(settings):
-            numbers = parts.aside(why_not)
+    def _scene(self, settings: Settings, result: Result, controls: Controls, step: str) -> Scene:
+        question, invitation, tell = words.QUESTIONS[step]
+        answer, outcome = gettext("It is still training."), None
+        is_ready = result.is_ready and (result.exam is not None or not settings.exam)
+        if is_ready and result.exam is not None:
+            answer = words.examined(result, result.exam)
+        elif is_ready:
+            told = tell(result) if tell and result.chosen == settings.steps else None
+            answer, outcome = told or (words.verdict(result.run.scores[result.index]), None)
 
-        close_up, rings = _look_inside(settings, result)
+        close_up, rings = inside.of_tile(settings, result)
         boards = training.boards(result, rings)
-        chart = training.curves(result, words.labelled(result), are_answers=bool(preset))
-        longer = min(2 * settings.steps, MOST_STEPS)
-        free_play = {"step": "train", "stage": 1} if preset else {}
-        moving_on = _moving_on(settings, result) | free_play
-        for_the_page = {
-            "steps": [each.steps for each in frames],
-            "last": settings.steps,
-            "ready": is_ready,
-            "afresh": _texts(_AFRESH),
-            "leaves": _texts(moving_on),
-            "longer": longer > settings.steps and _texts(_AFRESH | free_play | {"steps": longer}),
-            "from": settings.steps // EVERY // training.stride(longer),
-        }
-        scores = [[each.seen for each in frames], [each.unseen for each in frames]]
+        chart = training.curves(result, words.labelled(result), are_answers=bool(tell))
+        controls.chart = chart.chart  # the film holds its answers back, so the panel need not
+        free_play = FREE_PLAY if tell else {}
+        leaves = own.moving_on(settings, result) | free_play
         picture = el(
             "div",
-            (
-                _maze(*each)
-                for each in zip(("training", "new"), result.mazes, boards, scores, strict=True)
-            ),
-            close_up,
-            _chart(controls, chart),
+            (_maze(result, side, drawing) for side, drawing in enumerate(boards)),
+            inside.exam(result, result.exam) if result.exam is not None else close_up,
+            parts.chart_panel(chart, explorable=True),
             class_="training",
-            data_training=for_the_page,
+            data_training=_for_the_page(result, leaves, free_play) | {"ready": is_ready},
         )
-        main, rare = _settings(settings, self.language)
+        beside, more = own.panels(settings, self.language)
+        why_not, is_share = _unplayable(settings), step != "enough"
+        guessed = parts.guess_stat(is_share), outcome and parts.stat(outcome, gettext("the result"))
+        guess = controls.guess(is_share), parts.answered(parts.at_the_end(parts.stats(*guessed)))
         return Scene(
-            question="",
+            question=gettext(question),
             picture=picture,
+            invitation=gettext(invitation, steps=settings.steps, side=settings.view),
             answer=answer,
-            numbers=numbers,
-            controls=(
-                controls.guess(percent=preset is not words.enough) if preset else None,
-                _buttons(controls),
-                el("div", main, class_="settings wide", data_leaves=True),
-            ),
-            more=(
-                el(
-                    "div",
-                    el("div", main, class_="narrow"),
-                    rare,
-                    class_="settings",
-                    data_leaves=True,
-                ),
-                _others(settings, result, moving_on),
-            ),
+            numbers=(guess if tell else None, why_not and parts.aside(why_not)),
+            controls=beside,
+            more=(more, own.others(settings, result, leaves)),
             film=training.film(result),
             legend=training.LEGEND,
             slide=[*boards, chart],
@@ -250,112 +153,45 @@ class Playground(Figure[Settings, Result]):
         )
 
 
-def _chart(controls: Controls, chart: Drawing) -> Html:
-    """The film holds its answers back, so the panel need not."""
-    controls.chart = chart.chart
-    return parts.chart_panel(chart._replace(caption=""), explorable=True)
-
-
 def _unplayable(settings: Settings) -> str | None:
     """Why the agent can't be put in the reader's maze, if that is so."""
-    if not settings.maze:
-        return None
+    if editor.is_asking(settings):
+        return editor.question(settings)
     try:
-        return editor.unplayable(settings, code.decode(settings.maze)) or (
-            recipes.playable(settings.maze) and None
-        )
+        if settings.maze:
+            recipes.playable(settings.maze)
     except MazegapError as error:
         return str(error)
+    return None
 
 
-def _moving_on(settings: Settings, result: Result) -> dict[str, Value]:
-    """What else changes with a setting: this run stays on the chart, as does the best so far."""
-    runs, done = [run.training for run in result.earlier], result.run.scores[-1].steps
-    if done >= min(WORTH_KEEPING, settings.steps):
-        runs.append(replace(settings, steps=done))
-    if len(runs) > MOST_EARLIER:
-        runs.pop(1 if runs[0] is words.best(result)[1].training else 0)
-    return _AFRESH | {"earlier": SEPARATOR.join(run.spelt for run in runs)}
+def _for_the_page(
+    result: Result, leaves: Mapping[str, Value], free_play: Mapping[str, Value]
+) -> dict[str, object]:
+    """The steps of each frame, and what else is set by Go on, by a setting and by Train longer."""
+    steps = result.run.training.steps
+    longer = min(2 * steps, recipes.MOST_STEPS)
+    sets = {"afresh": AFRESH, "leaves": leaves, "longer": {**AFRESH, **free_play, "steps": longer}}
+    return {
+        **{name: {key: as_text(each[key]) for key in each} for name, each in sets.items()},
+        "steps": [result.run.scores[at].steps for at in training.frames(result)],
+        "chosen": result.chosen,
+        "from": steps // EVERY // training.stride(longer),  # the frame that a longer film is at
+    }
 
 
-def _texts(values: Mapping[str, Value]) -> dict[str, str]:
-    return {name: as_text(value) for name, value in values.items()}
-
-
-def _maze(side: str, maze: Maze, drawing: Drawing, scores: Sequence[float]) -> Html:
-    """A board under its score, which is of all such mazes."""
-    tone, meaning = ("unseen", gettext("solved in new mazes"))
-    if side == "training":
-        tone, meaning = ("seen", gettext("solved in training"))
-    shown = {score: percent(score) for score in set(scores)}
-    score = training.tracked("b", {"text": [shown[each] for each in scores]}, class_=tone)
+def _maze(result: Result, side: int, drawing: Drawing) -> Html:
+    """A board under the score in all such mazes."""
+    name, tone = (("training", "seen"), ("new", "unseen"))[side]
+    scores = [percent(getattr(result.run.scores[at], tone)) for at in training.frames(result)]
+    meaning = gettext("solved in new mazes") if side else gettext("solved in training")
+    score = training.tracked("b", {"text": scores}, class_=tone), " ", el("span", meaning)
     help = gettext("Tap a tile, or use the arrow keys, to look inside the agent there.")
-    board = el(
-        "div",
-        drawing.svg,
-        tabindex=0,
-        role="application",
-        aria_label=drawing.caption,
-        aria_description=help,
-        data_side=side,
-        data_cols=maze.walls.shape[1],
-    )
-    return el(
-        "div",
-        el("p", score, " ", el("span", meaning), class_="score"),
-        board,
-        parts.aside(drawing.caption),
-        class_="watched result",
-    )
-
-
-def _look_inside(settings: Settings, result: Result) -> tuple[Html, list[Content]]:
-    """The panel, and a mark for each board. Until a tile is picked, it is the new maze's start."""
-    side, rings = int(settings.side == "new"), list[Content]([None, None])
-    maze, tile, wiring = result.mazes[side], settings.tile, settings.recipe.wiring
-    sight = next(
-        (
-            s
-            for s, at in zip(result.sights, result.run.scores, strict=True)
-            if at.steps == result.chosen
-        ),
-        None,
-    )
-    where, shown = gettext("Inside, at the new maze’s start. Tap any tile."), None
-    if not (0 <= tile < maze.walls.size and maze.distance.flat[tile] > 0):
-        looks = [result.sights[at].start for at in training.frames(result)]
-        shown = inside.panel(result.mazes[1], result.sights[0].new.route[0], wiring, looks)
-    else:
-        rings[side], where = (
-            inside.ring(maze, tile, settings.view),
-            gettext("Training to this point…"),
-        )
-        if result.agent and sight:
-            route = (sight.new if side else sight.training).route
-            shown = inside.panel(
-                maze, tile, wiring, [look(result.agent, Mazes.of([maze]), 0, tile, route)]
-            )
-            row, column = divmod(tile, maze.walls.shape[1])
-            where = gettext("Inside, at row {row}, column {column}.", row=row, column=column)
-    close = el("button", gettext("Close"), type="button", class_="plain", data_untap=True)
-    foot = el(
-        "p", el("span", where, aria_live="polite"), close if any(rings) else None, class_="aside"
-    )
-    panel = el(
-        "div",
-        shown,
-        foot,
-        class_="inside result tapped" if any(rings) else "inside result",
-        data_control="inside",
-    )
-    return panel, rings
-
-
-def _exam(result: Result, score: float) -> Html:
-    return parts.stats(
-        parts.stat(percent(words.best(result)[0]), gettext("best while tuning"), "muted"),
-        parts.stat(percent(score), gettext("final exam"), "unseen"),
-    )
+    access = {"role": "application", "aria_label": drawing.caption, "aria_description": help}
+    cols = result.mazes[side].walls.shape[1]
+    board = el("div", drawing.svg, tabindex=0, data_side=name, data_cols=cols, **access)
+    yours = el("small", drawing.caption) if side and result.has_own_maze else None
+    return el("div", el("p", score, class_="score"), board, yours, class_="watched result")
 
 
 def _readout(result: Result, chart: Drawing) -> Readout:
@@ -365,74 +201,11 @@ def _readout(result: Result, chart: Drawing) -> Readout:
     if result.run.training.corner:
         more[gettext("Went to the corner")] = [each.to_corner for each in scores]
     if result.exam is not None:
-        more[gettext("Final exam")] = [
-            result.exam if s.steps == result.chosen else None for s in scores
-        ]
-    rows = [
-        [*row, *cells] for row, _, *cells in zip(drawn.rows, scores, *more.values(), strict=False)
-    ]
+        exams = [result.exam if each.steps == result.chosen else None for each in scores]
+        more[gettext("Final exam")] = exams
+    reached = zip(drawn.rows[: len(scores)], *more.values(), strict=True)
+    rows = [[*row, *cells] for row, *cells in reached]
     return replace(drawn, columns=[*drawn.columns, *more], rows=rows)
-
-
-def _buttons(controls: Controls) -> Html:
-    labels = {
-        "asking": gettext("Train"),
-        "training": gettext("Pause"),
-        "paused": gettext("Go on"),
-        "done": gettext("Train longer"),
-        "over": gettext("Replay"),
-    }
-    spans = (el("span", label, data_when=when) for when, label in labels.items())
-    return parts.row(
-        el("button", spans, type="button", class_="primary", data_control="train", data_train=True),
-        parts.answered(
-            el("button", gettext("Final exam"), type="button", data_control="exam", data_exam=True)
-        ),
-        el("button", gettext("Settings"), type="button", class_="narrow", data_opens="more"),
-    )
-
-
-@lru_cache(maxsize=32)
-def _settings(settings: Settings, language: str) -> tuple[Html, Html]:
-    """The main controls and the rarer ones. They are always live, so their moves are not noted."""
-    own = Controls(settings)
-    senses = (own.switch(name) for name in ("goal", "footprints", "position"))
-    main = join(
-        own.slider("n", STOPS["n"]),
-        own.slider("corner", STOPS["corner"], percent),
-        el(
-            "div",
-            own.slider("steps", STOPS["steps"], training.short),
-            own.slider("hidden", STOPS["hidden"]),
-            class_="pair",
-        ),
-        own.choice("view"),
-        el("div", senses, class_="row", role="group", aria_label=gettext("Senses")),
-        own.choice("mazes"),
-    )
-    return main, el(
-        "div",
-        (own.slider(name, STOPS[name], number) for name in ("learning_rate", "entropy")),
-        class_="pair",
-    )
-
-
-def _others(settings: Settings, result: Result, moving_on: Mapping[str, Value]) -> Html:
-    controls, count = Controls(settings), len(entries(settings.own))
-    remove = ngettext("Remove your {n} maze", "Remove your {n} mazes", count)
-    without = {**moving_on, "own": "", "n": max(settings.n - count, 1)}
-    return parts.row(
-        controls.button(
-            gettext("Watch other mazes"), "pick", sets={"maze": "", "tile": NO_TILE}, next_="pick"
-        ),
-        parts.answered(
-            controls.button(gettext("Run with new mazes"), "seed", sets=moving_on, next_="seed")
-        ),
-        controls.button(remove, "editor", sets=without) if count else None,
-        controls.button(gettext("Clear earlier runs"), "earlier", sets={"earlier": ""})
-        if result.earlier
-        else None,
-    )
 
 
 serve_alone(__name__, __file__)

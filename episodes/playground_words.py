@@ -1,10 +1,10 @@
 """What the Playground says of a result. Each sentence must hold for any settings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from episodes.training import short
 from sim.experiments.playground import EXAM, VALIDATION, Result, Run, Scores
-from sim.experiments.recipes import Recipe, Training
+from sim.experiments.recipes import Recipe, Training, in_corner
 from sim.formats.rounding import percent, points
 from sim.measure.intervals import wilson
 from sim.measure.scoring import SEEN_EPISODES
@@ -161,7 +161,7 @@ def enough(result: Result) -> Told | None:
         return None
     few, many = runs[runs.index(closed[0]) - 1], closed[0]
     words = gettext(
-        "Of these runs, {n} is the first with no clear gap: {seen} seen and {unseen} unseen. "
+        "Here {n} mazes are the first to leave no clear gap: {seen} seen, {unseen} unseen. "
         "With {fewer} it solves only {low} of new mazes.",
         n=many.training.n,
         seen=percent(many.scores[-1].seen),
@@ -174,14 +174,51 @@ def enough(result: Result) -> Told | None:
 
 def corner(result: Result) -> Told | None:
     runs, own = _varying(result, "corner"), result.run.scores[-1]
-    if len(runs) < 2 or runs[-1] is not result.run or own.to_corner <= own.unseen:
+    if (
+        len(runs) < 2
+        or runs[-1] is not result.run
+        or result.run.training.own
+        or own.to_corner <= own.unseen
+    ):
         return None
     words = gettext(
-        "To run to the corner. In {lured} of new mazes it goes there, and it solves only {unseen}. "
-        "With the goal elsewhere in {share} of its training mazes, it solves {mended}.",
+        "It learns to run to the corner, as in {lured} of new mazes, and solves only {unseen}. "
+        "With the goal elsewhere in {fewer} of its {n} training mazes, it solves {mended}.",
         lured=percent(own.to_corner),
         unseen=percent(own.unseen),
-        share=percent(1 - runs[0].training.corner),
+        fewer=runs[0].training.n - in_corner(runs[0].training.corner, runs[0].training.n),
+        n=runs[0].training.n,
         mended=percent(runs[0].scores[-1].unseen),
     )
     return words, percent(own.unseen)
+
+
+# For each step its question, its invitation, and how a preset is answered. A preset that can't be,
+# because a link has changed its settings, gets the plain verdict.
+QUESTIONS: dict[str, tuple[str, str, Callable[[Result], Told | None] | None]] = {
+    "train": (
+        N_("What will it learn from reward alone?"),
+        N_("This agent knows nothing yet. Press Train, and watch both mazes."),
+        None,
+    ),
+    "longer": (
+        N_("Does training longer close the gap?"),
+        N_("Guess what share of new mazes it solves after {steps} steps."),
+        longer,
+    ),
+    "view": (
+        N_("With few mazes, does a wider view help?"),
+        N_("Guess what share of new mazes it solves when it sees {side}×{side} tiles."),
+        view,
+    ),
+    "enough": (
+        N_("How many mazes are enough?"),
+        N_("Guess how many training mazes it takes to close the gap."),
+        enough,
+    ),
+    "corner": (
+        N_("What if the goal is always in the corner?"),
+        N_("In new mazes the goal can be anywhere. Guess what share it solves."),
+        corner,
+    ),
+}

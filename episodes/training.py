@@ -41,7 +41,7 @@ _ARROWS = [
     for level, (width, opacity) in enumerate([(0.07, 0.28), (0.08, 0.6), (0.1, 1.0)])
 ]
 _SHADES = [
-    ({str(level): "h0"}, {"stroke": colour("value"), "opacity": 0.9 * (level / SHADES) ** 1.3})
+    ({str(level): "h0"}, {"stroke": colour("value"), "opacity": 0.9 * (level / SHADES) ** 1.6})
     for level in range(1, SHADES + 1)
 ]
 
@@ -157,7 +157,11 @@ class _Curves(LineChart):
                 d=self._path([mean_of(value) for value in line.values]) if line.values else None,
                 fill="none",
                 stroke=colour(line.colour),
-                stroke_width=".2em" if order < 2 else ".12em",
+                stroke_width=".2em"
+                if order < 2
+                else ".08em"
+                if "-seen" in line.colour
+                else ".13em",
                 stroke_dasharray=None if line.dash == "solid" else ".4em .3em",
                 stroke_linejoin="round",
                 vector_effect="non-scaling-stroke",
@@ -252,13 +256,12 @@ def curves(
         Series(names[1], [each.unseen for each in run.scores], "unseen", dots=False),
     ]
     if compass:
-        names.append(gettext("Compass follower"))
-        series.append(
-            Series(names[2], [run.scores[0].compass] * len(xs), dash="dashed", dots=False)
-        )
+        label, level = gettext("Compass follower"), [run.scores[0].compass] * len(xs)
+        names.append(label if len(earlier) < 2 else gettext("Compass"))
+        series.append(Series(label, level, dash="dashed", dots=False))
     for name, other in earlier.items():
         scores = [each for each, x in zip(other.scores, xs, strict=False) if each.steps == x]
-        names += ["", name]
+        names += ["", name if name.count(",") < 2 else name.split(",")[0] + ", …"]
         labels = gettext("Seen: {run}", run=name), gettext("Unseen: {run}", run=name)
         series += [
             Series(
@@ -278,7 +281,7 @@ def curves(
         log=False,
         x_text=short,
         ticks=[xs[-1] * third // 3 for third in range(4)],
-        label_spacing=8,
+        label_spacing=10,
         shown=frames(result),
         names=names,
     )

@@ -128,6 +128,17 @@ class Result:
     exam: float | None
     has_own_maze: bool
 
+    @property
+    def index(self) -> int:
+        """Of the chosen checkpoint."""
+        return -(-self.chosen // EVERY)
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether the chosen agent, and the runs that it is compared with, have been measured."""
+        is_reached = self.agent is not None and self.index < len(self.sights)
+        return is_reached and all(run.finished for run in self.earlier)
+
     def rows(self) -> list[Row]:
         rows = [_row(scores) for scores in self.run.scores]
         for row, sight in zip(rows, self.sights, strict=True):

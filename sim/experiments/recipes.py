@@ -112,11 +112,15 @@ def _training_grid(seed: int, n: int, kind: str, corner: float, own: str) -> Gri
     """The reader's own mazes come first, and then those whose goal is moved to the corner."""
     batches = [Mazes.of([code.decode(each)]) for each in entries(own)]
     if count := max(n - len(batches), 0):
-        drawn, moved = cached(seed, "train", count, FAMILIES[kind]), int(corner * count + 0.5)
+        drawn, moved = cached(seed, "train", count, FAMILIES[kind]), in_corner(corner, count)
         if moved:
             batches.append(with_random_starts(to_corner(drawn.first(moved)), seed, "corner start"))
         batches.append(drawn.take(slice(moved, None)))
     return Grid(of_one_size(batches))
+
+
+def in_corner(share: float, count: int) -> int:
+    return int(share * count + 0.5)
 
 
 def held_out(recipe: Recipe, split: str, count: int) -> Mazes:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.agents.actor_critic import ActorCritic, sensors_for
+from sim.agents.actor_critic import ActorCritic, forward, sensors_for
 from sim.arrays import Bools, Floats, Ints
 from sim.mazes.maze import Mazes
 from sim.world.grid import Grid
@@ -23,12 +23,11 @@ class Survey(NamedTuple):
 
 
 class Look(NamedTuple):
-    """An agent on one tile. What an input matters is the share of the odds that moves to other
-    moves when that input is covered, which sets it to 0. All are in percent."""
+    """An agent on one tile, in percent. An input matters by how far the open moves' logits shift
+    against one another when it is covered, which sets it to 0. The whole senses add up to 100."""
 
-    footprints: list[int]  # for each move; a count
+    footprints: list[int]  # a count for each move
     odds: list[int]  # for each move
-    value: int
     walls: bytes  # what each tile of its view matters
     senses: dict[str, int]  # what each whole sense matters
 
@@ -45,19 +44,20 @@ def look(agent: ActorCritic, mazes: Mazes, maze: int, tile: int, route: Sequence
     inputs, is_open, footprints = _sensed(agent, mazes, maze, np.array([tile]), route)
     sizes = agent.wiring.sizes
     sense_of_input = np.repeat(np.arange(len(sizes)), list(sizes.values()))
-    nothing, each_wall = (
-        np.zeros(inputs.shape, bool),
-        np.eye(sizes["walls"], inputs.size, dtype=bool),
-    )
+    each_wall = np.eye(sizes["walls"], inputs.size, dtype=bool)
     each_wall[:, sizes["walls"] // 2] = False  # the tile under its feet is no sense, but the bias
     each_sense = np.arange(len(sizes))[:, None] == sense_of_input
     each_sense[0] = each_wall.any(axis=0)
-    policy, values = agent.judge(inputs * ~np.vstack([nothing, each_wall, each_sense]), is_open)
-    moved = _percent(np.abs(policy[1:] - policy[0]).sum(axis=1) / 2)
-    walls, senses = moved[: len(each_wall)], dict(zip(sizes, moved[len(each_wall) :], strict=True))
-    return Look(
-        footprints[0].tolist(), _percent(policy[0]), _percent(values)[0], bytes(walls), senses
-    )
+
+    def shift(covers: Bools) -> Floats:
+        covered, whole = (forward(agent.weights, each)[1] for each in (inputs * ~covers, inputs))
+        spread: Floats = np.ptp((covered - whole)[:, :4][:, is_open[0]], axis=1)
+        return spread
+
+    by_sense = shift(each_sense)
+    walls, senses = (_percent(by / (by_sense.sum() or 1)) for by in (shift(each_wall), by_sense))
+    odds = _percent(agent.judge(inputs, is_open)[0][0])
+    return Look(footprints[0].tolist(), odds, bytes(walls), dict(zip(sizes, senses, strict=True)))
 
 
 def _sensed(

@@ -24,9 +24,14 @@ function runOf({ root, state }) {
   if (!node) return null;
   const run = JSON.parse(node.dataset.training);
   const now = run.steps[Math.floor(frameOf(state))];
-  const at = now === run.last ? "-1" : String(now);
-  let mode = now < run.last || isWorking(state) ? "paused" : "done";
-  if (mode === "done" && (!run.longer || state.setup.hide.includes("steps"))) mode = "over";
+  const last = Number(state.values.steps);
+  const at = now === last ? "-1" : String(now);
+  let mode = now < last || isWorking(state) ? "paused" : "done";
+  if (
+    mode === "done" &&
+    (run.longer.steps === state.values.steps || state.setup.hide.includes("steps"))
+  )
+    mode = "over";
   if (isTraining(state)) mode = "training";
   return {
     ...run,
@@ -42,21 +47,25 @@ function choose(state, run, update) {
   const exam = run.isChosen ? state.values.exam : "0";
   const next = change(state, { exam, ...update, at: run.at }, { plays: false });
   const frame = run.at === "-1" ? END : Math.floor(frameOf(state));
-  return { ...next, ...paused(frame), stopped: false };
+  return { ...next, ...paused(frame) };
 }
 
 function press(state, run) {
   const frame = frameOf(state);
-  if (run.mode === "asking") return use(state, "train");
+  if (run.mode === "asking")
+    return use(state, "train", { sets: state.values.at === "0" ? run.afresh : {} });
   if (run.mode === "done") return use(state, "", { sets: run.longer, plays: [run.from, END] });
   if (run.mode === "over") return strip(state, "play");
   if (run.mode === "paused")
     return { ...use(state, "", { sets: run.afresh, plays: [frame, END] }), stopped: false };
-  return isWorking(state) ? choose(state, run, {}) : { ...state, ...paused(Math.floor(frame)) };
+  if (!isWorking(state)) return { ...state, ...paused(Math.floor(frame)) };
+  return { ...choose(state, run, {}), stopped: run.isChosen };
 }
 
 export function sentence(figure) {
   const run = runOf(figure);
+  if (run && figure.root.classList.contains("awaiting"))
+    return gettext("That needs Python. It will be shown when Python arrives.");
   if (!run || run.mode === "asking") return undefined;
   if (run.mode === "training") return figure.state.picture.film?.early[0][1];
   if (run.isChosen) return figure.state.picture.answer;
@@ -80,12 +89,16 @@ export function attach(figure) {
   // Only Python can look inside, so until it has come the picture stays, and the wish waits.
   function ask(update) {
     const run = runOf(figure);
-    if (!run) return;
+    // Keys may come faster than pictures.
+    if (!run)
+      return (
+        update.tile && figure.act((state) => ({ ...state, values: { ...state.values, ...update } }))
+      );
     const next = choose(figure.state, run, update);
     const isBuilt = figure.promised.has(keyOf(next.setup, next.values));
     waiting = !figure.state.python && !isBuilt && update;
     root.classList.toggle("awaiting", Boolean(waiting));
-    if (!waiting) figure.act(() => next);
+    figure.act((state) => (waiting ? state : next));
   }
 
   figure.addEventListener("refresh", () => {
@@ -95,7 +108,7 @@ export function attach(figure) {
     const isPreset = state.values.step !== "train";
     for (const box of all(root, "[data-leaves]"))
       box.dataset.set = JSON.stringify(isAsking(state) && !isPreset ? {} : run.leaves);
-    const chosen = run.steps.indexOf(Math.floor(state.values.at / 1e4) * 1e4);
+    const chosen = state.values.at === "-1" ? -1 : run.steps.indexOf(run.chosen);
     const isNew = picture !== state.picture;
     picture = state.picture;
     if (isNew && chosen >= 0 && !isAsking(state)) {
@@ -118,17 +131,18 @@ export function attach(figure) {
       .map((place) => place.split(" ").map(Number))
       .filter(isAllowed)
       .sort((a, b) => away(a) - away(b));
-    if (nearest) ask({ side, tile: String(nearest[1] * cols + nearest[0]) });
+    if (nearest) ask({ exam: "0", side, tile: String(nearest[1] * cols + nearest[0]) });
   }
   const boardOf = (node) =>
     !figure.state.setup.hide.includes("inside") && node.closest("[data-side]");
 
   root.addEventListener("click", ({ target, clientX, clientY }) => {
     const [run, board] = [runOf(figure), boardOf(target)];
+    if (target.closest("button")) root.classList.toggle("awaiting", (waiting = false));
     if (target.closest("[data-opens]")) root.querySelector("[data-drawer=more]").open = true;
-    if (target.closest("[data-untap]")) ask({ tile: "-1", side: "new" });
-    if (target.closest("[data-exam]")) ask({ exam: "1" });
-    if (target.closest("[data-train]"))
+    if (target.closest("[data-closes]")) ask({ exam: "0", tile: "-1", side: "new" });
+    if (target.closest("[data-control=exam]")) ask({ exam: "1", tile: "-1", side: "new" });
+    if (target.closest("[data-control=train]"))
       figure.act((state) => (run ? press(state, run) : answer(state)));
     if (!board) return;
     const toMaze = board.firstChild.getScreenCTM().inverse();

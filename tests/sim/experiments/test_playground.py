@@ -125,25 +125,27 @@ def test_any_settings_train_and_are_read_back_as_an_earlier_run():
         assert beside[:2] == [{"run": spelt} | row for row in alone]
 
 
-def test_what_mattered_is_how_far_covering_an_input_moves_the_odds():
+def test_what_mattered_is_how_far_covering_an_input_shifts_the_logits():
     result = run(playground, Settings(steps=30_000))
     agent, mazes, route = result.agent, Mazes.of([result.mazes[1]]), result.sights[-1].new.route
     seen = look(agent, mazes, 0, route[1], route)
     assert sum(seen.footprints) == 1
     [inputs] = Sensors(agent.wiring, mazes).read(np.array(route[1:2]), np.array([seen.footprints]))
 
-    def odds(*covered):
+    is_open = inputs[[7, 13, 17, 11]] < 0
+
+    def logits(*covered):
         shown = np.where(np.isin(np.arange(33), covered), 0, inputs)
-        weights = np.exp(forward(agent.weights, shown[None])[1][0, :4]) * (
-            inputs[[7, 13, 17, 11]] < 0
-        )
-        return 100 * weights / weights.sum()
+        return forward(agent.weights, shown[None])[1][0, :4][is_open]
 
-    def moved(*covered):
-        return pytest.approx(np.abs(odds(*covered) - odds()).sum() / 2, abs=0.51)
+    def shift(*covered):
+        moved = logits(*covered) - logits()
+        return max(a - b for a in moved for b in moved)
 
-    assert seen.odds == pytest.approx(odds(), abs=0.51)
-    assert list(seen.walls) == [0 if tile == 12 else moved(tile) for tile in range(25)]
-    assert seen.senses["goal"] == moved(25, 26, 27, 28)
-    assert seen.senses["footprints"] == moved(29, 30, 31, 32)
-    assert max(seen.senses.values()) > 5
+    odds = np.exp(logits())
+    assert np.array(seen.odds)[is_open] == pytest.approx(100 * odds / odds.sum(), abs=0.51)
+    walls = [tile for tile in range(25) if tile != 12]
+    senses = np.array([shift(*walls), shift(25, 26, 27, 28), shift(29, 30, 31, 32)])
+    assert list(seen.senses.values()) == pytest.approx(100 * senses / senses.sum(), abs=0.51)
+    each = [100 * shift(tile) / senses.sum() if tile in walls else 0 for tile in range(25)]
+    assert list(seen.walls) == pytest.approx(each, abs=0.51)
