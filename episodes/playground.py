@@ -7,8 +7,8 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 
 from app.alone import serve_alone
-from app.ui import editor, parts
-from app.ui.controls import NO_GUESS, Controls
+from app.ui import editor, guesses, parts
+from app.ui.controls import Controls
 from app.ui.figure import Figure
 from app.ui.readout import Readout
 from app.ui.scene import Scene
@@ -30,12 +30,11 @@ from sim.pictures.markup import Html, el
 from sim.settings import Value, as_text
 from sim.words import N_, gettext
 
-_HELD = tuple(name for name in Settings.declared() if name not in ("seed", "ask", "maze", "guess"))
+_HELD = tuple(name for name in Settings.declared() if name not in ("seed", "ask", "maze"))
 
 
 def _preset(name: str, title: str, **sets: Value) -> Step:
-    sets |= {"maze": "", "guess": NO_GUESS}
-    return Step(name, title, "train", sets, control="presets", further=True)
+    return Step(name, title, "train", sets | {"maze": ""}, control="presets", further=True)
 
 
 class Playground(Figure[Settings, Result]):
@@ -134,23 +133,27 @@ class Playground(Figure[Settings, Result]):
             data_training=_for_the_page(result, leaves, free_play) | {"ready": is_ready},
         )
         beside, more = own.panels(settings, self.language)
-        why_not, is_share = _unplayable(settings), step != "enough"
-        guessed = parts.guess_stat(is_share), outcome and parts.stat(outcome, gettext("the result"))
-        guess = controls.guess(is_share), parts.answered(parts.at_the_end(parts.stats(*guessed)))
-        return Scene(
+        why_not = _unplayable(settings)
+        scene = Scene(
             question=gettext(question),
             picture=picture,
             invitation=gettext(invitation, steps=settings.steps, side=settings.view),
             answer=answer,
-            numbers=(guess if tell else None, why_not and parts.aside(why_not)),
+            numbers=why_not and parts.aside(why_not),
             controls=beside,
             more=(more, own.others(settings, result, leaves)),
             film=training.film(result),
             legend=training.LEGEND,
             slide=[*boards, chart],
             table=_readout(result, chart),
-            outcome=outcome,
         )
+        if not tell:
+            return scene
+        guess = guesses.share(outcome)
+        if step == "enough":
+            guess = guesses.count((1, 4, 16, 64, 256), int(outcome or 0))
+            guess = guess if outcome else replace(guess, outcome=None)
+        return guess.answered_in(replace(scene, numbers=parts.asking(guess.field)))
 
 
 def _unplayable(settings: Settings) -> str | None:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from app.ui import editor, parts
-from app.ui.controls import Controls, guess_setting
+from app.ui import editor, guesses, parts
+from app.ui.controls import Controls
 from episodes.playground_words import best
 from episodes.training import short
 from sim.experiments import playground
@@ -31,10 +31,9 @@ STOPS: dict[str, Sequence[float]] = {
 
 
 @dataclass(frozen=True)
-class Settings(playground.Settings, editor.EditorSettings):
+class Settings(playground.Settings, editor.EditorSettings, guesses.GuessSettings):
     tile: int = whole(NO_TILE, NO_TILE, LARGEST**2, "Tile", "Where to look inside the agent.")
     side: str = choice({"new": "New", "training": "Training"}, "Maze", "The maze of that tile.")
-    guess: int = guess_setting("Your answer to a preset’s question.")
 
 
 def moving_on(settings: Settings, result: Result) -> dict[str, Value]:

@@ -30,9 +30,9 @@ SENSES = {
 }
 _MOVES = (("↑", N_("up")), ("→", N_("right")), ("↓", N_("down")), ("←", N_("left")))
 _ROSE = colour("rose")
-_MATTERS = (4, 9, 16, 28)  # percent, from which a tile's dot is drawn larger
+_MATTERS = (6, 11, 18, 30)  # percent, from which a tile's dot is drawn larger
 _DOTS = [
-    ({str(level): "h0"}, {"stroke": _ROSE, "stroke_width": 0.1 + 0.17 * level})
+    ({str(level): "h0"}, {"stroke": _ROSE, "stroke_width": 0.1 + 0.14 * level})
     for level in range(1, len(_MATTERS) + 1)
 ]
 

@@ -12,7 +12,7 @@ from sim.settings import entries
 from sim.words import N_, gettext, ngettext, number
 
 LEARNED = 0.5  # the seen score below which it has not learned the task
-type Told = tuple[str, str | None]  # a sentence, and the number that the reader could guess
+type Told = tuple[str, float]  # a sentence, and the number that the reader could guess
 
 _DIFFERENCES = {
     "seed": N_("seed {value}"),
@@ -125,7 +125,7 @@ def longer(result: Result) -> Told | None:
         )
     after, steps = percent(late.unseen), {"first": short(early.steps), "last": short(late.steps)}
     gap = points(late.seen, late.unseen)
-    return gettext(words, before=percent(early.unseen), after=after, gap=gap, **steps), after
+    return gettext(words, before=percent(early.unseen), after=after, gap=gap, **steps), late.unseen
 
 
 def view(result: Result) -> Told | None:
@@ -149,9 +149,9 @@ def view(result: Result) -> Told | None:
             "and {wide} when it sees {b}×{b}."
         )
     sides = {"a": runs[0].training.view, "b": runs[-1].training.view}
-    return gettext(words, narrow=percent(narrow.value), wide=percent(wide.value), **sides), percent(
-        wide.value
-    )
+    return gettext(
+        words, narrow=percent(narrow.value), wide=percent(wide.value), **sides
+    ), wide.value
 
 
 def enough(result: Result) -> Told | None:
@@ -169,7 +169,7 @@ def enough(result: Result) -> Told | None:
         fewer=few.training.n,
         low=percent(few.scores[-1].unseen),
     )
-    return words, str(many.training.n)
+    return words, many.training.n
 
 
 def corner(result: Result) -> Told | None:
@@ -182,7 +182,7 @@ def corner(result: Result) -> Told | None:
     ):
         return None
     words = gettext(
-        "It learns to run to the corner, as in {lured} of new mazes, and solves only {unseen}. "
+        "It runs to the corner in {lured} of new mazes, and solves only {unseen}. "
         "With the goal elsewhere in {fewer} of its {n} training mazes, it solves {mended}.",
         lured=percent(own.to_corner),
         unseen=percent(own.unseen),
@@ -190,7 +190,7 @@ def corner(result: Result) -> Told | None:
         n=runs[0].training.n,
         mended=percent(runs[0].scores[-1].unseen),
     )
-    return words, percent(own.unseen)
+    return words, own.unseen
 
 
 # For each step its question, its invitation, and how a preset is answered. A preset that can't be,

@@ -10,7 +10,7 @@ Frames are written compactly, for static/js/widgets/training.js to draw:
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -173,7 +173,7 @@ class _Curves(LineChart):
     def _dots(self) -> Html:
         """Where the film stands, with the gap there."""
         pairs = [[mean_of(line.values[at]) for line in self.series[:2]] for at in self.shown]
-        across = [self._x(self.xs[at]) for at in self.shown]
+        across = [self.across(self.xs[at]) for at in self.shown]
         x, *ends = (
             [f"{each:.1f}%" for each in track]
             for track in (across, *([self._y(pair[k]) for pair in pairs] for k in (0, 1)))
@@ -209,16 +209,32 @@ class _Curves(LineChart):
         )
 
     def _labels(self) -> Html:
-        named = [
-            replace(line, label=name, colour=line.colour if order < 2 else "muted")
+        """Those of lines that grow wait for the last frame."""
+        ends = [
+            (self._y(mean_of(line.values[-1])), name, order, line)
             for order, (line, name) in enumerate(zip(self.series, self.names, strict=True))
-            if name
+            if name and line.values
         ]
-        still = [line for line in named[2:] if not line.is_answer]
-        before, after = (LineChart._labels(replace(self, series=each)) for each in (still, named))
-        last = len(self.shown) - 1
-        until = {"display": ["inline"] * last + ["none"]}
-        return join(tracked("g", until, before), el("g", after, data_in=last))
+        labels, above, last = [], list[tuple[float, float]](), len(self.shown) - 1
+        for y, name, order, line in sorted(ends):
+            # The plot's height is not known here, so CSS keeps it clear of each label above it.
+            clear = "".join(f",{top - y:.1f}% + {depth:.1f}em" for top, depth in above)
+            rows = name.split("\n")
+            above = [(top, depth + 1.1 * len(rows)) for top, depth in (*above, (y, 0))]
+            label = el(
+                "text",
+                (
+                    el("tspan", row, x="100%", dx=".7em", dy="1.1em" if at else ".35em")
+                    for at, row in enumerate(rows)
+                ),
+                y=f"{y:.1f}%",
+                fill=colour(line.colour if order < 2 else "muted"),
+                font_weight=600 if order < 2 else None,
+                style=f"translate:0 max(0px{clear})",
+                data_in=last if order < 2 or line.is_answer else None,
+            )
+            labels.append(label)
+        return join(labels)
 
     def _hover_strips(self) -> Html:
         return el(
@@ -227,7 +243,7 @@ class _Curves(LineChart):
             height="100%",
             fill="none",
             pointer_events="all",
-            data_scrubs=[round(self._x(self.xs[at]), 1) for at in self.shown],
+            data_scrubs=[round(self.across(self.xs[at]), 1) for at in self.shown],
         )
 
 
@@ -257,11 +273,11 @@ def curves(
     ]
     if compass:
         label, level = gettext("Compass follower"), [run.scores[0].compass] * len(xs)
-        names.append(label if len(earlier) < 2 else gettext("Compass"))
+        names.append(gettext("Compass") if earlier else label.replace(" ", "\n", 1))
         series.append(Series(label, level, dash="dashed", dots=False))
     for name, other in earlier.items():
         scores = [each for each, x in zip(other.scores, xs, strict=False) if each.steps == x]
-        names += ["", name if name.count(",") < 2 else name.split(",")[0] + ", …"]
+        names += ["", ",\n".join(name.split(", ")[:2]) + "…" * (name.count(", ") > 1)]
         labels = gettext("Seen: {run}", run=name), gettext("Unseen: {run}", run=name)
         series += [
             Series(
@@ -281,10 +297,9 @@ def curves(
         log=False,
         x_text=short,
         ticks=[xs[-1] * third // 3 for third in range(4)],
-        label_spacing=10,
         shown=frames(result),
         names=names,
     )
     # A plain chart describes it to the Table and to Explore.
     plain = LineChart(chart.title, chart.x_label, xs, series, log=False, ticks=chart.ticks)
-    return chart.draw()._replace(margins=(0.8, 6.6, 3.2, 3), chart=plain)
+    return chart.draw()._replace(margins=(0.8, 7.4 if earlier else 5.6, 3.2, 3), chart=plain)
