@@ -16,4 +16,4 @@ class Picture(RequestHandler):
         self.write(FILES[address].read_bytes())
 
 
-ROUTES = [(r"/(assets/.+)", Picture, {})]
+ROUTES: list[tuple[str, type, dict[str, object]]] = [(r"/(assets/.+)", Picture, {})]

@@ -47,6 +47,8 @@ def shown(lesson):
         ("`$$` and\n\n    echo $$ \\[a=1\\]", r"$$ and echo $$ \[a=1\]"),
         ("| $a|b$ | c |\n|-|-|\n| $|x|$ | `y|z` |\n|$5|$6|", "⟦a|b⟧ c ⟦|x|⟧ y|z $5 $6"),
         (r"$\mathbb{R}\mathbf{ab}\boldsymbol{\mu}\mathcal{A}\mathbb{1}\mbox{s}$", "⟦ℝ𝐚𝐛𝝁𝒜︀𝟙s⟧"),
+        (r"$\newcommand{\R}{\mathbb{R}}\R$ $\R 5%$", "⟦ℝ⟧ ⟦ℝ5%⟧"),
+        ("![](https://a.example/b.png){width=50% fig-align=left} c", "c"),
         (r"$\rlap{x}\text{<b>}$", "⟦x&lt;b>⟧"),
         ("## A {#sec-a .smaller}\n\n## The set {a, b}", "A The set {a, b}"),
         ("**差距（gap）**是，他说**“好”**的 2 * 3", "差距（gap）是，他说“好”的 2 * 3"),
@@ -68,6 +70,7 @@ NOTES = "::: notes\nSECRET^[SECRET]\n\nSECRET\n:::"
         "a\n\n1. " + NOTES.replace("\n", "\n   ") + "\n\nb",
         "a\n\n" + textwrap.indent(NOTES, "      ") + "\n\nb",
         f"<div>a\n{NOTES}\nb</div>",
+        'a\n<aside class="notes">\nSECRET\n\nSECRET</aside>\nb',
         f"::: columns\na\n{NOTES}\nb\n:::",
         "a\n::: {.x .notes}\n::: tip\nSECRET\n:::\nSECRET\n:::\nb",
     ],
@@ -91,6 +94,14 @@ def test_a_callout_is_a_box_with_a_title(read, text, kind, words):
     lesson = read(text)
     assert shown(lesson) == words
     assert re.fullmatch(rf'(?s)<div class="[^"]*-{kind}\b[^"]*">.*</div>\n', html_of(lesson))
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\begin{aligned}a &= b \\ c &= d\end{aligned}", r"a &= b \\ c &= d"]
+)
+def test_rows_of_a_formula_meet_at_their_signs(read, latex):
+    cells = re.findall(r"<mtd[^>]*text-align: (?:-webkit-)?(\w+)", html_of(read(f"$${latex}$$")))
+    assert cells == ["right", "left"] * 2
 
 
 def test_a_footnote_and_its_mark_lead_to_each_other(read):

@@ -17,7 +17,7 @@ from app.host.lesson.dialect import dialect, runs_leftwards
 from app.host.lesson.figures import PARTS, Placed, place
 from app.host.lesson.front import front_matter
 from app.host.lesson.marks import lift_marks
-from app.host.lesson.maths import BAR, in_dollars
+from app.host.lesson.maths import in_dollars, restored
 from app.host.lesson.source import Source
 from sim.pictures.markup import Html
 from sim.settings import BaseSettings
@@ -127,7 +127,7 @@ def _rendered(source: Source, body: str) -> Iterator[tuple[int, str]]:
                 return f'{picture[1]}"{escape(source.picture(address))}"'
 
         with source.at(first + 1):
-            html = parser.renderer.render(block, parser.options, references).replace(BAR, "|")
+            html = restored(parser.renderer.render(block, parser.options, references))
         if html.strip() != "<blockquote></blockquote>":  # which held only notes
             yield first + 1, _PICTURE.sub(addressed, html)
         block = []

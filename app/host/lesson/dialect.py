@@ -33,17 +33,19 @@ def dialect() -> MarkdownIt:
     parser.use(footnote_plugin).use(attrs_plugin, after=["image"], allowed=["width", "height"])
     parser.use(container_plugin, "markdown-alert", validate=lambda heading, _: bool(heading))
     parser.inline.ruler.at("emphasis", _emphasis)
-    parser.core.ruler.after("block", "headings", _headings)
+    parser.core.ruler.after("block", "quarto", _quarto)
     return parser
 
 
-def _headings(state: StateCore) -> None:
-    """Quarto's callouts become GitHub's, and a heading loses its {#attributes}."""
+def _quarto(state: StateCore) -> None:
+    """Quarto's callouts become GitHub's, and its {attributes} are read or passed over."""
     tokens = state.tokens
     for at in reversed(range(len(tokens))):
         token, after = tokens[at], tokens[at + 1 : at + 4]
         if token.type == "heading_open":
             after[0].content = re.sub(r"\s+\{(?:[#.][\w-]+[^{}]*|-)\}$", "", after[0].content)
+        elif token.type == "inline":
+            token.content = re.sub(r"(\)\{[^{}]*width=)(\d+%)", r'\1"\2"', token.content)
         elif token.type == "alert_open":
             after[1].content = gettext(_TITLES[token.info.lower()])
         elif token.type == "container_markdown-alert_open":

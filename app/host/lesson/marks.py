@@ -15,10 +15,13 @@ CALLOUTS = ("note", "tip", "important", "warning", "caution")
 LAYOUTS = ("columns", "column", "incremental", "nonincremental", "fragment")  # shown as plain prose
 CODE = r"(?P<code>^[ \t>]*(?P<fence>```+|~~~+)[^`\n]*\n.*?^[ \t>]*(?P=fence)|`[^`\n]+`)"
 
-_COMMENT = re.compile(rf"{CODE}|<!--.*?(?P<closed>-->|\Z)", re.DOTALL | re.MULTILINE)
+_COMMENT = re.compile(
+    rf'{CODE}|<!--.*?(?P<closed>-->|\Z)|<aside class="notes">(?P<aside>.*?)</aside>',
+    re.DOTALL | re.MULTILINE,
+)
 _CALL = re.compile(r"\s*\{\{\s*<(.*)>\s*\}\}\s*")
 _LIKE_A_CALL = re.compile(r"^\s*\{\{?\s*<|\{\{\s*[<%]|^\s*\{\{\s*[a-z]{2}")
-_DEEPEST = 12  # blocks in blocks
+_DEEPEST = 9  # blocks in blocks
 
 
 type Notes = list[tuple[int, str]]  # each with its line
@@ -28,19 +31,24 @@ def lift_marks(source: Source, body: str) -> tuple[str, dict[int, str], Notes]:
     """The prose, the figures by their lines, where each leaves an empty comment, and the notes."""
 
     def uncommented(found: re.Match[str]) -> str:
-        if not (found["code"] or found["closed"]):
+        if found["aside"] is not None or found["closed"] == "":
             line = body.count("\n", 0, found.start()) + 1
-            raise source.mistake(line, "the comment that begins here has no closing -->.")
+            if found["closed"] == "":
+                raise source.mistake(line, "the comment that begins here has no closing -->.")
+            notes.append((line, found["aside"].strip()))  # as reveal.js has them
         return found["code"] or "\n" * found[0].count("\n")
 
+    calls, notes = dict[int, str](), list[tuple[int, str]]()
     body = _COMMENT.sub(uncommented, body)
-    calls, notes, lines = dict[int, str](), list[tuple[int, str]](), body.split("\n")
+    lines = body.split("\n")
     outside_code = _COMMENT.sub(lambda code: "`" + "\n" * code[0].count("\n"), body).split("\n")
     blocks: list[tuple[int, str]] = []  # those that are open: each one's line and kind
     for line, text in enumerate(outside_code, 1):
         in_notes = any(kind == "notes" for _, kind in blocks)
         margin, colons, rest = text.partition(":::")
         if colons and not margin.strip(" \t>-*+.)0123456789"):
+            if len(blocks) > _DEEPEST:
+                break
             if rest.strip(": \t"):
                 with source.at(line):
                     blocks.append((line, "" if in_notes else heading_of(rest)[0]))
@@ -60,7 +68,7 @@ def lift_marks(source: Source, body: str) -> tuple[str, dict[int, str], Notes]:
             calls[line], lines[line - 1] = call[1], "<!---->"
     for line, _ in blocks:
         raise source.mistake(line, "the ::: block that begins here has no closing :::.")
-    return "\n".join(lines), calls, notes
+    return "\n".join(lines), calls, sorted(notes)
 
 
 def _close(block: tuple[int, str], last: int, depth: int, lines: list[str], notes: Notes) -> None:
@@ -75,7 +83,7 @@ def _close(block: tuple[int, str], last: int, depth: int, lines: list[str], note
     elif kind:  # Markdown's library needs more colons round an outer block, and Pandoc does not
         for n in (first - 1, last - 1):
             margin, _, rest = lines[n].partition(":::")
-            lines[n] = margin + ":" * max(3, _DEEPEST - depth) + rest.strip(": \t")
+            lines[n] = margin + ":" * (3 + _DEEPEST - depth) + rest.strip(": \t")
 
 
 def heading_of(text: str) -> tuple[str, str]:
