@@ -73,7 +73,8 @@ class Edition:
 
     def figures_on(self, page: str) -> tuple[Placed, ...]:
         if lesson := self.lessons.get(SLIDES.get(page, page)):
-            return lesson.figures
+            paged = self.catalogue.paged if page == "slides" and not self.own else ()
+            return (*lesson.figures, *(self.embeds[name] for name in paged))
         return tuple(placed for id, placed in self.embeds.items() if page in (id, f"embed/{id}"))
 
     def prose(self, file: str | Path, needed: tuple[str, ...] = ()) -> dict[str, str]:

@@ -2,12 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import unescape
+from typing import Any
 from unicodedata import east_asian_width
 
 from app.host.lesson import Lesson, Placed
+from app.ui import guesses
 from sim.pictures.markup import Html
 
 # What fits under a heading at 4:3; static/js/page/slides.js shrinks any excess.
@@ -26,10 +28,20 @@ class Slide:
 
 
 def deck(
-    lesson: Lesson, prose_of: Callable[[Placed], Mapping[str, str]], guessed: Collection[str]
+    lesson: Lesson,
+    prose_of: Callable[[Placed], Mapping[str, str]],
+    figures: Sequence[Mapping[str, Any]],
 ) -> list[Slide]:
-    """The room's guesses wait for the last of the figures, `guessed`, that take one."""
+    """`figures` are as app/host/page.py describes them.
+
+    One that has a page of its own follows the last link to it. The room's guesses wait for the last
+    figure that takes one.
+    """
     slides = list(_in_order(lesson, prose_of))
+    for id in (each["id"] for each in figures if all(each["id"] != s.id for s in slides)):
+        links = (n for n, each in enumerate(slides) if f'href="{id.upper()}' in (each.html or ""))
+        slides.insert(max(links, default=len(slides)) + 1, Slide(id, "figure", Placed(id, id)))
+    guessed = [each["id"] for each in figures if {"guess", guesses.NAME} & set(each["settings"])]
     waits = [n for n, each in enumerate(slides) if each.placed and each.placed.id in guessed]
     at = next((n for n, each in enumerate(slides) if each.kind == "guesses"), len(slides))
     if waits and at < waits[-1]:

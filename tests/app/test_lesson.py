@@ -184,7 +184,9 @@ def test_its_pages_keep_notes_out_the_title_text_and_every_link_alive(write):
         ids = re.findall(r' id="([^"]*)"', re.sub(r"(?s)<script>.*?</script>", "", text))
         assert page in ("index", "slides") or len(ids) == len(set(ids))
     assert "<h1>Week 9: &lt;b&gt;" in html["index"]
-    assert html["index"].count("Meet the <strong>") <= 1  # prose=0
+    assert (
+        html["index"].count('class="callout good"') == 2
+    )  # of three figures, since one has prose=0
     config = re.search(r'id="config"[^>]*>(.*?)</script>', html["index"])[1]
     assert json.loads(config)["seed"] == 42
     blanks = re.findall(r"<u>(\d\w)</u>", html["worksheet"])
@@ -203,7 +205,14 @@ def test_new_writes_a_lesson_and_never_over_one(tmp_path, capsys):
 
 def test_our_own_lessons_hold_every_figure_once():
     lessons = Edition(CATALOGUE).lessons.values()
-    assert tuple(each.id for lesson in lessons for each in lesson.figures) == CATALOGUE.names
+    held = [each.id for lesson in lessons for each in lesson.figures]
+    assert held == [name for name in CATALOGUE.names if name not in CATALOGUE.paged]
+
+
+def test_the_slide_of_guesses_waits_for_the_last_figure_that_takes_one(write):
+    file = write("{{< guesses >}}\n{{< maze-swap >}}\n\nThe end.")
+    slides = re.findall(r'class="slide [^"]*" id="([^"]*)"', rendered(file)["slides"])
+    assert slides[-3:] == ["maze-swap--end", "guesses", "words-3--1"]
 
 
 def test_long_prose_goes_on_to_further_slides_whole_and_in_order():

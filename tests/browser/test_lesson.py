@@ -84,6 +84,7 @@ def play(page, host):
     expect(page.locator("html")).to_have_attribute("lang", "es")
     expect(page.locator("h1")).to_have_text("Semana 9: <sobreajuste>")
     expect(page.locator(".passage math")).to_be_visible()
+    expect(page.locator("#home-field .lead")).to_be_hidden()  # prose=0
     expect(page.locator(".translated")).to_contain_text(in_spanish())
     assert values(page, "maze-swap")["maze"] == encode(mazegap.read_maze(MAZE))
     assert values(page, "diversity-dial").items() >= {("n", "16"), ("seed", "42"), ("stage", "0")}
