@@ -1,4 +1,7 @@
-"""Learn from reward in 1, 4 and 64 mazes, for the same number of steps, and measure the gap."""
+"""You get one maze; close the gap. This measures it, and what 64 mazes would give instead.
+
+Change `train`, keeping to one maze. Each seed turns the mazes' pattern its own way.
+"""
 
 import gymnasium
 import numpy as np
@@ -10,7 +13,8 @@ DISCOUNT, EPSILON = 0.9, 0.2
 
 
 def make(split, count, seed, **settings):
-    env = gymnasium.make("Mazegap-v0", split=split, count=count, maze_seed=seed, **settings)
+    settings |= {"mazes": "turned-tree", "maze_seed": seed}
+    env = gymnasium.make("Mazegap-v0", split=split, count=count, **settings)
     return DiscreteObservation(env)
 
 
@@ -59,6 +63,6 @@ def measure(n, seed=1):
 
 if __name__ == "__main__":
     print("mazes   seen  unseen    gap")
-    for n in (1, 4, 64):
+    for n in (1, 64):
         seen, unseen = measure(n)
         print(f"{n:5}  {seen:5.3f}  {unseen:6.3f}  {seen - unseen:5.3f}")

@@ -97,8 +97,10 @@ def gap_report(
     return Report("evaluate", settings, rows, columns, svg, notes, own)
 
 
-def gap_charts(own: Sequence[Point], baselines: Baselines) -> list[LineChart]:
+def gap_charts(own: Sequence[Point], baselines: Baselines) -> list[LineChart | BarChart]:
     """Its own gap, and its unseen score among the others'."""
+    if len(own) == 1:
+        return [one_chart([own[0].seen], [own[0].unseen], baselines)]
     sizes = [point.n for point in own]
     curves = {"yours": own, **baselines.curves}
     new = {agent: [point.unseen for point in points] for agent, points in curves.items()}
@@ -120,7 +122,7 @@ def gap_charts(own: Sequence[Point], baselines: Baselines) -> list[LineChart]:
 
 def one_chart(
     seen: Sequence[Estimate], unseen: Sequence[Estimate], baselines: Baselines
-) -> LineChart:
+) -> LineChart | BarChart:
     """An agent's gap beside the Generalist's unseen score. Its curves may be unfinished."""
     generalist = baselines.curves["generalist"]
     series = [
@@ -131,6 +133,12 @@ def one_chart(
         ),
         *control_lines(*([rate] * len(generalist) for rate in baselines.controls.values())),
     ]
+    if len(generalist) == 1:  # one number of mazes makes no curve
+        drawn = [line for line in series if line.values]
+        bars = Series(gettext("Solved"), [line.values[0] for line in drawn], "third")
+        return BarChart(
+            gettext("Mazes solved"), [line.label for line in drawn], [bars], 1 if seen else None
+        )
     sizes = [point.n for point in generalist]
     return LineChart(gettext("Mazes solved"), gettext("Training mazes"), sizes, series, gap="")
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from app.host.homework import example
 from tests.browser.driving import PHONE, state
-from tests.browser.hosts import ROOT
+from tests.browser.hosts import ROOT, StaticHost
 
 AGENT = """\
 import collections, copy, dataclasses, heapq, itertools, pickle, random, statistics, timeit
@@ -78,12 +78,11 @@ class Bench:
 
 
 def test_a_student_fails_stops_runs_and_watches_offline(visit, host, tmp_path):
-    page = visit(f"{host.url}workbench.html?seed=7", service_workers="allow")
+    page = visit(f"{host.url}workbench.html?seed=7&runs=1&n=1", service_workers="allow")
     expect(page.locator("html")).to_have_attribute("data-offline", "ready", timeout=120_000)
     host.close()
     page.reload()
     bench = Bench(page)
-    page.get_by_label("Runs").select_option("1")
 
     assert bench.run(AGENT.replace("down, right, _ =", "down, right =")) == "It stopped at line 13."
     expect(bench.fault).to_contain_text("on step 0 at (5, 7) in training maze 0 of seed 7")
@@ -109,6 +108,7 @@ def test_a_student_fails_stops_runs_and_watches_offline(visit, host, tmp_path):
     bench.button("Stop").click()
     expect(bench.status).to_have_text("Stopped.")
 
+    page.get_by_role("combobox", name="Training mazes").select_option("")
     bench.open(AGENT)
     expect(bench.editor).to_contain_text("class Mine")
     assert bench.run().startswith("Trained on 64 mazes, Mine solves")
@@ -179,11 +179,15 @@ def test_code_is_kept_and_nothing_replaces_it(visit, host):
 
 
 def test_what_the_last_release_stored_opens_whole(visit, host):
-    stored = {"compass.py": "# edited é\n", "week_4.py": "x = 1\n", "last open": "week_4.py"}
+    stored = {
+        "compass.py": "# edited é\n",
+        "week_4.py": "from sim import View\n",
+        "last open": "week_4.py",
+    }
     keys = {f"mazegap-workbench {host.PREFIX} {name}": text for name, text in stored.items()}
     script = f"{NO_PYTHON} if (location.host) Object.assign(localStorage, {json.dumps(keys)});"
     bench = Bench(visit(f"{host.url}workbench.html", script))
-    assert bench.download() == ("week_4.py", "x = 1\n")
+    assert bench.download() == ("week_4.py", "from sim import View\n")
     bench.file.select_option("compass.py")
     assert bench.download() == ("compass.py", "# edited é\n")
 
@@ -260,12 +264,30 @@ def test_a_reload_opens_the_file_that_this_tab_or_frame_had(visit, host):
     expect(page.get_by_label("Kind of maze")).to_have_value("binary-tree")
 
     address = f"{host.url}embed/workbench.html?starter=compass"
-    other.goto(host.foreign_page(f'<iframe src="{address}" width=750 height=450></iframe>'))
+    course = host.foreign_page(f'<iframe src="{address}" width=750 height=450></iframe>')
+    other.goto(course.replace("localhost", "127.0.0.1"))  # a browser may deny other sites storage
     embed = Bench(other.frame_locator("iframe"))
     expect(embed.file).to_have_value("compass.py")
     embed.file.select_option("q_learning.py")
     other.reload()
     expect(embed.editor).to_contain_text("Q-learning, as in")
+    expect(embed.page.locator("#desk-saved")).to_contain_text("Saved in this browser")
+
+
+def test_a_frame_from_elsewhere_promises_nothing_and_offers_the_download(visit, host):
+    course = StaticHost(host.folder)  # another origin, whose frames any browser lets store
+    try:
+        frame = f'<iframe src="{host.url}embed/workbench.html" width=750 height=450></iframe>'
+        page = visit(course.foreign_page(frame).replace("localhost", "127.0.0.1"), NO_PYTHON)
+        bench = Bench(page.frame_locator("iframe"))
+        bench.type("# mine")
+        expect(bench.page.locator("#desk-saved")).to_have_text(re.compile("^Inside .* be lost"))
+        expect(bench.button("Download it")).to_be_in_viewport(ratio=1)
+        with page.expect_download() as started:
+            bench.button("Download it").click()
+        assert started.value.path().read_text() == example("go_right.py") + "# mine"
+    finally:
+        course.close()
 
 
 def test_tab_passes_by_unless_one_is_editing(visit, host):
@@ -296,8 +318,12 @@ def test_the_embed_runs_in_a_sandbox_and_says_that_it_cannot_save(visit, host):
     expect(bench.status).to_contain_text("Run trains")
 
     embed.get_by_label("Runs").select_option("1")
+    embed.get_by_role("combobox", name="Training mazes").select_option("1")
     bench.run()
-    assert bench.text("curve-command").endswith("--mazes binary-tree")
+    assert bench.text("curve-command").endswith("--mazes binary-tree --n 1")
+    expect(embed.locator("#curve .plot")).to_have_accessible_name(
+        re.compile("Seen, Solved: .* Compass follower, Solved: ")
+    )
     for name in ("Table", "CSV", "Command"):
         embed.locator(".desk summary", has_text=name).click()
         drawer = embed.locator(".desk details[open] .drawer")
@@ -306,7 +332,7 @@ def test_the_embed_runs_in_a_sandbox_and_says_that_it_cannot_save(visit, host):
         assert box["y"] + box["height"] <= bar["y"] + 1
     embed.get_by_text("Instructions:").click()
     expect(embed.get_by_role("heading", name="What your class needs")).to_be_visible()
-    whole = f"{host.url}workbench.html?mazes=binary-tree&starter=compass"
+    whole = f"{host.url}workbench.html?mazes=binary-tree&n=1&runs=1&starter=compass"
     expect(embed.get_by_role("link", name="Open in Mazegap")).to_have_attribute("href", whole)
 
 
