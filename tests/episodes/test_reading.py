@@ -20,14 +20,15 @@ def words(html):
     return len(re.findall(r"\S*\w\S*", unescape(re.sub(r"<[^>]*>", "", html))))
 
 
-def first_reading():
-    """All prose from the title to "Further reading", on the main path, in order.
+def first_reading(page):
+    """The words of the built `page` from its title to "Further reading", on the main path.
 
-    Each case counts with its three choices and its longest reply. What a figure computes or
-    labels, and what lies in its drawers, is not prose.
+    A step counts with its question, its paragraphs and its answer, and a case with its three
+    choices and its longest reply. Labels, buttons and what lies in drawers do not count.
     """
     lesson = EDITION.lessons["index"]
     yield from (lesson.heading, lesson.subtitle)
+    yield re.search(r'<div id="opening".*?<p class="row', page, re.DOTALL)[0] + '">'
     for block in lesson.blocks:
         if isinstance(block, str):
             text, further, _ = block.partition(">Further reading</h2>")
@@ -42,18 +43,19 @@ def first_reading():
                 yield max(replies, key=words, default="")
         elif block in lesson.figures and block.prose:
             prose = prose_of(EDITION, block)
-            path = [step.name for step in CATALOGUE.viewer(block.name).STEPS if not step.further]
-            leads = [f"{step}-{when}" for step in path for when in ("before", "after")]
-            for name in ("title", "intro", *leads, "after", "good", "bad"):
-                yield prose.get(name, "")
+            yield from (prose[name] for name in ("title", "intro", "after", "good", "bad"))
+            outline = rf'<section id="{block.id}".*?<ol class="outline">(.*?)</ol>'
+            told = re.search(outline, page, re.DOTALL)[1].replace("<p>", " ").split("<li>")[1:]
+            steps = zip(CATALOGUE.viewer(block.name).STEPS, told, strict=True)
+            yield from (text for step, text in steps if not step.further)
 
 
 def test_words_are_counted_as_a_reader_would():
     assert words("<p>A <a href='x y'>held-out</a> maze — 7×7, isn’t it?</p>") == 6
 
 
-def test_the_first_reading_is_under_1500_words():
-    read = list(first_reading())
+def test_the_first_reading_is_under_1500_words(site):
+    read = list(first_reading((site / "index.html").read_text("utf-8")))
     assert "domain randomization" in "".join(read) and "Procgen" not in "".join(read)
     assert sum(map(words, read)) < 1500
 
