@@ -318,7 +318,9 @@ def _training_mazes(result: Result) -> Html:
     if result.n > shown:
         cells.append(el("b", f"+{number(result.n - shown)}"))
     mazes = el("div", cells, role="img", aria_label=ngettext("{n} maze", "{n} mazes", result.n))
-    return el("div", parts.heading(gettext("Trained in"), "seen"), mazes, class_="trained-in result")
+    return el(
+        "div", parts.heading(gettext("Trained in"), "seen"), mazes, class_="trained-in result"
+    )
 
 
 def _outcomes(result: Result) -> Iterator[tuple[Html, str]]:
