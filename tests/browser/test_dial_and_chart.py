@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import mazegap
+from episodes import CATALOGUE
 from tests.browser.driving import NO_PYTHON, Figure, state
 from tests.episodes.showing import show
 
@@ -13,7 +14,7 @@ PHONE = {"width": 375, "height": 667}
 
 
 def native_csv(name, **settings):
-    return mazegap.experiment(name, **settings).to_csv()
+    return CATALOGUE.viewer(name)(**settings).table().to_csv()
 
 
 def exports_agree(figure):
@@ -27,6 +28,7 @@ def exports_agree(figure):
 
 def works_the_dial(dial):
     expect(dial.root.get_by_role("radio", name="Goals only")).to_be_hidden()
+    dial.press("Train it")
     assert dial.slide("Training mazes", "End").startswith("With 1,024 training mazes it solves")
     assert dial.text("CSV") == native_csv("diversity-dial", seed=7, n=1024)
     # The same mazes as natively, wall for wall and step for step.
@@ -36,10 +38,13 @@ def works_the_dial(dial):
     native = show("diversity-dial", seed=7, n=1024)["picture"].partition("data-wall")[2]
     assert paths == re.findall(r'<path d="([^"]*)"', native)[: len(paths)]
     assert len(paths) >= 90
-    dial.next()
+    for step, button in (("why", "Show me"), ("variety", "Train and test")):
+        dial.next()
+        assert dial.press(button) == show("diversity-dial", seed=7, step=step)["answer"]
+    dial.go("vary")
     assert "sets of walls and one goal" in dial.press("Test it")
-    assert "goals in one set of walls" in dial.choose("Goals only")
-    dial.next()
+    assert "share one set of walls" in dial.choose("Goals only")
+    dial.go("pattern")
     assert "The Compass follower solves" in dial.press("Test it")
     dial.root.get_by_role("button", name="Maze 3:").click()
     dial.settled()
@@ -54,7 +59,9 @@ def works_the_dial(dial):
     dial.close_drawer()
     dial.press("Back to all 30")
     changed = {"budget": 3, "memory": False, "senses": "position", "mazes": "binary-tree"}
-    assert dial.text("CSV") == native_csv("diversity-dial", seed=8, n=256, vary="walls", **changed)
+    assert dial.text("CSV") == native_csv(
+        "diversity-dial", step="pattern", seed=8, n=256, vary="walls", **changed
+    )
     exports_agree(dial)
 
 
@@ -66,7 +73,6 @@ def works_the_chart(chart):
     chart.drawer("More")
     chart.press("Run with new mazes")
     assert chart.text("CSV") == native_csv("gap-chart", seed=8)
-    chart.plays_its_film()
     chart.root.locator("[data-tip]:visible").first.hover()
     rate = mazegap.experiment("gap-chart", seed=8).rows[0]["unseen"]
     expect(chart.root.locator(".tip")).to_contain_text(f"Unseen: {round(1000 * rate) / 10:.1f}%")
@@ -87,9 +93,14 @@ def works_the_chart(chart):
     learner.select_option(label="Generalist")
     chart.slide("Runs", "Home")
     chart.select("Kind of maze", "Binary tree")
-    chart.close_drawer()
-    chart.choose("Goals only")
-    changed = {"runs": 1, "vary": "goals", "mazes": "binary-tree"}
+    chart.select("Vary", "Goals only")
+    changed = {
+        "step": "gap",
+        "measure": "perfect",
+        "runs": 1,
+        "vary": "goals",
+        "mazes": "binary-tree",
+    }
     assert chart.text("CSV") == native_csv("gap-chart", seed=8, **changed)
     exports_agree(chart)
 
@@ -104,7 +115,7 @@ def test_every_control_works_and_gives_the_native_numbers(where, request, visit)
 
 
 def test_a_fast_drag_answers_on_the_way_and_ends_on_its_last_value(host, visit):
-    page = state(visit(host.url + "embed/diversity-dial.html?seed=7"))
+    page = state(visit(host.url + "embed/diversity-dial.html?seed=7&stage=1"))
     dial = Figure(page, "diversity-dial")
     dial.settled()
     box = dial.slider("Training mazes").bounding_box()
@@ -147,11 +158,11 @@ def test_the_wall_is_one_tab_stop_with_arrow_keys(server, visit):
 def test_the_later_charts_and_wide_views_window_play_without_python(host, visit):
     chart = Figure(visit(f"{host.url}embed/gap-chart.html", NO_PYTHON), "gap-chart")
     chart.press("Reveal the held-out scores")
-    chart.next()
+    chart.go("coinrun")
     assert chart.press("Reveal the held-out scores").startswith("Yes. With 100 levels")
-    chart.next()
+    chart.go("learners")
     assert "beats the Compass follower" in chart.press("Reveal the held-out scores")
-    chart.next()
+    chart.go("watch")
     chart.press("Run them")
     expect(chart.root.get_by_text("We chose this maze")).to_be_visible()
     window = chart.root.locator(".window > g")

@@ -20,7 +20,7 @@ def test_it_asks_first_and_plays_wholly_without_python_at_any_seed(host, visit):
     figure.choose("Hard")
     assert figure.select("Game", "Heist").startswith("It earns 3.8")
     exported = list(csv.reader(io.StringIO(figure.text("CSV"))))
-    expected = mazegap.experiment("full-scale", game="heist").to_csv()
+    expected = mazegap.FullScale(game="heist", difficulty="hard").table().to_csv()
     assert exported == list(csv.reader(io.StringIO(expected)))
     link = figure.text("Link")
     assert figure.press("Back to all").startswith("15 of 16")

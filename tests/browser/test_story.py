@@ -27,12 +27,12 @@ def figure(server, visit):
     return open_figure
 
 
-def gives(figure, name, **settings):
+def gives(figure, viewer, **settings):
     """The CSV is the native one, and the Python snippet reproduces it."""
     scope = {}
     exec(figure.text("Python"), scope)
-    assert figure.text("CSV") == scope["table"].to_csv()
-    assert figure.text("CSV") == mazegap.experiment(name, **settings).to_csv()
+    native = viewer(step=figure.step, **settings).table()
+    assert figure.text("CSV") == scope["table"].to_csv() == native.to_csv()
 
 
 @pytest.mark.parametrize("screen", [PHONE, LAPTOP | CALM], ids=["phone", "calm laptop"])
@@ -61,7 +61,7 @@ def test_the_story_plays_without_python_and_ends_on_the_readers_guesses(host, vi
     guesses = page.locator("[data-guesses]")
     home.press("Train")
     assert "a shortest route" in home.press("Run")
-    home.next()
+    home.go("practice")
     assert home.press("Train and run").startswith("From attempt")
 
     swap.press("Run it")
@@ -72,21 +72,28 @@ def test_the_story_plays_without_python_and_ends_on_the_readers_guesses(host, vi
     expect(guesses).to_be_hidden()
     assert swap.press("Run 100 mazes") == "It solves 2 of 100 new mazes."
     swap.press("Another hundred")  # which the guess was not about
-    swap.next()
+    swap.go("wall")
     assert "is still open" in swap.press("Run it")
 
+    race.choose("Specialist")
     race.press("Start the race")
+    expect(race.root.locator(".reply")).to_have_text("You picked “Specialist”. Not this time.")
+    race.press("New race")
+    expect(race.root.locator(".reply")).to_be_empty()
     race.next()
     race.slider("Your guess").fill("35")
     wins = re.search(r"Generalist (\d+)", race.press("Run 100 races"))[1]
     race.next()
-    race.press("Start the race")
-    assert "Wide view" in race.press("Run 100 races")
+    assert race.press("Run 100 races").endswith("Generalist 13, Compass follower 21.")
     race.next()
+    assert race.press("Start the race").endswith(hundred := "Wide view 29, Compass follower 9.")
+    assert race.press("Run 100 races").endswith(hundred)
+    race.go("you")
     assert race.press("Give up") == "You gave up."
 
     told = [
         re.compile(r"new mazes will it solve\?Your guess80What happened2$"),
+        re.compile(r"you hire.*Your guessSpecialistWhat happenedGeneralist$"),
         re.compile(rf"Generalist win\?Your guess35What happened{wins}$"),
     ]
     expect(guesses).to_be_visible()
@@ -99,7 +106,7 @@ def test_home_field(figure):
     home = figure("home-field", "seed=7")
     arrows = home.root.locator(".board path[data-in]:visible")
     assert arrows.count() == 0
-    expect(home.status).to_contain_text("The Specialist is not trained yet.")
+    expect(home.status).to_contain_text("Then press Train.")
     assert "is ready to run" in home.press("Train")
     assert arrows.count() > 10
     assert "a shortest route" in home.press("Run")
@@ -109,35 +116,35 @@ def test_home_field(figure):
     expect(home.status).to_have_text("Training is under way.")
 
     assert "a shortest route" in home.press("New start")
-    gives(home, "home-field", seed=7, draw=1)
-    home.next()
+    gives(home, mazegap.HomeField, seed=7, draw=1)
+    home.go("practice")
     assert " of 120 on" in home.press("Train and run")
     expect(home.root.get_by_role("img", name="Steps in each attempt")).to_be_visible()
     home.drawer("More")
     home.press("New start")
-    gives(home, "home-field", seed=7, draw=1, learner="q-learning")
+    gives(home, mazegap.HomeField, seed=7, draw=1, learner="q-learning")
 
 
 def test_maze_swap(figure):
     swap = figure("maze-swap", "seed=7", **PHONE)
     assert (swap.phase, swap.frame) == ("asking", 0)
-    assert "new mazes solved" not in swap.root.inner_text()
+    assert "solved so far" not in swap.root.inner_text()
     swap.press("Run it")
     expect(swap.button("New maze")).to_be_focused()
     swap.press("New maze")
-    expect(swap.root).to_contain_text(re.compile(r"\d of 2\s*new mazes solved so far"))
-    gives(swap, "maze-swap", seed=7, draw=2)
+    expect(swap.root).to_contain_text(re.compile(r"\d of 2\s*solved so far"))
+    gives(swap, mazegap.MazeSwap, seed=7, draw=2)
 
     swap.next()
     swap.slide("Your guess", "End")
     assert re.fullmatch(r"It solves \d+ of 100 new mazes\.", first := swap.press("Run 100 mazes"))
     expect(swap.root.locator(".stat:visible", has_text="your guess")).to_contain_text("100")
     assert swap.root.locator(".hundred .board").count() == 100
-    gives(swap, "maze-swap", seed=7, batch=1)
+    gives(swap, mazegap.MazeSwap, seed=7, batch=1)
     assert "mazes 101 to 200" in swap.press("Another hundred")
     assert swap.press("The first hundred") == first
 
-    swap.next()
+    swap.go("wall")
     assert "is still open" in swap.press("Run it")
     assert "At home it always will." in swap.press("Take it away")
     swap.go("hundred")
@@ -165,13 +172,13 @@ def test_race(figure):
     race.toggle("Bare Specialist")
     race.toggle("Third runner")
     expect(race.root.locator("[data-route]")).to_have_count(3)
-    gives(race, "race", seed=7, draw=2, bare=True, third=True)
+    gives(race, mazegap.Race, seed=7, draw=2, bare=True, third=True)
 
     race.next()
     race.slide("Your guess", "ArrowRight")
     assert race.press("Run 100 races").startswith("Wins in races 1 to 100: Generalist")
     expect(race.root.locator(".stat:visible", has_text="your guess").locator("b")).to_have_text("0")
-    gives(race, "race", seed=7, batch=1, bare=True, third=True)
+    gives(race, mazegap.Race, seed=7, batch=1, bare=True, third=True)
 
 
 MOODS = """(root, last) => [Array.from({ length: last + 1 }, (_, frame) => {
