@@ -12,7 +12,7 @@ from sim.mazes.solver import move_offsets
 from sim.world.senses import OPEN_MOVES, situations, walls_around
 
 TRACED = 4  # training mazes for each tile
-PLENTY = (8, 16, 64)  # numbers of mazes with which the quirk that we point out must have lost
+FEW, PLENTY = (1, 2, 3, 4, 6), (16, 32, 64)  # mazes with which a quirk may lead, and must not
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Voters:
     homes: dict[int, Maze]  # those training mazes
     met_in: Ints  # for each row of the table, in the order of learning, the maze that brought it
     rows: dict[int, int]  # each tile's row, if it ever gets one
-    quirk: int  # a tile where the first maze votes wrongly and is outvoted, if there is one
+    quirk: int  # a tile where the first mazes vote wrongly and are outvoted, if there is one
 
     def table_size(self, n: int) -> int:
         return int((self.met_in < n).sum())
@@ -76,13 +76,13 @@ def find_voters(training: Mazes, maze: Mazes, by_position: bool = False) -> Vote
     first = {tile: first_voters(here[tile]) for tile in np.flatnonzero(maze.distance > 0).tolist()}
     rows = {state: row for row, state in enumerate(dict.fromkeys(met.tolist()))}
     earliest = dict(zip(met.tolist()[::-1], homes.tolist()[::-1], strict=True))
-    alone, *later = (tally(there[:n], ballots[:n])[here] for n in (1, *PLENTY))
-    is_mended = misled(alone, maze) & ~np.any([misled(votes, maze) for votes in later], axis=0)
+    wrong = {n: misled(tally(there[:n], ballots[:n])[here], maze) for n in (*FEW, *PLENTY)}
+    is_mended = ~np.any([wrong[n] for n in PLENTY], axis=0)
     return Voters(
         maze,
         first,
         {home: training[home] for home in sorted(set().union(*first.values()))},
         np.array([earliest[state] for state in rows]),
         {tile: rows[state] for tile in first if (state := int(here[tile])) in rows},
-        max(first, key=lambda tile: (is_mended[tile], alone[tile].sum() == 1)),
+        max(first, key=lambda tile: [is_mended[tile] and wrong[n][tile] for n in FEW]),
     )

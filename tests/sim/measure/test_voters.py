@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sim.mazes.generate import generate
-from sim.measure.voters import TRACED, find_voters, leading, misled
+from sim.measure.voters import FEW, TRACED, find_voters, leading, misled
 
 MOVES = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
@@ -22,13 +22,13 @@ def choices(maze):
         yield 13 * row + col, sensed, tuple(best)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, 5])
 def test_the_voters_are_the_first_tiles_that_look_the_same(seed):
     training, new = generate(seed, "train", 64), generate(seed, "test", 1)
     found, cast = find_voters(training, new), [list(choices(maze)) for maze in training]
     for n in (1, 3, 64):
         assert found.table_size(n) == len({each[1] for maze in cast[:n] for each in maze})
-    votes = {n: np.zeros((169, 4)) for n in (1, 64)}
+    votes = {n: np.zeros((169, 4)) for n in (*FEW, 64)}
     for tile, sensed, _ in choices(new[0]):
         alike = [[(at, best) for at, same, best in maze if same == sensed] for maze in cast]
         first = [(home, some) for home, some in enumerate(alike) if some][:TRACED]
@@ -43,6 +43,6 @@ def test_the_voters_are_the_first_tiles_that_look_the_same(seed):
             counted = Counter(move for some in alike[:n] for _, best in some for move in best)
             votes[n][tile, list(counted)] = list(counted.values())
             assert (found.rows.get(tile, 10_000) < found.table_size(n)) == bool(counted)
-    assert misled(votes[1], new)[found.quirk]
+    assert any(misled(votes[n], new)[found.quirk] for n in FEW)
     assert leading(votes[64], new)[found.quirk].any()
     assert not misled(votes[64], new)[found.quirk]
