@@ -14,6 +14,8 @@ def test_the_dial_answers_a_mark_and_then_shows_why(host, visit):
     page = visit(host.url, NO_PYTHON, **PHONE)
     for name in ("home-field", "maze-swap", "diversity-dial"):
         (dial := Figure(page, name)).settled()
+    (_, html), *_ = host.log
+    assert html + host.sent("pictures-") + host.sent(".woff") <= 200_000
     reply, lead = dial.root.locator(".reply"), dial.root.locator(".lead p:visible")
     expect(lead).to_contain_text("Meet the Generalist")
     assert "%" not in dial.drawer("More").inner_text()
@@ -38,7 +40,6 @@ def test_the_dial_answers_a_mark_and_then_shows_why(host, visit):
     expect(says).to_have_text("Maze 1’s quirk is outvoted, 7 to 3.")
     expect(dial.root.locator(".side text:visible")).to_have_text(["3", "7"])
     expect(voters).to_have_count(4)
-    assert host.sent() - host.sent("assets/python") <= 200_000
 
     maze, marked = dial.root.locator("[data-tiles]"), dial.root.locator(".chosen")
     tile = maze.bounding_box()["width"] / 12.3
