@@ -145,7 +145,7 @@ class Playground(Figure[Settings, Result]):
             film=training.film(result),
             legend=training.LEGEND,
             slide=[*boards, chart],
-            table=_readout(result, chart),
+            table=_readout(result, chart, is_ready),
         )
         if not tell:
             return scene
@@ -197,7 +197,8 @@ def _maze(result: Result, side: int, drawing: Drawing) -> Html:
     return el("div", el("p", score, class_="score"), board, yours, class_="watched result")
 
 
-def _readout(result: Result, chart: Drawing) -> Readout:
+def _readout(result: Result, chart: Drawing, is_ready: bool) -> Readout:
+    """While it trains, the page hides the table, so only the newest row is written."""
     assert chart.chart
     drawn, scores = Readout.of(chart.chart), result.run.scores
     more: dict[str, Sequence[float | None]] = {}
@@ -208,7 +209,7 @@ def _readout(result: Result, chart: Drawing) -> Readout:
         more[gettext("Final exam")] = exams
     reached = zip(drawn.rows[: len(scores)], *more.values(), strict=True)
     rows = [[*row, *cells] for row, *cells in reached]
-    return replace(drawn, columns=[*drawn.columns, *more], rows=rows)
+    return replace(drawn, columns=[*drawn.columns, *more], rows=rows if is_ready else rows[-1:])
 
 
 serve_alone(__name__, __file__)

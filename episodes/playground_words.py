@@ -47,7 +47,11 @@ def _difference(training: Training, name: str) -> str:
     if name == "n":
         return ngettext("{n} maze", "{n} mazes", value)
     if name == "own":
-        return ngettext("{n} of yours", "{n} of yours", len(entries(value)))
+        return (
+            gettext("{count} of yours", count=len(entries(value)))
+            if value
+            else gettext("none of yours")
+        )
     if name == "corner":
         return gettext("corner {share}", share=percent(value))
     if name == "mazes":

@@ -9,6 +9,7 @@ Frames are written compactly, for static/js/widgets/training.js to draw:
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -32,6 +33,12 @@ WHO = "third"  # the actor-critic's character
 MOST_FRAMES = 60
 LEGEND = (("goal", N_("goal")), ("arrow", N_("its best move")), ("value", N_("reward expected")))
 
+_HALO = {
+    "stroke": colour("card"),
+    "stroke_width": ".2em",
+    "paint_order": "stroke",
+    "stroke_linejoin": "round",
+}
 _SURE = (62, 88)  # odds, in percent, from which an arrow is drawn bolder
 _ARROWS = [
     (
@@ -188,7 +195,6 @@ class _Curves(LineChart):
                 for gap, at in zip(gaps, across, strict=True)
             ],
         }
-        halo = {"stroke": colour("card"), "stroke_width": ".25em", "paint_order": "stroke"}
         return join(
             tracked("line", {"x1": x, "x2": x, "y1": ends[0], "y2": ends[1]}, stroke=colour("ink")),
             (
@@ -203,8 +209,7 @@ class _Curves(LineChart):
                 text_anchor="end",
                 font_weight=600,
                 fill=colour("ink"),
-                stroke_linejoin="round",
-                **halo,
+                **_HALO,
             ),
         )
 
@@ -215,16 +220,18 @@ class _Curves(LineChart):
             for order, (line, name) in enumerate(zip(self.series, self.names, strict=True))
             if name and line.values
         ]
-        labels, above, last = [], list[tuple[float, float]](), len(self.shown) - 1
+        labels, last = [], len(self.shown) - 1
+        above: dict[str, list[tuple[float, float]]] = defaultdict(list)
         for y, name, order, line in sorted(ends):
             # The plot's height is not known here, so CSS keeps it clear of each label above it.
-            clear = "".join(f",{top - y:.1f}% + {depth:.1f}em" for top, depth in above)
+            x = f"{self.across(self.xs[len(line.values) - 1]) if order > 1 else 100:.0f}%"
+            clear = "".join(f",{top - y:.1f}% + {depth:.1f}em" for top, depth in above[x])
             rows = name.split("\n")
-            above = [(top, depth + 1.1 * len(rows)) for top, depth in (*above, (y, 0))]
+            above[x] = [(top, depth + 1.1 * len(rows)) for top, depth in (*above[x], (y, 0))]
             label = el(
                 "text",
                 (
-                    el("tspan", row, x="100%", dx=".7em", dy="1.1em" if at else ".35em")
+                    el("tspan", row, x=x, dx=".7em", dy="1.1em" if at else ".35em")
                     for at, row in enumerate(rows)
                 ),
                 y=f"{y:.1f}%",
@@ -232,6 +239,7 @@ class _Curves(LineChart):
                 font_weight=600 if order < 2 else None,
                 style=f"translate:0 max(0px{clear})",
                 data_in=last if order < 2 or line.is_answer else None,
+                **_HALO,
             )
             labels.append(label)
         return join(labels)

@@ -7,7 +7,16 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from tests.benchmarks import builds, classroom, cores, grading, levels, starting, waiting
+from tests.benchmarks import (
+    builds,
+    classroom,
+    cores,
+    grading,
+    levels,
+    playground,
+    starting,
+    waiting,
+)
 from tests.browser.hosts import ROOT
 
 IN_BROWSER = {
@@ -21,6 +30,7 @@ IN_BROWSER = {
     "cores": cores.measure,
     "heap": cores.heap,
     "class": classroom.measure,
+    "playground": playground.measure,
 }
 NAMES = (*IN_BROWSER, "core", "gap", "grading")
 
