@@ -6,7 +6,7 @@ from itertools import permutations
 
 _COUNTED = "point|step|maze|agent|run|tile|race|round|goal|wall|situation|vote|room|door|level|game"
 _PLURAL = re.compile(rf"(?<![\d,.–−×-])1 (?:[a-z-]+(?:ing|out|new) |new )?(?:{_COUNTED})s\b")
-_POINTS = re.compile(r"(?<![\d.])(\d+) (?:percentage )?points?\b")
+_POINTS = re.compile(r"(?<![\d.])(\d+) (?:percentage )?points?\b(?! or more)")
 
 
 def words(html):

@@ -40,28 +40,30 @@ def direction(gain: Estimate) -> int:
     return (points(gain.low) > 0) - (points(gain.high) < 0)
 
 
-def verdict(gain: Estimate) -> str:
-    """
-    >>> verdict(Estimate(0.12, 0.05, 0.19))
-    'The gain is 12 points (95% interval +5 to +19).'
-    >>> verdict(Estimate(0.02, 0.004, 0.04))
-    'There is no clear difference (95% interval 0 to +4).'
-    >>> verdict(Estimate(0.6, -0.08, 1))
+def verdict(gain: Estimate, before: Estimate, after: Estimate) -> str:
+    """The gain is the difference of the two rates as they are shown.
+
+    >>> rates = Estimate(0.304, 0, 1), Estimate(0.686, 0, 1)
+    >>> verdict(Estimate(0.382, 0.3, 0.45), *rates)
+    'The gain is 39 points (95% interval +30 to +45).'
+    >>> verdict(Estimate(0.382, -0.08, 1), *rates)
     'The difference is too uncertain to trust (95% interval −8 to +100).'
+    >>> verdict(Estimate(0.02, 0.004, 0.04), Estimate(0.5, 0, 1), Estimate(0.52, 0, 1))
+    'There is no clear difference (95% interval 0 to +4).'
     """
     ends = {"low": signed_points(gain.low), "high": signed_points(gain.high)}
     if direction(gain) > 0:
         return ngettext(
             "The gain is {n} point (95% interval {low} to {high}).",
             "The gain is {n} points (95% interval {low} to {high}).",
-            points(gain.value),
+            points(after.value, before.value),
             **ends,
         )
     if direction(gain) < 0:
         return ngettext(
             "The loss is {n} point (95% interval {low} to {high}).",
             "The loss is {n} points (95% interval {low} to {high}).",
-            -points(gain.value),
+            points(before.value, after.value),
             **ends,
         )
     if abs(gain.value) < LARGE:
@@ -85,7 +87,7 @@ def how_typical(outcome: Outcome, outcomes: Sequence[Outcome], only: Sequence[st
     """`only` has a sentence for each agent's solving the maze alone.
 
     >>> how_typical((False, True), [(False, True), (True, True)], ("Only A.", "Only B."))
-    'Only B. 1 of 2 tests end this way.'
+    'Only B. It ends this way in 1 of 2 tests.'
     """
     both = gettext("Neither solves it."), gettext("Both solve it.")
     return f"{(only if outcome[0] != outcome[1] else both)[outcome[1]]} {as_in(outcome, outcomes)}"
@@ -93,7 +95,7 @@ def how_typical(outcome: Outcome, outcomes: Sequence[Outcome], only: Sequence[st
 
 def as_in[T](outcome: T, outcomes: Sequence[T]) -> str:
     return gettext(
-        "{alike} of {n} tests end this way.", alike=outcomes.count(outcome), n=len(outcomes)
+        "It ends this way in {alike} of {n} tests.", alike=outcomes.count(outcome), n=len(outcomes)
     )
 
 

@@ -6,11 +6,12 @@ from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls, guess_setting
 from app.ui.figure import Figure
+from app.ui.readout import Readout
 from app.ui.scene import Film, Scene
 from app.ui.steps import Step
 from episodes.labs import context_pictures as pictures
 from episodes.labs import shared
-from sim.agents.in_context import LENGTH
+from sim.agents.in_context import LENGTH, UPDATES
 from sim.agents.tree import solver_routes
 from sim.experiments import context
 from sim.experiments.context import BURSTINESS, OFFSETS, SIZES, TESTS, WATCHED, Attempt, Result
@@ -102,7 +103,7 @@ class Context(Figure[Settings, Result]):
             invitation=gettext(
                 "Burstiness is the share of demonstrations in training that fit the agent’s maze."
             ),
-            answer=_qualified(answer, settings, result, own="burstiness"),
+            answer=_qualified(answer, settings, result, "burstiness", "demonstration"),
             numbers=parts.answered(_reliance(settings, result)),
             controls=(controls.answer(gettext("Test it")), parts.answered(tools.pop("burstiness"))),
             more=(list(tools.values()), shared.repeats(controls, RUNS)),
@@ -121,7 +122,7 @@ class Context(Figure[Settings, Result]):
             _watching(settings, result, controls, own="n"),
             question=gettext("What if it trained on only a few mazes?"),
             invitation=_trained_on(settings),
-            answer=_qualified(answer, settings, result, own="n"),
+            answer=_qualified(answer, settings, result, "n"),
         )
 
     def draw_elsewhere(self, settings: Settings, result: Result, controls: Controls) -> Scene:
@@ -133,13 +134,13 @@ class Context(Figure[Settings, Result]):
             same=percent(same.value),
             other=percent(other.value),
         )
-        if other.high < same.low and other.low <= compass.high:
+        if not result.is_early and other.high < same.low and other.low <= compass.high:
             answer += " " + gettext("It learned just one route.")
         return replace(
             _watching(settings, result, controls, own="start"),
             question=gettext("Has it learned the maze, or just one route?"),
             invitation=gettext("To find out, start it somewhere off the demonstration’s route."),
-            answer=_qualified(answer, settings, result),
+            answer=_qualified(answer, settings, result, "start"),
         )
 
 
@@ -152,12 +153,32 @@ def _trained_on(settings: Settings) -> str:
     return gettext("It trained on {n} mazes at {share} burstiness.", n=settings.n, share=share)
 
 
-def _qualified(sentence: str, settings: Settings, result: Result, own: str = "") -> str:
-    """It goes on to name an unusual training that the step's `own` control doesn't show."""
-    usual = {name: GUESSED[name] for name in ("n", "burstiness") if name != own}
-    if not shared.matches(settings, usual):
-        sentence += " " + _trained_on(settings)
-    return shared.after_runs(sentence, len(_perfect(settings, result).runs), settings.runs)
+def _qualified(sentence: str, settings: Settings, result: Result, *named: str) -> str:
+    """It goes on to say what is unusual, unless the sentence has `named` that."""
+    unusual = {name for name, usual in GUESSED.items() if getattr(settings, name) != usual}
+    unusual -= set(named)
+    said = [sentence]
+    if unusual & {"n", "burstiness"}:
+        said.append(_trained_on(settings))
+    if "start" in unusual:
+        said.append(gettext("It starts off the demonstration’s route."))
+    if "demonstration" in unusual:
+        said.append(gettext("It is handed a wrong demonstration."))
+    if result.is_early:
+        early = N_("It is still training: that is after {done} of {all} batches.")
+        return " ".join([*said, gettext(early, done=context.EARLY, all=UPDATES)])
+    return shared.after_runs(" ".join(said), len(_perfect(settings, result).runs), settings.runs)
+
+
+def _table(settings: Settings, result: Result) -> Readout:
+    same, other = (result.from_start(at) for at in context.STARTS)
+    rates = {
+        gettext("New mazes, same start"): _perfect(settings, same),
+        gettext("New mazes, another start"): _perfect(settings, other),
+        gettext("Training mazes"): _perfect(settings, result, "seen_perfect"),
+    }
+    controls = {name: result.baseline(f"{name}_perfect") for name in ("untrained", "compass")}
+    return shared.listed(gettext("Shortest routes"), rates, controls)
 
 
 def _tools(controls: Controls) -> dict[str, Html]:
@@ -186,13 +207,16 @@ def _watching(settings: Settings, result: Result, controls: Controls, own: str =
     return Scene(
         question="",
         picture=(parts.mazes(*mazes), tape, shared.long_commentary(lines)),
-        answer=_qualified(gettext(HANDED[settings.demonstration], share=share), settings, result),
+        answer=_qualified(
+            gettext(HANDED[settings.demonstration], share=share), settings, result, "demonstration"
+        ),
         numbers=parts.answered(parts.at_the_end(parts.baselines(rates))),
         controls=(controls.answer(gettext("Run it")), parts.answered(tools.pop(own))),
         more=(list(tools.values()), shared.repeats(controls, RUNS)),
         film=Film(steps, [(steps - 1, reading)], rate=4),
         legend=LEGEND,
         slide=mazes,
+        table=_table(settings, result),
     )
 
 
@@ -223,9 +247,12 @@ def _commentary(attempt: Attempt) -> list[str]:
 
 def _reliance(settings: Settings, result: Result) -> Html:
     gain = result.reliance(settings.n, settings.burstiness)
+    right, wrong = (
+        result.rate("perfect", settings.n, settings.burstiness, each) for each in OFFSETS
+    )
     words = gettext(
         "Points gained over a wrong one: {gain} (95% interval {low} to {high}).",
-        gain=signed_points(gain.value),
+        gain=signed_points(right.value, wrong.value),
         low=signed_points(gain.low),
         high=signed_points(gain.high),
     )
@@ -233,26 +260,26 @@ def _reliance(settings: Settings, result: Result) -> Html:
 
 
 def _chart(settings: Settings, result: Result) -> Drawing:
-    def curve(label: str, n: int, demonstration: str, tone: str, dash: str) -> Series:
+    n, shares = settings.n, sorted({*BURSTINESS, settings.burstiness})
+
+    def curve(label: str, demonstration: str, tone: str, dash: str) -> Series:
         rates = shared.so_far(
             result.rate("perfect", n, share, demonstration) if (n, share) in result.points else None
-            for share in BURSTINESS
+            for share in shares
         )
         return Series(label, rates, tone, dash, is_answer=True)
 
     series = [
-        curve(gettext("Right, {n} mazes", n=MANY), MANY, "own", "generalist", "solid"),
-        curve(gettext("Wrong, {n} mazes", n=MANY), MANY, "other", "unseen", "dashed"),
+        curve(gettext("Right, {n} mazes", n=n), "own", "generalist", "solid"),
+        curve(gettext("Wrong, {n} mazes", n=n), "other", "unseen", "dashed"),
     ]
-    if settings.n != MANY:
-        series.append(curve(gettext("Right, {n} mazes", n=FEW), FEW, "own", "third", "dotted"))
     walker, compass = (
-        [result.baseline(f"{name}_perfect")] * len(BURSTINESS) for name in ("untrained", "compass")
+        [result.baseline(f"{name}_perfect")] * len(shares) for name in ("untrained", "compass")
     )
     return LineChart(
         gettext("Shortest routes, by demonstration"),
         gettext("Burstiness: how often they fit in training"),
-        BURSTINESS,
+        shares,
         [*series, *control_lines(walker, compass)],
         log=False,
         x_text=percent,

@@ -1,23 +1,26 @@
 """Lab: find the door yourself, then watch four policies act on the rules that fit."""
 
+import re
 from dataclasses import dataclass
 
 from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls
 from app.ui.figure import Figure
+from app.ui.readout import Readout
 from app.ui.scene import Film, Scene
 from app.ui.steps import Step
 from episodes.labs import doors_pictures as pictures
 from episodes.labs import shared
 from episodes.labs.comparing import direction
 from episodes.labs.doors_pictures import FRAMES_A_TRY, LETTERS
+from sim.errors import refusal
 from sim.experiments import doors
 from sim.experiments.doors import FEW, NEW_ROOMS, SIZES, Case, FirstRun, Point, Result, Shown
 from sim.formats.rounding import rounded
 from sim.pictures.chart import Drawing, LineChart, Series
 from sim.pictures.markup import Content, Html, el
-from sim.settings import Value, whole
+from sim.settings import Setting, Value, declare, whole
 from sim.words import N_, gettext, ngettext, number
 from sim.world.doors import DISCOUNT, RULES
 
@@ -31,10 +34,29 @@ POLICIES = {  # its name, what it does, its character and its line
 }
 
 
+def _tidy_tries(entry: str) -> str:
+    """A seed, a room, and the doors that were tried there in turn: 1.2.CA."""
+    if not re.fullmatch(r"\d{1,10}\.\d\d?\.[A-D]{1,4}", entry):
+        raise refusal("An entry is a seed, a room and its doors, such as 1.2.CA.")
+    return entry
+
+
+_TRIED = Setting(
+    "list",
+    "",
+    "Doors tried",
+    "The doors that you tried, as SEED.ROOM.DOORS*…",
+    high=NEW_ROOMS,
+    drawn=False,
+    tidy=_tidy_tries,
+)
+
+
 @dataclass(frozen=True)
 class Settings(doors.Settings):
     n: int = whole(FEW, SIZES[0], SIZES[-1], "Training rooms", "How many rooms it learns from.")
     room: int = whole(1, 1, NEW_ROOMS, "New room", "Which of the new rooms is on show.")
+    tried: str = declare(_TRIED)
 
 
 class Doors(Figure[Settings, Result]):
@@ -86,6 +108,7 @@ class Doors(Figure[Settings, Result]):
                 *(Drawing(each, gettext("Training room")) for each in training),
                 Drawing(pictures.room(shown.sign, shown.lit, None), title),
             ],
+            table=_votes(shown),
         )
 
     def draw_policies(self, settings: Settings, result: Result, controls: Controls) -> Scene:
@@ -110,6 +133,19 @@ class Doors(Figure[Settings, Result]):
                 controls.answer(gettext("Let them try")), parts.answered(_another_room(controls))
             ),
             more=(controls.slider("n"), _new_rule(controls)),
+            table=Readout(
+                gettext("New room {number}", number=shown.number),
+                ["", gettext("Doors tried"), gettext("Return")],
+                [
+                    (
+                        gettext(POLICIES[policy][0]),
+                        " ".join(LETTERS[door] for door in tried),
+                        _earned(shown, tried),
+                    )
+                    for policy, tried in tries.items()
+                ],
+                show=as_return,
+            ),
             film=Film(length, [(length - 1, gettext("They are trying the doors."))], rate=4),
             slide=(
                 Drawing(pictures.attempt(shown, tries[policy], who), gettext(name))
@@ -159,6 +195,7 @@ class Doors(Figure[Settings, Result]):
             controls=controls.slider("n", large=True),
             more=_new_rule(controls),
             slide=[Drawing(dots)],
+            table=_votes(shown),
         )
 
 
@@ -168,6 +205,17 @@ def as_return(value: float) -> str:
     ('0.64', True)
     """
     return number(rounded(round(value, 9), 2) / 100, places=2)
+
+
+def _earned(shown: Shown, tried: list[int]) -> float | None:
+    """None unless it got out."""
+    return DISCOUNT ** (len(tried) - 1) if tried[-1] == shown.door else None
+
+
+def _votes(shown: Shown) -> Readout:
+    doors = (gettext("Door {door}", door=letter) for letter in LETTERS)
+    rows = [*zip(doors, shown.votes, strict=True), (gettext("All doors"), sum(shown.votes))]
+    return Readout(gettext("New room {number}", number=shown.number), ["", gettext("Votes")], rows)
 
 
 def _another_room(controls: Controls) -> Html:
@@ -185,7 +233,7 @@ def _playable(shown: Shown) -> Html:
         for letter in LETTERS
     )
     votes = (el("small", ngettext("{n} vote", "{n} votes", n)) for n in shown.votes)
-    game = {"seed": shown.seed, "room": shown.number, "door": shown.door, "discount": DISCOUNT}
+    game = {"seed": shown.seed, "room": shown.number, "doors": shown.doors, "discount": DISCOUNT}
     doorway = el("div", buttons, parts.answered(votes), class_="doorway")
     return el("div", pictures.sign(shown.sign, shown.lit), doorway, data_doors=game)
 
@@ -231,9 +279,8 @@ def _doubt(shown: Shown) -> str:
 def _lane(shown: Shown, policy: str, tried: list[int]) -> Html:
     name, habit, who, _ = POLICIES[policy]
     ending = gettext("Not out by try {n}", n=len(tried))
-    if tried[-1] == shown.door:
-        earned = as_return(DISCOUNT ** (len(tried) - 1))
-        ending = gettext("Out! Return: {earned}", earned=earned)
+    if earned := _earned(shown, tried):
+        ending = gettext("Out! Return: {earned}", earned=as_return(earned))
     elif policy == "greedy":
         ending = gettext("Stuck. Return: 0")
     lines = [gettext("Try {n}", n=n + 1) for n in range(len(tried)) for _ in range(FRAMES_A_TRY)]

@@ -7,6 +7,7 @@ from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls
 from app.ui.figure import Figure
+from app.ui.readout import Readout
 from app.ui.scene import Scene
 from app.ui.steps import Step
 from episodes.labs import comparing, shared
@@ -107,6 +108,7 @@ class Offline(Figure[Settings, Result]):
             film=attempt.film,
             legend=(*parts.ENDS, *shared.ENDINGS),
             slide=attempt.drawings,
+            table=_table(settings, result),
             outcome=percent(point.unseen.value) if is_asked and point else None,
         )
 
@@ -144,6 +146,7 @@ class Offline(Figure[Settings, Result]):
             numbers=(parts.answered(parts.aside(about)), words.handicaps(settings)),
             controls=parts.row(controls.choice("data"), watch),
             more=_more(settings, result, controls, "data"),
+            table=Readout.of(chart.chart) if chart.chart else None,
             slide=[chart],
         )
         if settings.pick:
@@ -179,6 +182,16 @@ class Offline(Figure[Settings, Result]):
 
 def _point(settings: Settings, result: Result) -> Point | None:
     return result.points.get(offline.bars(settings)[settings.learner])
+
+
+def _table(settings: Settings, result: Result) -> Readout:
+    bars, rates = offline.bars(settings), {}
+    for learner in (settings.learner, "bc"):
+        if point := result.points.get(bars[learner]):
+            name = words.name(learner)
+            rates[gettext("{learner}, training mazes", learner=name)] = point.seen
+            rates[gettext("{learner}, new mazes", learner=name)] = point.unseen
+    return shared.listed(gettext("Mazes solved"), rates, result.controls)
 
 
 def _baselines(settings: Settings, result: Result) -> Content:

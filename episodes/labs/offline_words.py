@@ -69,8 +69,8 @@ def score(settings: Settings, point: Point | None) -> str:
 
 def from_random_play(settings: Settings, point: Point, cloning: Point) -> str:
     sentence = gettext(
-        "In that maze, {learner} solves {seen} of its tests and Cloning {cloning}. In new mazes, "
-        "{learner} solves {unseen}.",
+        "Each run has one training maze. There, on average, {learner} solves {seen} of its tests "
+        "and Cloning {cloning}. In new mazes, {learner} solves {unseen}.",
         learner=name(settings.learner),
         seen=percent(point.seen.value),
         cloning=percent(cloning.seen.value),
@@ -115,7 +115,8 @@ def rivals(settings: Settings, result: Result) -> str:
         learner=name(rival.training.learner),
         share=percent(getattr(rival, where).value),
     )
-    verdict = comparing.verdict(lead(rival, cloning, where))
+    rates = getattr(cloning, where), getattr(rival, where)
+    verdict = comparing.verdict(lead(rival, cloning, where), *rates)
     return _finished(f"{sentence} {verdict}", settings, *points)
 
 

@@ -89,6 +89,7 @@ class Remedies(Figure[Settings, Result]):
                 parts.answered(parts.row(another)),
             ),
             more=_more(settings, controls, controls.slider("n", SIZES[settings.learner])),
+            table=pictures.table(point),
             outcome=percent(point.rates["unseen"].value) if is_asked and point else None,
         )
         if settings.curve:
@@ -106,6 +107,7 @@ class Remedies(Figure[Settings, Result]):
             answer=_answer(settings, point),
             numbers=parts.answered(_scores(point)),
             slide=made,
+            table=pictures.table(point),
         )
         return _with_views(scene, settings, result, controls, gettext("Test both"))
 
@@ -133,6 +135,7 @@ class Remedies(Figure[Settings, Result]):
             answer=_learned(settings, point) if point else gettext(shared.WORKING),
             numbers=parts.answered(_baselines(point)),
             slide=drawings,
+            table=pictures.table(point, by_source=True),
         )
         return _with_views(scene, settings, result, controls, gettext("Test all four"))
 
@@ -151,17 +154,16 @@ class Remedies(Figure[Settings, Result]):
                 "Which remedies help a neural network with {n} mazes?",
                 settings.n,
             )
+        is_whole = len(points) == len(names)
         chosen = f"{_about(settings)} {_verdict(point) if point else ''}"
         scene = Scene(
             question=question,
             picture=controls.chart_panel(bars),
             invitation=gettext("They all sound sensible. Each faint bar is a remedy's baseline."),
-            answer=_winners(settings, points)
-            if len(points) == len(names)
-            else gettext(shared.WORKING),
+            answer=_winners(settings, points) if is_whole else _so_far(settings, point),
             controls=(
                 controls.slider("n", SIZES[settings.learner]),
-                controls.choice("remedy", only=names, menu=True),
+                _menu(settings, controls),
                 el("p", chosen, class_="aside result"),
             ),
             slide=[bars],
@@ -179,7 +181,7 @@ def _with_views(
     attempt = pictures.attempt(settings, settings.pick, point)
     watch = parts.row(comparing.watch_button(controls, attempt.number))
     rare = watch if scene.controls else controls.slider("n", SIZES[settings.learner])
-    shown, more = scene.controls or watch, _more(settings, controls, rare)
+    shown, more = scene.controls or watch, _more(settings, controls, rare, bool(scene.controls))
     if settings.pick and not settings.curve:
         scene = attempt.shown_in(replace(scene, answer=_answer(settings, point)))
         shown = comparing.watching(controls, settings.pick)
@@ -196,20 +198,24 @@ def _as_curve(scene: Scene, settings: Settings, result: Result, controls: Contro
         answer=_answer(settings, result.points.get((settings.remedy, settings.n))),
         controls=(controls.answer(gettext("Test both")), parts.answered(parts.row(shown))),
         slide=[curve],
+        table=None,
     )
 
 
-def _more(settings: Settings, controls: Controls, own: Content) -> Content:
-    imagined = None
-    if settings.remedy == "imagined":  # both learners have it, and both have a result for one maze
-        learner = controls.choice("learner", also={each: {"n": 1} for each in SIZES})
-        imagined = learner, controls.choice("dreams"), controls.choice("mazes")
+def _more(settings: Settings, controls: Controls, own: Content, has_menu: bool = False) -> Content:
+    imagined = controls.choice("dreams"), controls.choice("mazes")
     return (
         parts.answered(own, controls.switch("curve")),
-        imagined,
+        controls.choice("learner", also={each: {"n": 1} for each in SIZES}),  # both have a 1
+        None if has_menu else _menu(settings, controls),
+        imagined if settings.remedy == "imagined" else None,
         controls.slider("runs", RUNS),
         parts.row(controls.new_seed()),
     )
+
+
+def _menu(settings: Settings, controls: Controls) -> Content:
+    return controls.choice("remedy", only=remedies.comparisons(settings), menu=True)
 
 
 def _about(settings: Settings) -> str:
@@ -244,7 +250,7 @@ def _scores(point: Point | None, is_asked: bool = False) -> Content:
 def _verdict(point: Point) -> str:
     if point.cannot_differ:
         return gettext("With one maze, this remedy is the very same agent as its baseline.")
-    return comparing.verdict(point.rates["gain"])
+    return comparing.verdict(*(point.rates[each] for each in ("gain", "baseline", "unseen")))
 
 
 def _answer(settings: Settings, point: Point | None) -> str:
@@ -254,6 +260,12 @@ def _answer(settings: Settings, point: Point | None) -> str:
     change = gettext("New mazes solved go from {before} to {after}.", before=before, after=after)
     sentence = _verdict(point) if point.cannot_differ else f"{change} {_verdict(point)}"
     return shared.after_runs(sentence, len(point.runs["unseen"]), settings.runs)
+
+
+def _so_far(settings: Settings, point: Point | None) -> str:
+    """The chosen remedy is measured first."""
+    name = gettext(REMEDIES[settings.remedy][0])
+    return gettext("{remedy} first. {result}", remedy=name, result=_answer(settings, point))
 
 
 def _learned(settings: Settings, point: Point) -> str:

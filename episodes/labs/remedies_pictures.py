@@ -1,6 +1,7 @@
 """The Remedies lab's pictures: a test, the mazes that a remedy makes, and two charts."""
 
 from app.ui import parts
+from app.ui.readout import Readout
 from episodes.labs import comparing, shared
 from episodes.labs.comparing import Attempt
 from episodes.labs.remedies_settings import REMEDIES, Settings
@@ -86,6 +87,13 @@ def sources(settings: Settings, point: Point | None) -> tuple[Content, list[Draw
         drawings.append(drawing._replace(caption=f"{drawing.caption}: {share}"))
     line = parts.commentary([gettext("One agent trains on each kind, then plays new mazes.")])
     return (parts.grid(cells, lines=2, data_sources=True), line), drawings
+
+
+def table(point: Point | None, by_source: bool = False) -> Readout:
+    rates = point.rates if point else {}
+    names = SOURCES if by_source else {column: name for column, (_, name) in SIDES.items()}
+    own = {gettext(name): rates[column] for column, name in names.items() if column in rates}
+    return shared.listed(gettext("New mazes solved"), own, rates)
 
 
 def curve(settings: Settings, result: Result) -> Drawing:

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from app.ui import parts
 from app.ui.controls import Controls
+from app.ui.readout import Readout
 from sim.formats.rounding import percent
 from sim.mazes.maze import Maze
 from sim.measure.intervals import Estimate
@@ -47,6 +48,13 @@ def repeats(controls: Controls, runs: Sequence[int]) -> Content:
 
 def score(rate: Estimate | None, meaning: Content, tone: str = "") -> Html:
     return parts.stat(percent(rate.value) if rate else PENDING, meaning, tone)
+
+
+def listed(title: str, rates: Mapping[str, Estimate], controls: Mapping[str, Estimate]) -> Readout:
+    """The table of a step that has no chart: its rates by label, then the two baselines."""
+    names = {"untrained": gettext("Random walker"), "compass": gettext("Compass follower")}
+    baselines = [(name, controls[key]) for key, name in names.items() if key in controls]
+    return Readout(title, ["", gettext("Share of tests")], [*rates.items(), *baselines])
 
 
 def beside_guess(outcome: str | None) -> Content:

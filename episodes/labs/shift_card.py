@@ -6,7 +6,7 @@ from app.ui import parts
 from episodes.labs import shared
 from episodes.labs.shift_words import FAILURES, title
 from sim.experiments.shift_test import Result
-from sim.formats.rounding import points
+from sim.formats.rounding import points, signed_points
 from sim.measure.card import Line
 from sim.measure.grades import Grade
 from sim.pictures.chart import BarChart, Drawing, Series
@@ -33,7 +33,7 @@ def scores(
     ).draw()
     if len(plain) < len(tests):
         return chart, gettext(shared.WORKING)
-    gains = [points(new.value - old.value) for old, new in zip(plain, randomized, strict=True)]
+    gains = [points(new.value, old.value) for old, new in zip(plain, randomized, strict=True)]
     summary = gettext(
         "Randomization adds 10 points or more in {some} of {n} shifts.",
         some=sum(gain >= 10 for gain in gains),
@@ -48,13 +48,13 @@ def main_failure(line: Line) -> str:
 
 
 def grades(grade: Grade) -> Html:
-    gap = points(grade.seen - grade.success.value)
+    gap = signed_points(grade.success.value, grade.seen)
     steps = number(grade.median_steps, 1) if grade.median_steps else "–"
     last = parts.stat(number(grade.wall_hits, 1), gettext("wall hits per attempt"))
     if grade.recovery_steps is not None:
-        last = parts.stat(number(grade.recovery_steps), gettext("steps to recover"))
+        last = parts.stat(number(grade.recovery_steps), gettext("recovery, in steps"))
     return parts.stats(
-        parts.stat(gap, gettext("points below training")),
+        parts.stat(gap, gettext("against training, in points")),
         parts.stat(steps, gettext("times the shortest route")),
         last,
     )

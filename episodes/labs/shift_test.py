@@ -17,6 +17,7 @@ from sim.experiments import shift_test
 from sim.experiments.shift_test import Result
 from sim.formats.rounding import percent
 from sim.measure.card import Line
+from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
 from sim.measure.shifts import SHIFTS
 from sim.pictures.chart import Drawing, LineChart, Series, control_lines
@@ -127,7 +128,7 @@ class ShiftTest(Figure[Settings, Result]):
             question=gettext("Does it help to meet the shift in training?"),
             picture=controls.chart_panel(chart),
             invitation=f"{meaning} {_trained_on(settings)}",
-            answer=_answer(settings, result),
+            answer=_answer(settings, result, charted=True),
             numbers=parts.answered(_regime(settings, result)),
             controls=(controls.answer(gettext("Test it")), parts.answered(parts.row(tools))),
             more=_more(controls),
@@ -157,7 +158,7 @@ class ShiftTest(Figure[Settings, Result]):
             question=gettext("Does a larger shift always mean a lower score?"),
             picture=controls.chart_panel(chart),
             invitation=f"{_trained_on(settings)} {gettext(WORDS[settings.shift].question)}",
-            answer=_answer(settings, result),
+            answer=_answer(settings, result, charted=True),
             numbers=parts.answered(_regime(settings, result)),
             controls=_any_test(settings, controls),
             more=_more(controls),
@@ -197,10 +198,13 @@ def _curve(settings: Settings, result: Result, training: str) -> list[Line]:
     return shared.so_far(result.line(settings.shift, level, training) for level in levels)
 
 
-def _answer(settings: Settings, result: Result) -> str:
+def _answer(settings: Settings, result: Result, charted: bool = False) -> str:
     line, plain = _line(settings, result), result.line(settings.shift, settings.level, "plain")
     if not (line and plain):
         return gettext(shared.WORKING)
+    # Every level on the Open field's chart is a shift.
+    is_shown = not (charted and settings.shift == "obstacles")
+    calm = result.line(*settings.unshifted, "plain") if is_shown else None
     said, other, remark = N_("{test}: it solves {share} of new mazes."), line, ""
     if settings.training == "randomized":
         said = N_("{test}: it solves {share} of new mazes with randomization, and {other} without.")
@@ -209,7 +213,7 @@ def _answer(settings: Settings, result: Result) -> str:
         remark = shift_words.why_not_randomized(settings.shift, settings.n)
     elif why := _why_it_rises(settings, result):
         remark = why
-    elif (calm := result.line(*settings.unshifted, "plain")) and line.level > calm.level:
+    elif calm and line.level > calm.level:
         said = N_("{test}: it solves {share} of new mazes, against {other} with no shift.")
         other = calm
     sentence = gettext(
@@ -220,6 +224,17 @@ def _answer(settings: Settings, result: Result) -> str:
     )
     done = min(len(each.grade.success.runs) for each in (line, other))
     return shared.after_runs(f"{sentence} {remark}".strip(), done, settings.runs)
+
+
+def _rates(settings: Settings, result: Result) -> dict[str, Estimate]:
+    test = settings.shift, settings.level
+    lines = {
+        gettext("Plain, with no shift"): result.line(*settings.unshifted, "plain"),
+        gettext("Plain"): result.line(*test, "plain"),
+    }
+    if settings.training == "randomized":
+        lines[gettext("Randomized")] = result.line(*test, "randomized")
+    return {label: line.grade.success for label, line in lines.items() if line}
 
 
 def _why_it_rises(settings: Settings, result: Result) -> str:
@@ -268,6 +283,7 @@ def _watching(settings: Settings, result: Result, controls: Controls) -> Scene:
         more=(parts.row(shared.watch_another(controls, settings.pick, index)), scene.more),
         film=Film(len(lines), [(len(lines) - 1, scene.invitation)]),
         slide=[maze],
+        table=shared.listed(gettext("New mazes solved"), _rates(settings, result), line.controls),
     )
 
 

@@ -1,6 +1,6 @@
 """Lab: tamper with the agents' senses to find the one that they lean on."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,13 +9,14 @@ from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls, guess_setting
 from app.ui.figure import Figure
+from app.ui.readout import Readout
 from app.ui.scene import Film, Scene
 from app.ui.steps import Step
 from episodes.labs import shared
 from sim.agents.tree import SENSES, solver_routes
 from sim.experiments import shortcut
 from sim.experiments.shortcut import HURT, Attempts, Result
-from sim.formats.rounding import percent
+from sim.formats.rounding import percent, points
 from sim.measure.scoring import SEEN_EPISODES
 from sim.pictures.board import shade_layer, tile_path
 from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
@@ -72,6 +73,11 @@ class Shortcut(Figure[Settings, Result]):
     def default_path(self) -> list[list[dict[str, Value]]]:
         return [[AHEAD]]
 
+    def on_screen(self, settings: Settings) -> list[Hashable]:
+        first, *rest = shortcut.cases(settings)
+        is_charted = self.step in ("senses", "curve")
+        return [first, *rest[settings.runs - 1 :]] if is_charted else []
+
     def draw_clock(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         ask = controls.button(gettext("Set the timers wrong"), "answer", sets=AHEAD, primary=True)
         is_usual = shared.matches(settings, GUESSED | {"clock": settings.clock})
@@ -110,6 +116,8 @@ class Shortcut(Figure[Settings, Result]):
             after, sense = min(zip(covered, SENSES, strict=True))
             answer = gettext(CHANGED[sense], before=percent(before), after=percent(after))
             answer += " " + gettext("No other sense matters more.")
+            if points(after, before) >= 0:
+                answer = gettext("None: covering any one sense costs them nothing.")
         question = gettext("Which sense do they rely on most?")
         return _charted(settings, result, controls, question, bars.draw(), answer)
 
@@ -146,7 +154,7 @@ def _tampering(
     hurt = sum(agent.loss >= HURT for agent in result.agents)
     tally = gettext("{some} of {n}", some=hurt, n=len(result.agents))
     outcome = percent(result.tampered.value) if shared.matches(settings, GUESSED) else None
-    losers = parts.stat(tally, gettext("agents lose 10 points or more"), "unseen")
+    losers = parts.stat(tally, gettext("lost 10 points or more"), "unseen")
     asking = asking or controls.answer(gettext("Run them"))
     trying = gettext("Each agent tries a maze that it was trained on.")
     is_ready = bool(settings.pick) or len(shown) == settings.runs
@@ -161,6 +169,7 @@ def _tampering(
         film=Film(steps, [(steps - 1, trying)], rate=14) if is_ready else None,
         legend=LEGEND,
         slide=mazes,
+        table=_table(result),
         outcome=outcome,
     )
 
@@ -203,6 +212,8 @@ def _commentary(settings: Settings, agent: Attempts) -> list[str]:
 def _effect(settings: Settings, result: Result) -> str:
     scores = {"before": percent(_untouched(result)), "after": percent(result.tampered.value)}
     clock = 0 if settings.cover_timer else settings.clock
+    if (settings.covered or clock) and scores["before"] == scores["after"]:
+        return gettext("That costs them nothing: they still solve {after} of attempts.", **scores)
     if len(settings.covered) + bool(clock) > 1:
         return gettext(CHANGED["several"], **scores)
     if settings.covered:
@@ -219,6 +230,21 @@ def _effect(settings: Settings, result: Result) -> str:
 
 def _untouched(result: Result) -> float:
     return float(np.mean([agent.before / SEEN_EPISODES for agent in result.agents]))
+
+
+def _table(result: Result) -> Readout:
+    rows = [
+        (
+            gettext("Agent {number}", number=number),
+            *(n / SEEN_EPISODES for n in (its.before, its.after)),
+        )
+        for number, its in enumerate(result.agents, start=1)
+    ]
+    return Readout(
+        gettext("Attempts solved in their training mazes"),
+        ["", gettext("Nothing changed"), gettext("With your changes")],
+        [(gettext("All agents"), _untouched(result), result.tampered.value), *rows],
+    )
 
 
 def _timer_error(steps: int) -> str:

@@ -9,6 +9,7 @@ Theirs are other attempts at the same level. Ours is the very route to take, so 
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -73,11 +74,12 @@ def from_elsewhere(mazes: Mazes, seed: int) -> Mazes:
     return replace(mazes, starts=starts)
 
 
-def train(mazes: Mazes, burstiness: float, seed: int) -> Work[Policy]:
+def train(mazes: Mazes, burstiness: float, seed: int, stop: int = UPDATES) -> Work[Policy]:
+    """An earlier `stop` gives the policy as it is part of the way through the same training."""
     shown = Demonstrations.of(mazes)
     count = shown.steps.shape[-1]
     policy = Policy.initial(count, count, 4, seed)
-    return imitate(policy, _batches(shown, burstiness, seed), UPDATES)
+    return imitate(policy, islice(_batches(shown, burstiness, seed), stop), UPDATES)
 
 
 def examples(present: Bools, burstiness: float, seed: int) -> tuple[Ints, Ints, Ints]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from sim.agents.attention import Policy
 from sim.agents.controls import Compass, Untrained
-from sim.agents.in_context import Demonstrations, InContext, from_elsewhere, train
+from sim.agents.in_context import UPDATES, Demonstrations, InContext, from_elsewhere, train
 from sim.arrays import Ints
 from sim.chance import run_seed
 from sim.formats.table import Row
@@ -30,6 +30,7 @@ OFFSETS = {"own": 0, "other": 1}  # maze i is handed the demonstration of maze i
 STARTS = ("same", "other")  # the demonstration's own, or one off its route
 TESTS = 100  # held-out mazes a run
 WATCHED = 8  # of the first run's are kept, to be played again
+EARLY = 100  # updates after which the first agent is tested, while it is still training
 
 type Rates = Mapping[str, float]
 
@@ -56,6 +57,7 @@ class Trained:
     n: int
     burstiness: float
     watched: bool
+    updates: int = UPDATES
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,7 @@ class Baselines(NamedTuple):
 class Result:
     measured: Mapping[Any, Any]  # by case, then by start
     start: str  # that everything below is about
+    is_early: bool = False  # its one agent has had only EARLY updates
 
     def from_start(self, start: str) -> "Result":
         return replace(self, start=start)
@@ -135,14 +138,23 @@ class Result:
 
 
 def cases(settings: Settings) -> list[Trained | Controls]:
-    """Every run of the dials' own point, then the curves run by run."""
+    """An early look, every run of the dials' own point, then the curves run by run."""
     seeds = [run_seed(settings.seed, run) for run in range(settings.runs)]
     chosen = settings.n, settings.burstiness
-    curves = [(n, share) for n in SIZES for share in BURSTINESS if (n, share) != chosen]
+    curves = [(settings.n, share) for share in BURSTINESS]
+    curves += [(n, share) for n in SIZES for share in BURSTINESS if n != settings.n]
     return [
-        *map(Controls, seeds),
-        *(Trained(seed, *chosen, seed == settings.seed) for seed in seeds),
-        *(Trained(seed, *point, seed == settings.seed) for seed in seeds for point in curves),
+        Controls(settings.seed),
+        Trained(settings.seed, *chosen, True, EARLY),
+        Trained(settings.seed, *chosen, True),
+        *map(Controls, seeds[1:]),
+        *(Trained(seed, *chosen, False) for seed in seeds[1:]),
+        *(
+            Trained(seed, *point, seed == settings.seed)
+            for seed in seeds
+            for point in curves
+            if point != chosen
+        ),
     ]
 
 
@@ -150,7 +162,9 @@ def measure(case: Trained | Controls) -> Work[dict[str, Any]]:
     """For each start, the Baselines, or a training as Tested with each demonstration."""
     if isinstance(case, Controls):
         return {start: _baselines(case.seed, start) for start in STARTS}
-    policy = yield from train(cached(case.seed, "train", case.n), case.burstiness, case.seed)
+    policy = yield from train(
+        cached(case.seed, "train", case.n), case.burstiness, case.seed, case.updates
+    )
     return {
         start: {kind: _test(policy, case, start, offset) for kind, offset in OFFSETS.items()}
         for start in STARTS
@@ -158,12 +172,14 @@ def measure(case: Trained | Controls) -> Work[dict[str, Any]]:
 
 
 def summarize(settings: Settings, measured: Mapping[Any, Any]) -> Result | None:
-    on_screen = (
-        Controls(settings.seed),
-        Trained(settings.seed, settings.n, settings.burstiness, True),
-    )
-    is_ready = all(case in measured for case in on_screen)
-    return Result(measured, settings.start) if is_ready else None
+    controls, early, first, *_ = cases(settings)
+    if controls in measured and first in measured:
+        return Result(
+            {case: each for case, each in measured.items() if case != early}, settings.start
+        )
+    if controls in measured and early in measured:
+        return Result({case: measured[case] for case in (controls, early)}, settings.start, True)
+    return None
 
 
 def _test(policy: Policy, case: Trained, start: str, offset: int) -> Tested:

@@ -53,6 +53,7 @@ class Shown:
 
     def __init__(self, beliefs: Beliefs, n: int, number: int) -> None:
         self.seed, self.training, self.lasted, new, posteriors = beliefs
+        self.doors: list[int] = new.doors.tolist()  # that open, in each new room
         self.n, self.number = n, number
         self.fits: Bools = self.lasted >= n  # (rules,)
         self.lit = self.fits.reshape(CELLS, -1).any(axis=1)  # (cells,) some such rule reads it

@@ -23,6 +23,9 @@ def test_the_doors_tried_outlast_a_reload_but_not_starting_over(visit, server):
     doors.nth(second).click()
     expect(says).to_contain_text("Your average over 2 rooms is 0.9.")
 
+    shared = Figure(state(visit(lab.text("Link"), reduced_motion="reduce")), "doors")
+    expect(shared.root.locator(".says")).to_contain_text("Your average over 2 rooms is 0.9.")
+
     assert lab.press("Could I have known?").startswith("Of 384 possible rules")
     expect(doors.nth(second)).to_have_class("open")
     lab.drawer("More")

@@ -69,14 +69,16 @@ def test_the_watched_maze_stays_from_step_to_step():
 
 def test_the_agent_on_screen_is_trained_first_and_a_partial_result_says_so():
     figure = Context(seed=77, n=3, burstiness=0.3)
-    while figure.outcome is None:
-        figure.work(0)
-    assert list(figure.outcome.points) == [(3, 0.3)]
-    for step in figure.STEPS:
-        answer = figure.scene(step=step.name).answer
-        assert answer.endswith(
-            "It trained on 3 mazes at 30% burstiness. That is after 1 of 3 runs."
-        )
+    for is_early, ending in [
+        (True, "It is still training: that is after 100 of 700 batches."),
+        (False, "That is after 1 of 3 runs."),
+    ]:
+        while figure.outcome is None or figure.outcome.is_early != is_early:
+            figure.work(0)
+        assert list(figure.outcome.points) == [(3, 0.3)]
+        for step in figure.STEPS:
+            answer = figure.scene(step=step.name).answer
+            assert answer.endswith(f"It trained on 3 mazes at 30% burstiness. {ending}")
 
 
 def test_the_closing_prose_is_what_the_steps_show():

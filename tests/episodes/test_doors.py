@@ -36,9 +36,8 @@ def test_the_steps_agree_with_the_rules_that_fit(n, room):
 
     assert re.findall(r"(\d+) vote", words(first["picture"])) == [*map(str, here)]
     assert first["picture"].count(" opened.") == n
-    assert (
-        json.loads(unescape(re.search(r'data-doors="(.*?)"', first["picture"])[1]))["door"] == door
-    )
+    game = json.loads(unescape(re.search(r'data-doors="(.*?)"', first["picture"])[1]))
+    assert game["doors"][room - 1] == door
     assert ("you could have known" in first["answer"]) == (np.count_nonzero(here) == 1)
     assert first["numbers"].count("This rule votes") == np.count_nonzero(here)
     for each in (first, rules):

@@ -102,10 +102,11 @@ def test_every_step_agrees_with_the_table_at_every_severity(seed, n, randomized)
         assert ("shaded" in join(chart.picture)) == ("interpolation" in curve)
 
         grades = {name: text.replace("−", "-") for name, text in stats(join(card.numbers)).items()}
-        assert int(grades["points below training"]) == points(row[f"{prefix}gap"])
+        seen = row[column] + row[f"{prefix}gap"]
+        assert int(grades["against training, in points"]) == points(row[column], round(seen, 9))
         for name, key in [
             ("wall hits per attempt", "wall_hits"),
-            ("steps to recover", "recovery_steps"),
+            ("recovery, in steps", "recovery_steps"),
             ("times the shortest route", "median_steps"),
         ]:
             if grades.get(name, "–") != "–":

@@ -57,7 +57,7 @@ def test_a_picked_agent_is_a_tree_with_that_wrong_timer(seed):
     assert line.endswith(f"It solves {solved} of its 40 attempts.")
     assert ("It reached" in line) == (MARKS["solved"] in picture["picture"]) == (solved > 36)
     assert "Step 1: its timer reads 4." in picture["picture"]
-    assert stats(picture["numbers"])["agents lose 10 points or more"] == f"{solved <= 36:d} of 1"
+    assert stats(picture["numbers"])["lost 10 points or more"] == f"{solved <= 36:d} of 1"
 
 
 @pytest.mark.parametrize("pick", [0, 2])

@@ -1,23 +1,38 @@
-// Opens the doors of the room that episodes/labs/doors.py draws. The reader's tries are a note in the state.
+// Opens the doors of the room that episodes/labs/doors.py draws. The setting `tried` holds the tries.
 import { all, setText } from "../base/dom.js";
-import { note } from "../figure/state.js";
+import { change } from "../figure/state.js";
 import { gettext, ngettext } from "../base/words.js";
+
+const LETTERS = "ABCD";
 
 // The room on show, and for each room of this seed the doors `tried` and what was `earned` on getting out.
 function gameOf({ root, state }) {
   const box = root.querySelector("[data-doors]");
   if (!box) return null;
   const game = JSON.parse(box.dataset.doors);
-  const rooms = state.notes.doors?.seed === game.seed ? state.notes.doors.rooms : {};
-  return { ...game, rooms, tried: [], ...rooms[game.room], buttons: all(box, "button") };
+  const rooms = {};
+  for (const entry of state.values.tried.split("*")) {
+    const [, seed, room, letters] = /^(\d+)\.(\d+)\.([A-D]+)$/.exec(entry) ?? [];
+    if (Number(seed) !== game.seed || !(room - 1 in game.doors)) continue;
+    const tried = [...new Set(letters)].map((letter) => LETTERS.indexOf(letter));
+    const locked = tried.indexOf(game.doors[room - 1]);
+    rooms[room] =
+      locked < 0
+        ? { tried }
+        : { tried: tried.slice(0, locked + 1), earned: game.discount ** locked };
+  }
+  const door = game.doors[game.room - 1];
+  return { ...game, door, rooms, tried: [], ...rooms[game.room], buttons: all(box, "button") };
 }
 
 function tryDoor(figure, button) {
-  const { seed, room, door, discount, rooms, tried, earned, buttons } = gameOf(figure);
+  const { seed, room, rooms, tried, earned, buttons } = gameOf(figure);
   const chosen = buttons.indexOf(button);
   if (earned || tried.includes(chosen)) return;
-  const now = { tried: [...tried, chosen], earned: chosen === door ? discount ** tried.length : 0 };
-  figure.act(note, "doors", { seed, rooms: { ...rooms, [room]: now } });
+  const entries = Object.entries({ ...rooms, [room]: { tried: [...tried, chosen] } }).map(
+    ([number, each]) => `${seed}.${number}.${each.tried.map((door) => LETTERS[door]).join("")}`,
+  );
+  figure.act(change, { tried: entries.join("*") });
 }
 
 function report({ discount, rooms, tried, earned, buttons }) {
