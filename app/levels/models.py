@@ -18,16 +18,26 @@ def is_model(policy: object) -> bool:
 
 def as_trained(model: Any, test: Env) -> Env:
     """`test`, under those of train()'s wrappers that shape what the model sees and may do."""
-    vector = getattr(getattr(model, "env", None), "unwrapped", None)
-    for trained_in in getattr(vector, "envs", [])[:1]:
-        stack = list(layers(trained_in))
-        added = list(takewhile(lambda layer: not isinstance(layer, OnlyLevels), stack))
-        for wrapper in filter(_is_needed, reversed(added) if added != stack else ()):
-            below, test = test, copy(wrapper)
-            test.env = below
-            if hasattr(test, "update_running_mean"):
-                test.update_running_mean = False
+    stack = _trained_in(model)
+    added = list(takewhile(lambda layer: not isinstance(layer, OnlyLevels), stack))
+    for wrapper in filter(_is_needed, reversed(added) if added != stack else ()):
+        below, test = test, copy(wrapper)
+        test.env = below
+        if hasattr(test, "update_running_mean"):
+            test.update_running_mean = False
     return test
+
+
+def has_escaped(model: Any, given: Env) -> bool:
+    """Whether it trained in such an environment, but one that is not kept to the levels."""
+    kinds = set(map(type, _trained_in(model)))
+    return type(given.unwrapped) in kinds and OnlyLevels not in kinds
+
+
+def _trained_in(model: Any) -> list[Any]:
+    """The layers of its first environment, if that is in this process."""
+    vector = getattr(getattr(model, "env", None), "unwrapped", None)
+    return [layer for env in getattr(vector, "envs", [])[:1] for layer in layers(env)]
 
 
 def _is_needed(wrapper: Any) -> bool:

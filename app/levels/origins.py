@@ -1,5 +1,6 @@
 """Where a result came from: its environment, files and versions, and all that its code reads."""
 
+import dis
 import inspect
 import platform
 import site
@@ -106,19 +107,22 @@ def _definition(value: Any) -> Iterator[object]:
         yield _hash_of(path)
     if isinstance(value, FunctionType):
         yield value.__code__
-        for name in _names(value.__code__):
-            yield value.__globals__[name] if name in value.__globals__ else _imported(name)
+        for each in _instructions(value.__code__):
+            if each.opname == "IMPORT_NAME":  # which may be relative to its own package
+                yield _imported(each.argval), _imported(value.__globals__.get("__package__") or "")
+            elif each.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                yield value.__globals__.get(each.argval)
     else:
         yield getattr(value, "__bases__", None)
         members: Mapping[str, object] = vars(value)
         yield {name: each for name, each in members.items() if name[:2] != "__" or callable(each)}
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield from _names(inner)
+            yield from _instructions(inner)
 
 
 def _imported(name: str) -> list[str]:

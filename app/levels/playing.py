@@ -11,7 +11,7 @@ from gymnasium.wrappers import NormalizeObservation
 
 from app.levels.chance import Chance, stream
 from app.levels.layers import Env, frozen, layers
-from app.levels.models import Predicting, as_trained, is_model
+from app.levels.models import Predicting, as_trained, has_escaped, is_model
 from app.levels.origins import versions
 from app.levels.survey import Maker, made
 from app.levels.training import OnlyLevels, Scored, recording
@@ -72,10 +72,10 @@ def trial(make: Maker, train: Train, split: Split, rules: Rules) -> Returns:
                 "train() must return a function from observation to action, or a "
                 f"Stable-Baselines3 model, not {quoted(policy)}."
             )
-        if not record.was_stepped():
+        if not record.was_stepped() or (is_model(policy) and has_escaped(policy, given)):
             raise Escaped(
-                "train() never stepped the env that it was given, so nothing kept it to its n "
-                "levels. For more environments use copy.deepcopy(env), not env.spec.id."
+                "train() never stepped the env that it was given, or trained in another, so "
+                "nothing kept it to its n levels. For more, use copy.deepcopy(env), not env.spec.id."
             )
         last = record.last_episodes()
     if record.busiest is None and any(layers(given, NormalizeObservation)):

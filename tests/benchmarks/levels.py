@@ -6,6 +6,7 @@ import warnings
 import gymnasium
 
 from mazegap import gap
+from tests.app.levels.doors import knowing
 from tests.benchmarks.report import report
 
 ENV = "CartPole-v1"  # its steps are cheap, so that ours show
@@ -13,15 +14,6 @@ ENV = "CartPole-v1"  # its steps are cheap, so that ours show
 
 def balance(observation):
     return int(observation[2] + observation[3] > 0)
-
-
-def barely(policy):
-    def train(env, seed):
-        env.reset()
-        env.step(0)
-        return policy
-
-    return train
 
 
 def episodes_of_gap():
@@ -44,7 +36,7 @@ def episodes_of_gap():
         asked.append(True)
         return balance(observation)
 
-    gap(lambda: Recording(gymnasium.make(ENV)), barely(policy), runs=1)
+    gap(lambda: Recording(gymnasium.make(ENV)), knowing(policy), runs=1)
     return [(seed, is_random) for seed, is_random, steps in played if len(steps) > 1]
 
 
@@ -63,7 +55,7 @@ def bare_loop(episodes):
 def overhead():
     warnings.simplefilter("ignore")  # that there is no frame, without pygame
     episodes = episodes_of_gap()
-    works = (lambda: gap(ENV, barely(balance), runs=1), lambda: bare_loop(episodes))
+    works = (lambda: gap(ENV, knowing(balance), runs=1), lambda: bare_loop(episodes))
     times = [[], []]
     for _ in range(5):
         for work, taken in zip(works, times, strict=True):

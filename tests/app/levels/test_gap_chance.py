@@ -46,7 +46,11 @@ def memorize(env, seed, episodes=100):
 
 @pytest.mark.parametrize("source", ["np_random", "RandomState", "Random", "numpy's", "Python's"])
 def test_chance_is_fresh_and_reproducible_wherever_its_generator_is_kept(source):
-    first, second = (gap(lambda: Coin(source), memorize, 2, 1).rows for _ in range(2))
+    def remember(env, seed):
+        tosses = {env.reset()[0]: env.step(1)[1] for _ in range(30)}
+        return lambda level: int(tosses.get(level, 0))
+
+    first, second = (gap(lambda: Coin(source), remember, 2, 1).rows for _ in range(2))
     assert first[0]["seen"] == pytest.approx(0.5, abs=0.15)
     assert first == second
 

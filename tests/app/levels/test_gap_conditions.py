@@ -134,6 +134,12 @@ def test_a_training_in_an_environment_of_its_own_is_refused_at_once():
     assert remade.rows[0]["gap"] == 70
 
 
+def test_a_model_of_another_environment_is_refused_though_ours_was_stepped():
+    elsewhere = model(lambda level: (1, None), gymnasium.make("Doors-v0"))
+    with pytest.raises(MazegapError, match="trained in another"):
+        gap("Doors-v0", knowing(elsewhere), n=2)
+
+
 def test_a_copy_in_another_process_counts():
     def elsewhere(env, seed):
         process = multiprocessing.get_context("spawn").Process(target=train, args=(env, seed))

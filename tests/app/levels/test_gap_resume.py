@@ -55,7 +55,7 @@ def test_a_change_to_what_train_reads_is_noticed(folder, script):
     seen, printed = resumed(folder, in_a_notebook(script.format(5000)))
     assert seen == 50
     assert "1 of 1 trainings are done again" in printed
-    seen, printed = resumed(folder, in_a_notebook("other = 1\n" + script.format(10)))
+    seen, printed = resumed(folder, in_a_notebook("other = step = 1\n" + script.format(10)))
     assert seen == -20
     assert "1 of 1 trainings were read" in printed
 
