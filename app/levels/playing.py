@@ -75,7 +75,7 @@ def trial(make: Maker, train: Train, split: Split, rules: Rules) -> Returns:
         if not record.was_stepped() or (is_model(policy) and has_escaped(policy, given)):
             raise Escaped(
                 "train() never stepped the env that it was given, or trained in another, so "
-                "nothing kept it to its n levels. For more, use copy.deepcopy(env), not env.spec.id."
+                "nothing kept it to its n levels. Use copy.deepcopy(env), not env.spec.id."
             )
         last = record.last_episodes()
     if record.busiest is None and any(layers(given, NormalizeObservation)):

@@ -204,7 +204,7 @@ class LineChart:
                     el("circle", cx=_share(self.across(x)), cy=_share(self._y(run)), r=".2em")
                     for run in each.runs
                 ),
-                transform=f"translate({10 * order + (10 if self._x(x) < 50 else -30)})",  # inward
+                transform=f"translate({10 * order + (10 if self.across(x) < 50 else -30)})",
                 fill=colour("card"),
                 stroke=colour(line.colour),
                 stroke_width=1.5,
