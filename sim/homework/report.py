@@ -134,11 +134,10 @@ def one_chart(
         *control_lines(*([rate] * len(generalist) for rate in baselines.controls.values())),
     ]
     if len(generalist) == 1:  # one number of mazes makes no curve
-        drawn = [line for line in series if line.values]
-        bars = Series(gettext("Solved"), [line.values[0] for line in drawn], "third")
-        return BarChart(
-            gettext("Mazes solved"), [line.label for line in drawn], [bars], 1 if seen else None
-        )
+        names = [gettext("Yours, seen"), gettext("Yours, unseen"), *(x.label for x in series[2:])]
+        drawn = {name: x.values[0] for name, x in zip(names, series, strict=True) if x.values}
+        bars = Series(gettext("Solved"), list(drawn.values()), "third")
+        return BarChart(gettext("Mazes solved"), list(drawn), [bars], 1 if seen else None)
     sizes = [point.n for point in generalist]
     return LineChart(gettext("Mazes solved"), gettext("Training mazes"), sizes, series, gap="")
 

@@ -322,7 +322,7 @@ def test_the_embed_runs_in_a_sandbox_and_says_that_it_cannot_save(visit, host):
     bench.run()
     assert bench.text("curve-command").endswith("--mazes binary-tree --n 1")
     expect(embed.locator("#curve .plot")).to_have_accessible_name(
-        re.compile("Seen, Solved: .* Compass follower, Solved: ")
+        re.compile("Yours, seen, .* Compass follower, Solved: ")
     )
     for name in ("Table", "CSV", "Command"):
         embed.locator(".desk summary", has_text=name).click()
