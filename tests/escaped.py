@@ -6,7 +6,6 @@ from html.parser import HTMLParser
 from tests.pseudo import CODE
 
 NAMES = {"Mazegap", "Python", "CSV", "PNG", "SVG"}
-# Code, and the table, whose columns are those of the CSV in every language.
 _SAME_EVERYWHERE = ("script", "style", "pre", "code", "math", "textarea")
 _VOID = ("meta", "link", "input", "br", "img", "hr")
 _SPOKEN = ("aria-label", "aria-valuetext", "title", "alt", "placeholder", "label", "data-says")
@@ -19,7 +18,6 @@ class _Reader(HTMLParser):
 
     def handle_starttag(self, tag, attributes):
         attributes, (_, is_exempt, language) = dict(attributes), self.open[-1]
-        is_exempt |= attributes.get("data-region") == "table"
         self.open.append((tag, is_exempt, attributes.get("lang", language)))
         for name in _SPOKEN:
             self.handle_data(attributes.get(name) or "")

@@ -206,12 +206,12 @@ def test_no_word_of_any_page_has_escaped_translation(pseudo_language):
 
 
 @pytest.mark.parametrize("name", CATALOGUE.names)
-def test_every_step_is_translated_and_its_table_is_not(pseudo_language, name):
+def test_every_step_is_translated_with_its_table_and_its_result_is_not(pseudo_language, name):
     viewer, found = CATALOGUE.viewer(name), set()
     for figure in viewer.at_each_step({}, pseudo_language):
         table, picture = figure.run(), figure.picture()
         sentences = [picture[key] or "" for key in ("question", "invitation", "answer")]
-        regions = (v for k, v in picture["regions"].items() if k not in ("table", "csv", "python"))
+        regions = (v for k, v in picture["regions"].items() if k not in ("csv", "python"))
         found |= escaped("<br>".join([*sentences, *regions]))
     assert not found, found
     english = viewer(**figure.values).run()

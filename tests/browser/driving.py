@@ -8,7 +8,16 @@ from playwright.sync_api import expect
 
 EPISODES = ("home-field", "maze-swap", "diversity-dial", "gap-chart", "race")
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
-NO_PYTHON = "window.Worker = class extends EventTarget { postMessage() {} }"  # it never answers
+# Python never answers, and a page with figures waits for ever before it fetches any of it.
+NO_PYTHON = """
+window.Worker = class extends EventTarget { postMessage() {} };
+if (window.Cache) {
+  const { match } = Cache.prototype;
+  Cache.prototype.match = function (url) {
+    const isHeld = document.querySelector("[data-figure]") && !String(url).includes("pictures-");
+    return isHeld ? new Promise(() => {}) : match.call(this, url);
+  };
+}"""
 
 expect.set_options(timeout=20_000)
 

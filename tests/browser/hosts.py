@@ -8,10 +8,13 @@ import sys
 import threading
 import time
 import urllib.request
+from contextlib import suppress
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
+
+import psutil
 
 ROOT = Path(__file__).parents[2]
 TYPES = {
@@ -151,5 +154,9 @@ class PanelServer:
         raise RuntimeError("the Panel server did not start")
 
     def close(self):
-        self.process.kill()
+        if self.process.poll() is None:  # any that it started would go on computing results
+            server = psutil.Process(self.process.pid)
+            for process in (server, *server.children(recursive=True)):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
         self.process.wait()

@@ -6,7 +6,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-import mazegap
 from episodes import CATALOGUE
 from tests.browser.driving import Figure, state
 
@@ -53,6 +52,11 @@ def shown(page, name, settings):
     return csv, "built" if "when the site was built" in source else "live"
 
 
+def native_csv(figure, name):
+    values = figure.root.evaluate("root => root.figure.values")
+    return CATALOGUE.viewer(name)(**values).table().to_csv()
+
+
 @pytest.mark.parametrize("path", ["index.html", pytest.param("labs.html", marks=pytest.mark.smoke)])
 def test_live_results_equal_the_built_ones_and_the_commands(host, visit, path):
     built = state(visit(host.url + path, reduced_motion="reduce"))
@@ -62,7 +66,7 @@ def test_live_results_equal_the_built_ones_and_the_commands(host, visit, path):
     state(live)
     for name, settings in LIVE[path]:
         csv, source = shown(live, name, settings)
-        assert (csv, source) == (mazegap.experiment(name, **settings).to_csv(), "live"), name
+        assert (csv, source) == (native_csv(Figure(live, name), name), "live"), name
         if len(settings) == 1:
             assert shown(built, name, settings) == (csv, "built"), name
 
@@ -87,7 +91,7 @@ def test_the_default_path_plays_with_no_python(host, visit):
             viewer.run()
             figure.root.evaluate(SET, viewer.values | {"stage": "7"})
             assert figure.settled() == viewer.picture()["answer"]
-            assert figure.root.locator("[data-text=csv]").text_content() == viewer.result.to_csv()
+            assert figure.root.locator("[data-text=csv]").text_content() == viewer.table().to_csv()
 
         figure.root.evaluate(SET, {"seed": "2"})
         expect(figure.status).to_have_text("No result for these settings.")

@@ -48,8 +48,7 @@ class Editor(Figure):
         if self.step == "editor":
             self.press("Close editor")
             expect(self.root.get_by_role("application")).to_have_count(0)
-        self.drawer("More")
-        self.press("Your own maze")
+        self.go("editor")
 
     @property
     def box(self):
@@ -219,9 +218,22 @@ def test_questions_and_warnings_come_with_their_remedies(server, visit):
     address = f"{server.url}?episode=home-field&maze={OPEN_FIELD}"
     editor = Editor(state(visit(address, **PHONE)), "home-field")
     kept = editor.maze
+    editor.paste(ragged := "S..\n.#..\n..G")
+    expect(editor.message).to_contain_text("line 2")
+    expect(editor.message).to_be_in_viewport()
+    editor.box.press("Control+End")
+    editor.box.press("#")
+    editor.drag((0, 1), (0, 1))
+    editor.press("Undo")
+    editor.root.page.reload()
+    state(editor.root.page)
+    expect(editor.root.get_by_label("Your text, not imported yet")).to_have_value(f"{ragged}#")
+
     pasted = (SYMBOLS / "O_walls_target_T.txt").read_text()
     editor.paste(pasted)
     expect(editor.message).to_contain_text("Not imported")
+    editor.button("Show this maze").click()
+    editor.box.press("x")
     assert editor.maze == kept
     editor.button("Back to your text").click()
     expect(editor.root.get_by_label("Your text, not imported yet")).to_have_value(pasted)

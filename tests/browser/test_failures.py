@@ -34,7 +34,6 @@ def retry(page):
         ("packages", "cut", "was cut off"),
         pytest.param("stdlib", "missing", "is missing", marks=pytest.mark.smoke),
         ("numpy", "busy", "is busy or down: it answered 503"),
-        (".wasm", "damaged", "arrived damaged"),
         (".mjs", "damaged", "arrived damaged"),
         ("bokeh.min", "damaged", "arrived damaged"),
     ],
@@ -46,10 +45,6 @@ def test_a_bad_file_is_named(host, visit, file, fault, cause):
     assert file in message
     assert cause in message
     assert ("missing" in message) == (fault == "missing")
-    if file == ".wasm":  # the bad answer sits in the browser's cache
-        host.faults.clear()
-        retry(page)
-        assert Figure(page, "diversity-dial").settled().startswith("With 16 ")
 
 
 def test_a_plain_host_with_no_https_and_no_mime_types(host, visit):
@@ -64,7 +59,7 @@ def test_a_plain_host_with_no_https_and_no_mime_types(host, visit):
 @pytest.mark.parametrize("fault", ["hold", "slow"])  # before the first byte, and halfway
 def test_a_stalled_download_ends_after_30_seconds(host, visit, fault):
     host.faults["packages"] = fault
-    page = visit("about:blank")
+    page = visit("about:blank", "Worker.prototype.postMessage = () => {}")  # Python need not start
     page.clock.install()
     page.goto(host.url + DIAL)
     page.wait_for_function("document.getElementById('runtime-progress').value > 0.75")
@@ -129,9 +124,15 @@ def test_without_webassembly_the_prose_and_pictures_stay(host, visit):
     expect(Figure(page, "race").root.locator(".board").first).to_be_visible()
 
 
-def test_a_dead_or_silent_worker(host, visit):
-    page = state(visit(host.url + DIAL))
+def test_a_damaged_runtime_and_then_a_dead_or_silent_worker(host, visit):
+    host.faults[".wasm"] = "damaged"
+    page = visit(host.url + DIAL)
+    assert re.search(r"\.wasm\S* arrived damaged", failure_message(page))
+    host.faults.clear()  # but the bad answer sits in the browser's cache
+    retry(page)
     dial = Figure(page, "diversity-dial")
+    assert dial.settled().startswith("With 16 ")
+
     page.workers[0].evaluate("setTimeout(close)")
     assert "worker stopped" in failure_message(page)
     dial.slider("Training mazes").press("End")

@@ -44,5 +44,5 @@ def test_shared_work_gives_the_same_numbers(host, visit):
     chart = Figure(page, "gap-chart")
     page.wait_for_function("answers.length > 3", timeout=300_000)
     chart.settled()
-    alone = mazegap.experiment("gap-chart", seed=7, learner="reinforce", runs=20)
+    alone = mazegap.GapChart(seed=7, learner="reinforce", runs=20).table()
     assert chart.text("CSV") == alone.to_csv()

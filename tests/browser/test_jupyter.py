@@ -64,7 +64,7 @@ def test_episodes_play_in_jupyterlab(notebook, visit, tmp_path):
 
     slider = dial.get_by_role("slider", name="Training mazes")
     slider.press("End")
-    table = mazegap.experiment("diversity-dial", seed=7, n=1024)
+    table = mazegap.DiversityDial(seed=7, n=1024).table()
     expect(dial.locator("[data-text=csv]")).to_have_text(table.to_csv())
     expect(run_cell(3)).to_contain_text(f"n is 1024 and unseen {table.rows[0]['unseen']}")
     expect(slider).to_have_attribute("aria-valuetext", "2")

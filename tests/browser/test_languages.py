@@ -37,6 +37,38 @@ def test_the_switch_keeps_place_and_settings_and_the_offer_never_redirects(visit
     expect(card(page, "race")).to_be_visible()
 
 
+def test_a_header_link_a_reload_and_the_switch_keep_the_guesses_and_the_run_in_the_fog(visit, host):
+    query = "?maze-swap.step=hundred&maze-swap.guess=40&race.step=you"
+    page = visit(host.url + query, driving.NO_PYTHON, reduced_motion="reduce")
+    race, guesses = driving.Figure(page, "race"), page.locator("[data-guesses] li")
+    question = driving.Figure(page, "maze-swap").root.locator(".question")
+    question.scroll_into_view_if_needed()
+    expect(guesses).to_contain_text(["40"])
+    race.settled()
+    for move in race.root.locator("[data-move]").all():
+        move.click()
+    route = race.root.locator("[data-fog] polyline")
+    walked = route.get_attribute("points")
+    assert " " in walked
+
+    def is_kept():
+        expect(guesses).to_contain_text(["40"])
+        listed = guesses.text_content()
+        race.settled()
+        expect(route).to_have_attribute("points", walked)
+        question.scroll_into_view_if_needed()
+        expect(page.locator("#maze-swap .outdated")).to_have_count(0)
+        return question.text_content() in listed
+
+    page.locator("nav a[href='#gap-chart']").first.click()
+    page.wait_for_function("location.hash === '#gap-chart' && history.state")
+    page.reload()
+    assert is_kept()
+    switch_to(page, "es")
+    page.reload()
+    assert is_kept()
+
+
 def test_languages_share_python_and_an_english_reader_gets_none_of_them(visit, host):
     page = visit(f"{host.url}embed/home-field.html", service_workers="allow")
     expect(page.locator("html")).to_have_attribute("data-offline", "ready", timeout=90_000)

@@ -47,7 +47,7 @@ def test_two_viewers_and_an_ordinary_slider(serve, visit):
     dial, slider = left.get_by_role("slider", name="Training mazes"), page.locator(".noUi-handle")
 
     def expected(**settings):
-        return mazegap.experiment("diversity-dial", seed=7, **settings)
+        return mazegap.DiversityDial(seed=7, **settings).table()
 
     slider.press("End")
     expect(dial).to_have_attribute("aria-valuetext", "1,024")
@@ -55,7 +55,7 @@ def test_two_viewers_and_an_ordinary_slider(serve, visit):
 
     dial.press("Home")
     expect(slider).to_have_attribute("aria-valuenow", "1.0")
-    (row,) = expected(n=1).rows
+    (row,) = mazegap.experiment("diversity-dial", seed=7, n=1).rows
     expect(page.get_by_text("Gap with 1 mazes")).to_contain_text(
         f"{row['seen'] - row['unseen']:.0%}"
     )
@@ -83,14 +83,13 @@ def test_every_episode_draws_itself_whole_and_leaves_its_host_alone(serve, visit
     expect(home.get_by_role("slider", name="Frame")).to_have_value("1")
     before = csv_of(home).text_content()
     home.get_by_role("button", name="Run", exact=True).click()
-    home.get_by_text("More", exact=True).click()
     home.get_by_role("button", name="Your own maze").click()
     home.get_by_text("Import or save as text").click()
     home.locator("textarea").first.fill("S..G")
     home.get_by_role("button", name="Import this text").click()
     expect(csv_of(home)).not_to_have_text(before)
     expect(csv_of(home)).to_have_text(
-        mazegap.experiment("home-field", maze=mazegap.read_maze("S..G")).to_csv()
+        mazegap.HomeField(maze=mazegap.read_maze("S..G")).table().to_csv()
     )
     home.locator("summary", has_text="Share").click()
     home.get_by_role("radio", name="Image").check()

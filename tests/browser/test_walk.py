@@ -1,4 +1,5 @@
 import os
+from functools import cache, partial
 
 import pytest
 
@@ -13,11 +14,12 @@ PAGES = {
 
 @pytest.fixture
 def tabs(visit, host):
-    """Opens a page for walking, and its twin for reloads."""
+    """Opens a page for walking. Its twin for reloads is opened when it is first needed."""
 
     def open_both(path, size):
-        viewport = {"width": size[0], "height": size[1]}
-        return [visit(host.url + path, SCRIPT, viewport=viewport, has_touch=True) for _ in "ab"]
+        options = {"viewport": {"width": size[0], "height": size[1]}, "has_touch": True}
+        open_page = partial(visit, host.url + path, SCRIPT, warm=True, **options)
+        return open_page(), cache(open_page)
 
     return open_both
 
@@ -99,7 +101,7 @@ def test_the_final_leaves_the_first_scoreboard_alone(reader):
 def test_the_editor_closes(reader, name):
     with reader(name) as walk:
         first = walk.now.step
-        for button in ("More", "Your own maze", "Close editor"):
+        for button in ("Your own maze", "Close editor"):
             walk.press(button)
         assert (walk.now.step, walk.now.phase) == (first, "asking")
 
@@ -110,6 +112,7 @@ def test_a_reload_keeps_a_run_in_the_fog(reader):
         for at in ((0.9, 0.5), (0.5, 0.9), (0.1, 0.5), (0.5, 0.1)):
             walk.press("foggy", at=at)
         assert walk.now.played != start
+        walk.make({"kind": "header", "name": "#race"})
 
 
 @pytest.mark.parametrize(
@@ -127,6 +130,15 @@ def test_a_double_tap_does_not_press_the_button_that_takes_its_place(reader, nam
         now = walk.press(buttons[-1], taps=2)
         assert now.values == before
         assert buttons[-1] not in [each["name"] for each in now.controls]
+
+
+def test_what_needs_python_leaves_the_picture_and_a_way_back(reader):
+    with reader("diversity-dial", "n=16&stage=7") as walk:
+        before = walk.now
+        now = walk.press("Maze 5:")
+        assert (now.isHeld, now.isCurrent, "need Python" in now.sentence) == (True, False, True)
+        now = walk.press("Go back")
+        assert (now.values, now.sentence) == (before.values, before.sentence)
 
 
 def test_a_chart_that_was_stopped_says_how_far_it_got(reader):

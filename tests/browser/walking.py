@@ -57,7 +57,7 @@ class Tab:
 
 class Walk(Tab):
     def __init__(self, page, name, seed, sizes, twin=None, reloads=1.0, patience=0):
-        """`twin` is a tab with no Python, in which a share of the moves are tried by `reloads`.
+        """`twin` gives a tab with no Python, in which a share of the moves are tried by `reloads`.
 
         Python is left to work out any settings that take `patience` seconds here.
         """
@@ -303,12 +303,13 @@ class Walk(Tab):
 
     def check_reload(self, now):
         """A film that was under way is at its end. What needs Python is not there to compare."""
-        self.twin.evaluate(
+        twin = self.twin()
+        twin.evaluate(
             "([kept, address]) => history.replaceState(kept, '', address)",
             self.page.evaluate_handle("[history.state, location.href]").json_value(),
         )
-        self.twin.reload()
-        (tab := Tab(self.twin, self.name)).scroll()
+        twin.reload()
+        (tab := Tab(twin, self.name)).scroll()
         tab.until("hasPicture")
         again, same = tab.look(), ["step", "values", "pins", "errors", "guesses"]
         if again.isCurrent and now.isCurrent and now.isFinished and not now.isPlaying:

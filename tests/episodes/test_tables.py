@@ -9,6 +9,7 @@ import pytest
 
 import mazegap
 from episodes import CATALOGUE
+from tests.slips import rates, slips, words
 
 
 def cells(table):
@@ -27,23 +28,43 @@ def test_the_coinrun_chart_exports_coinrun():
     assert figure.result.to_csv() == mazegap.experiment("gap-chart", runs=1).to_csv()
 
 
+@pytest.mark.parametrize(
+    ("answer", "found"),
+    [
+        ("From 30% to 69%. The gain is 39 points (1 to 50 points), in 11 mazes.", []),
+        ("From 30% to 69%. The gain is 38 points.", ["['38'] points between [30, 69]"]),
+        ("It gains 1 points, and 0 of 1 agents fail.", ["1 points", "1 agents"]),
+    ],
+)
+def test_slips_are_found(answer, found):
+    regions = dict.fromkeys(("picture", "numbers", "controls"), "")
+    picture = {"question": "", "invitation": "", "answer": answer, "film": None}
+    assert slips(picture | {"regions": regions}) == found
+
+
 @pytest.mark.parametrize("name", CATALOGUE.names)
-def test_table_csv_and_python_give_what_each_step_draws(name):
+def test_table_csv_and_python_give_what_each_step_draws(name, subtests):
     for figure in CATALOGUE.viewer(name).at_each_step({}):
-        figure.run()
-        picture, scene = figure.picture(), figure.scene()
-        if not (picture["exports"] and scene.table):
-            continue
-        regions, scope = picture["regions"], {}
-        exec(unescape(regions["python"]), scope)
-        assert scope["table"].to_csv() == unescape(regions["csv"]), figure.step
-        header, *rows = cells(regions["table"])
-        labels, *records = csv.reader(io.StringIO(scope["table"].to_csv()))
-        assert len(set(header)) == len(header), "two columns have one label"
-        assert set(header) - {""} <= set(labels)
-        assert len(records) == len(rows) > 0
-        if chart := figure.controls().chart:
-            assert {line.label for line in chart.series if line.values} <= {
-                *header,
-                *(row[0] for row in rows),
-            }
+        with subtests.test(figure.step):
+            figure.run()
+            check(figure, figure.picture())
+
+
+def check(figure, picture):
+    assert slips(picture) == []
+    assert figure.scene().table, "a step with no chart needs a Readout"
+    regions, scope = picture["regions"], {}
+    exec(unescape(regions["python"]), scope)
+    assert scope["table"].to_csv() == unescape(regions["csv"])
+
+    header, *rows = cells(regions["table"])
+    labels, *records = csv.reader(io.StringIO(scope["table"].to_csv()))
+    assert len(set(header)) == len(header), "two columns have one label"
+    assert set(header) - {""} <= set(labels)
+    assert len(records) == len(rows) > 0
+    if chart := figure.controls().chart:
+        drawn = {line.label for line in chart.series if line.values}
+        assert drawn <= {*header, *(row[0] for row in rows)}
+    big = re.findall(r'class="stat result"><b[^>]*>(.*?)</b>', regions["numbers"])
+    said = rates(" ".join([picture["answer"], *big]))
+    assert said <= rates(words(regions["table"])), picture["answer"]

@@ -38,8 +38,11 @@ export function offerExports(figure) {
 
   async function save(kind, button) {
     const file = `mazegap-${name}.${kind}`;
-    if (kind === "csv")
-      return saveFile(file, new Blob([text("csv").textContent], { type: "text/csv" }), button);
+    if (kind === "csv") {
+      const csv = text("csv").textContent;
+      const mark = /\P{ASCII}/u.test(csv) ? "\ufeff" : ""; // without it, Excel garbles such labels
+      return saveFile(file, new Blob([mark, csv], { type: "text/csv" }), button);
+    }
     if (kind === "svg") return saveFile(file, new Blob([svg], { type: "image/svg+xml" }), button);
     await image.decode();
     const canvas = Object.assign(document.createElement("canvas"), { width: 1920, height: 1080 });
