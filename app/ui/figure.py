@@ -187,15 +187,15 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
             yield opened if each is step else cls(**given)
 
     @classmethod
-    def outline(cls, start: Mapping[str, Value], language: str = "en") -> list[tuple[str, str]]:
-        """Each step's question and answer. One that was not computed in advance has its title."""
+    def outline(cls, start: Mapping[str, Value], language: str = "en") -> list[Scene]:
+        """Each step's scene. One that was not computed in advance has only its title."""
         lines = []
         for figure in cls.at_each_step(start, language):
             with speaking(languages.catalogue(language)):
-                lines.append((gettext(figure.current_step.title), ""))
+                lines.append(Scene(gettext(figure.current_step.title), None, ""))
             if figure.job.is_built:
                 figure.run()
-                lines[-1] = (scene := figure.scene()).question, scene.answer
+                lines[-1] = figure.scene()
         return lines
 
     @property

@@ -9,6 +9,7 @@ from app.ui import drawers, parts
 from app.ui.drawers import button
 from app.ui.messages import Picture
 from app.ui.prose import FIGURE_PARTS, glossary, read_prose
+from app.ui.scene import Scene
 from app.ui.steps import Step, Steps
 from sim.pictures.marks import icon_sheet
 from sim.pictures.markup import Html, el, join
@@ -63,12 +64,12 @@ def frame(
     id: str | None = None,
     start: Mapping[str, str] | None = None,
     hide: Sequence[str] = (),
-    outline: Sequence[tuple[str, str]] = (),
+    outline: Sequence[Scene] = (),
 ) -> Html:
     """`teach` is the embed builder's address: empty if there is none, and None outside our pages.
 
     `id` tells two of one figure apart, `start` holds a lesson's settings, and `hide` its hidden
-    controls. `outline` has each step's question and answer, for print and pages without scripts.
+    controls. `outline` has each step's scene, for print and pages without scripts.
     """
     prose = read_prose(languages.prose_file(viewer.prose_file, viewer.language), FIGURE_PARTS)
     title, drawn = Html(prose["title"]), picture["regions"] if picture else {}
@@ -81,8 +82,10 @@ def frame(
             "defaults": {name: as_text(each.default) for name, each in viewer.declared.items()},
             "undrawn": [name for name, each in viewer.declared.items() if not each.drawn],
             **viewer.route.as_json(),
-            "questions": {
-                name: line[0] for name, line in zip(viewer.route.named, outline, strict=False)
+            "questions": {  # for guesses that were made in another language
+                name: {"question": scene.question, "outcome": scene.outcome}
+                for name, scene in zip(viewer.route.named, outline, strict=False)
+                if scene.outcome
             },
             "start": dict(start or {}),
             "hide": list(hide),
@@ -106,8 +109,8 @@ def frame(
             class_="card",
         )
         listed = (
-            el("li", el("b", question), before, el("p", answer), after)
-            for step, (question, answer) in zip(viewer.STEPS, outline, strict=False)
+            el("li", el("b", scene.question), before, el("p", scene.answer), after)
+            for step, scene in zip(viewer.STEPS, outline, strict=False)
             for before, after in [_paragraphs(step, prose)]
         )
         return el(

@@ -51,7 +51,8 @@ window.walk = (() => {
   Object.defineProperty(navigator, "hardwareConcurrency", { value: 1 });
   Object.defineProperty(document, "fullscreenEnabled", { value: false }); // the figure then fills the window, as on a phone
 
-  const SURFACES = "[data-canvas], .foggy, .chart, .bokeh";
+  const SURFACES =
+    "[data-canvas], .foggy, .chart, .bokeh, .sketch:not([inert]), [data-polls] [data-tiles]";
   const CONTROLS = "button, input, select, textarea, summary, a[href]";
   const isShown = (node) =>
     node.checkVisibility({ visibilityProperty: true }) &&
@@ -85,7 +86,7 @@ window.walk = (() => {
       isChosen: node.type === "radio" && node.checked,
       isInDrawer: Boolean(node.closest(".drawer")),
       isIdle: node.matches(
-        "summary, [name=pane], [data-copy], [data-present], [data-explore], [data-act=speed], [data-setting=guess], .chart, .explorer *",
+        "summary, [name=pane], [data-copy], [data-present], [data-explore], [data-act=speed], [data-control=guess] *, .chart, .explorer *",
       ),
     };
   }
@@ -211,7 +212,8 @@ window.walk = (() => {
   }
 
   // What a script draws from the reader's own play, and Python knows nothing of.
-  const PLAYED = "[data-keep], [data-fog], [data-doors], .in-fog, .says, [data-guess], .cursor";
+  const PLAYED = `[data-keep], [data-fog], [data-doors], .in-fog, .says, [data-guess], .cursor,
+    [data-polls], .reply, .sketch, [data-training]`;
 
   function outline(node, frame) {
     if (node.nodeType === Node.TEXT_NODE) return [node.data];
@@ -273,7 +275,7 @@ window.walk = (() => {
           ? Number(find("[data-act=seek]").value)
           : 0,
       sentence: find("[data-status]").textContent,
-      hasOwnSentence: Boolean(state.notes.fog && find("[data-fog]")),
+      hasOwnSentence: root.figure.widgets.some((widget) => widget.sentence?.(root.figure)),
       words: all(root, ".question, .picture, .numbers")
         .map((node) => node.textContent)
         .join("|")
@@ -300,6 +302,7 @@ window.walk = (() => {
         .map((node) => [node.textContent, isInView(node)])[0],
       draft: root.figure.editor.files.draft,
       guesses: state.guesses,
+      left: { ...state.left, [state.values.step]: {} },
       isCovered: Boolean(find(".tools > [open]")),
       errors: all(
         document,

@@ -272,8 +272,8 @@ class Walk(Tab):
                 "the prose tells before the figure has"
             )
         self.had_prose = now.showsProse
-        for each in now.guesses.values():
-            assert each["guess"] == now.values[each["setting"]], "a stale guess"
+        for name, each in now.guesses.items():
+            assert each["guess"] == (now.values | now.left[name])[each["setting"]], "a stale guess"
         if not now.isCurrent:
             assert not now.showsResults, "results of other settings are on show"
         elif now.isFinished:

@@ -58,7 +58,9 @@ export function keepFingerClear(root, signal) {
   root.addEventListener("click", look);
   root.addEventListener("pointerdown", ({ target }) => jobOf(target) && lift());
   root.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && lift());
-  for (const type of ["keydown", "wheel", "touchmove"])
+  for (const type of ["wheel", "touchmove"])
     addEventListener(type, lift, { signal, passive: true });
+  for (const type of ["keydown", "resize"])
+    addEventListener(type, () => (lift(), close()), { signal });
   return look;
 }

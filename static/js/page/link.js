@@ -167,12 +167,15 @@ keptInTab("switch", null);
 const { search, build, kept } = history.state ?? {};
 const wasKept = search === location.search && build === BUILD ? kept : undefined;
 
-// A figure's state before a reload, or in the other language, whose questions give way to ours.
+// A figure's state before a reload, or in the other language, whose words give way to ours.
 export function beforeReload(id, { steps, questions }) {
   const own = handedOver?.[id];
   if (!own) return wasKept?.[id];
-  for (const [name, guess] of Object.entries(own.guesses))
-    guess.question = questions[name] ?? steps.find((step) => step.name === name).title;
+  for (const [name, guess] of Object.entries(own.guesses)) {
+    const { question, outcome } = questions[name] ?? {};
+    guess.question = question ?? steps.find((step) => step.name === name).title;
+    Object.assign(guess.outcome.names ?? {}, outcome?.names);
+  }
   return own;
 }
 
