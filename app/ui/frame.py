@@ -190,6 +190,6 @@ def _further(steps: Sequence[Step], label: str) -> Html | None:
         for step in steps
         if step.further
     ]
-    own = {"role": "group", "aria_label": label, "data_control": "next"}
+    own = {"role": "toolbar", "aria_label": label, "data_control": "next"}
     shown = el("span", label, aria_hidden="true")
     return el("div", shown, ways, class_="further scripted", **own) if ways else None

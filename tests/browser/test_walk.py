@@ -84,14 +84,14 @@ def test_each_new_maze_is_played_and_counted_once(reader):
         for maze in range(2, 6):
             walk.wait()
             now = walk.press("New maze", taps=2)
-            assert f" of {maze - now.isPlaying}new mazes" in now.words
-        assert " of 5new mazes" in walk.wait().words
+            assert f" of {maze - now.isPlaying}solved" in now.words
+        assert " of 5solved" in walk.wait().words
 
 
 def test_the_final_leaves_the_first_scoreboard_alone(reader):
     with reader("race", "draw=3&stage=7") as walk:
         scores = walk.now.words
-        walk.press("3. The final")
+        walk.press("4. The final")
         walk.wait()
         walk.press("New race")
         assert walk.press("1. One race").words == scores
@@ -144,7 +144,6 @@ def test_what_needs_python_leaves_the_picture_and_a_way_back(reader):
 def test_a_chart_that_was_stopped_says_how_far_it_got(reader):
     with reader("gap-chart", "stage=7&step=gap", with_python=True) as walk:
         page = walk.page
-        walk.press("Next frame")
         walk.press("More")
         page.evaluate("walk.wake(false)")
         page.get_by_role("button", name="Run with new mazes").click()

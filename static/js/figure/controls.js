@@ -41,6 +41,12 @@ export function listenToControls(figure) {
 
   root.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && event.target.type === "radio") event.preventDefault(); // or its form would be sent
+    const along = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (along && event.target.dataset.further) {
+      const ways = all(root, "[data-further]:not([hidden])"); // which are one Tab stop
+      ways.at((ways.indexOf(event.target) + along) % ways.length).focus();
+      event.preventDefault();
+    }
     const drawer = event.key === "Escape" && root.querySelector(".tools > [open]");
     if (!drawer) return;
     event.stopImmediatePropagation(); // a second Escape leaves full screen

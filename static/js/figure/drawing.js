@@ -170,10 +170,13 @@ export class Drawing {
       dot.disabled = !isReached(state, step);
       dot.parentNode.hidden = !path.includes(step) || path.length < 2;
     }
-    for (const way of all(this.root, "[data-further]")) {
+    const ways = all(this.root, "[data-further]");
+    for (const way of ways) {
       way.hidden = !isListed(state, named(way.dataset.further));
       way.ariaCurrent = way.dataset.further === here.name ? "step" : null;
     }
+    const stop = ways.find((way) => way.ariaCurrent) ?? ways.find((way) => !way.hidden);
+    for (const way of ways) way.tabIndex = way === stop ? 0 : -1;
     const next = neighbour(state, 1) ?? this.figure.sequel;
     const button = this.find(".next");
     button.hidden = !next || (isAsking(state) && !here.further);

@@ -16,7 +16,7 @@ function jobOf(node) {
 // Returns a function to call whenever the figure may have been laid out anew.
 export function keepFingerClear(root, signal) {
   const gaps = [];
-  let finger;
+  let finger, step;
   const at = (down) => root.getRootNode().elementFromPoint(finger.x, finger.y + down);
   const touched = () => [0, -REACH_PX, REACH_PX].map(at);
   const stray = () =>
@@ -40,6 +40,8 @@ export function keepFingerClear(root, signal) {
   }
 
   function look() {
+    if (step !== root.dataset.step) close();
+    ({ step } = root.dataset);
     if (!finger || (!finger.isLeft && jobOf(at(0)) === finger.jobs[0])) return;
     if (finger.isLeft && !stray()) return;
     finger.isLeft = true;

@@ -119,7 +119,7 @@ export function neighbour(state, direction) {
   return (
     path.find((step) => step.name === state.base) ??
     path.find((step) => !isAnswered(state, step)) ??
-    path.at(-1)
+    path[0]
   );
 }
 
