@@ -49,7 +49,7 @@ class Race(Figure[Settings, Result]):
         Step("race", N_("One race"), asks="start", holds=("draw", guesses.NAME)),
         Step(
             "hundred",
-            N_("A hundred races"),
+            N_("100 races"),
             asks="batch",
             sets={"batch": 1, "maze": ""},
             holds=("batch",),
@@ -136,7 +136,7 @@ class Race(Figure[Settings, Result]):
         races = result.tests["hundred"]
         scene = replace(
             scoreboard.hundred(TWIST, TWIST, races, settings.batch),
-            question=gettext("A late entry has never trained. Which will win more races?"),
+            question=gettext("Trained against untrained: which will win more races?"),
             controls=tallies.hundreds(controls, settings.batch, gettext("Run 100 races"), "twist"),
         )
         return _hiring(scene, scoreboard.hire(TWIST, races))
@@ -161,7 +161,7 @@ class Race(Figure[Settings, Result]):
                 gettext("Run 100 races"), "batch", sets={"batch": 1, "maze": ""}
             )
             scene = _one_race(settings, result, controls, "final", hundred)
-        question = gettext("Can anything outrun the Compass follower?")
+        question = gettext("Which will win more races in the final?")
         return _hiring(replace(scene, question=question), scoreboard.hire(FINAL, races))
 
     def draw_you(self, settings: Settings, result: Result, controls: Controls) -> Scene:

@@ -24,8 +24,8 @@ from sim.pictures.plan import board, tile_layer, tile_path
 from sim.words import N_, gettext, ngettext
 
 LEGEND = (
-    ("best", N_("the votes point a best way")),
-    ("misled", N_("the votes mislead")),
+    ("best", N_("votes for a shortest route")),
+    ("misled", N_("votes for a detour")),
     ("unknown", N_("no votes")),
 )
 ACROSS = 54  # cells in a line of the table
@@ -72,12 +72,13 @@ def scene(result: Result, voters: Voters, by_position: bool) -> Scene:
     table = ngettext("Its table: {n} situation", "Its table: {n} situations", size)
     how = gettext("Tap a tile, or use the arrow keys, to see its votes.")
     field = el("div", maze.svg, tabindex=0, role="application", aria_label=how, data_tiles=True)
+    detours = el("span", gettext("(orange: a detour)"), class_="mark unseen")
     close_up = parts.heading(gettext("This tile’s votes")), _close_up(voters, by_position)
     picture = el(
         "div",
         el(
             "div",
-            el("div", parts.heading(maze.caption), field, class_="new"),
+            el("div", parts.heading((maze.caption, " ", detours)), field, class_="new"),
             el("div", parts.heading(table), _table(voters, size), class_="known"),
         ),
         el(
@@ -99,7 +100,7 @@ def scene(result: Result, voters: Voters, by_position: bool) -> Scene:
         gettext("situations in its table"): size,
         gettext("tiles"): len(voters.first),
         gettext("tiles with votes"): known,
-        gettext("the votes mislead"): int(tiles.wrong.sum()),
+        gettext("votes for a detour"): int(tiles.wrong.sum()),
         **{meaning: rate for meaning, (rate, _) in shown.items()},
     }
     return Scene(

@@ -48,7 +48,7 @@ function explain({ votes, leaders, best, voters }) {
         few: votes[movesIn(quirk[1])[0]],
       });
   }
-  return ngettext("{n} vote points a best way.", "{n} votes point a best way.", most);
+  return ngettext("{n} vote leads it the right way.", "{n} votes lead it the right way.", most);
 }
 
 function showVoter(place, [home, tiles], { homes, placeOf, reach, cols }, best) {
@@ -69,8 +69,8 @@ function showVoter(place, [home, tiles], { homes, placeOf, reach, cols }, best) 
   const ballots = tiles.map(
     ([, moves]) => `<b class="${toneOf(moves, best)}">${arrows(moves).join("")}</b>`,
   );
-  place.lastChild.innerHTML = ` ${ballots.join("")}`;
-  place.lastChild.prepend(gettext("Maze {number}", { number: home + 1 }));
+  place.lastChild.innerHTML = `<span></span> ${ballots.join("")}`;
+  setText(place.lastChild.firstChild, gettext("Maze {number}", { number: home + 1 }));
 }
 
 function show(figure) {
