@@ -53,7 +53,10 @@ async function timed(act) {
 // There and back over the whole range, and in turns with the do-nothing slider if asked.
 window.moveSliders = async (moves, withIdle) => {
   const figure = document.querySelector("#diversity-dial .figure");
-  const dial = figure.querySelector("input[data-setting=n]");
+  const findDial = () => figure.querySelector("input[data-setting=n]");
+  if (figure.dataset.phase === "asking") figure.querySelector(".controls .primary").click();
+  await until(figure, findDial);
+  const dial = findDial();
   const idle = Object.assign(document.createElement("input"), { type: "range", max: dial.max });
   figure.before(idle);
   idle.scrollIntoView();

@@ -98,7 +98,7 @@ def before_python(playwright, version, released):
         page.wait_for_timeout(500)
     sent = host.sent()
     page.evaluate("moveSliders(19)")
-    report("Fetched until the dial plays", f"{sent / 1e3:.0f} kB", target="at most 250 kB")
+    report("Fetched until the dial plays", f"{sent / 1e3:.0f} kB", target="at most 200 kB")
     host.close()
 
     host = StaticHost(version.site, compress=True)

@@ -40,7 +40,7 @@ export function offerBuilt(figure) {
       observer.disconnect();
       if (waiting.length) fetchOne(waiting.find(isWanted) ?? waiting[0]);
     },
-    { rootMargin: "300px" },
+    { rootMargin: "100px" },
   );
   observer.observe(figure.root);
   figure.send();
