@@ -32,6 +32,12 @@ def test_shortcut_answers_for_the_agents_on_screen_and_each_can_be_watched(lab):
     expect(scores).to_have_count(12)
 
 
+def test_skipping_ahead_answers_the_question_that_was_asked(lab):
+    shortcut = lab("shortcut", "stage=0")
+    shortcut.section.get_by_role("button", name="Skip ahead to the answer").click()
+    assert "3 steps off" in shortcut.settled()
+
+
 def test_shift_test_with_no_guess_and_no_answer_button_is_no_dead_end(lab):
     shift = lab("shift-test", "hide=guess,answer")
     assert shift.settled().startswith("Sensor noise, 15%: it solves")
