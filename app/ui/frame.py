@@ -163,7 +163,7 @@ def _verdict(picture: Picture | None) -> Html:
         "div",
         el("p", picture["answer"] if picture else None, role="status", data_status=True),
         el("p", progress, button(gettext("Stop"), data_stop=True), class_="work", hidden=True),
-        el("p", button(gettext("Go back"), data_undo=True), class_="work", hidden=True),
+        el("p", button(gettext("Go back"), data_undo=True), hidden=True),
         class_="verdict",
     )
 

@@ -57,9 +57,16 @@ def test_explore_and_pin_on_a_phone(where, request, visit):
     expect(tip.first).to_be_visible()
 
     chart.button("Pin").click()
-    chart.choose("Goals only")
+    chart.drawer("More")
+    chart.select("Vary", "Goals only")
+    chart.close_drawer()
     kept = {"Unseen": unseen(seed=5, vary="goals"), "Pinned: Both": pinned}
     shows(kept)
+    room = chart.root.locator(".bokeh").bounding_box()
+    for entry in (each.bounding_box() for each in chart.root.locator(".bk-item").all()):
+        assert entry["x"] + entry["width"] <= room["x"] + room["width"], "the legend is cut off"
+        assert entry["y"] + entry["height"] <= room["y"] + room["height"], "the legend is cut off"
+    expect(chart.root.locator(".bk-item").last).to_be_visible()
     if where == "server":  # where Python is quick to come back
         page.reload()
         expect(canvas).to_be_visible()

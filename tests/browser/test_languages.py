@@ -38,8 +38,9 @@ def test_the_switch_keeps_place_and_settings_and_the_offer_never_redirects(visit
 
 
 def test_a_header_link_a_reload_and_the_switch_keep_the_guesses_and_the_run_in_the_fog(visit, host):
+    wide = {"width": 1600, "height": 900}  # for the header to list the episodes
     query = "?maze-swap.step=hundred&maze-swap.guess=40&race.step=you"
-    page = visit(host.url + query, driving.NO_PYTHON, reduced_motion="reduce")
+    page = visit(host.url + query, driving.NO_PYTHON, reduced_motion="reduce", viewport=wide)
     race, guesses = driving.Figure(page, "race"), page.locator("[data-guesses] li")
     question = driving.Figure(page, "maze-swap").root.locator(".question")
     question.scroll_into_view_if_needed()
@@ -60,7 +61,7 @@ def test_a_header_link_a_reload_and_the_switch_keep_the_guesses_and_the_run_in_t
         expect(page.locator("#maze-swap .outdated")).to_have_count(0)
         return question.text_content() in listed
 
-    page.locator("nav a[href='#gap-chart']").first.click()
+    page.locator(".chapter[href='#gap-chart']").first.click()
     page.wait_for_function("location.hash === '#gap-chart' && history.state")
     page.reload()
     assert is_kept()

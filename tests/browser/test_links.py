@@ -32,6 +32,7 @@ def test_a_link_restores_what_was_on_screen(where, request, visit):
     swap.press("Run it")
     swap.press("New maze")
     swap.slider("Frame").press("Home")
+    dial.press("Train it")
     dial.slide("Training mazes", "End")
     dial.root.get_by_role("button", name="Maze 5:").click()
     dial.settled()

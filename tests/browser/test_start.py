@@ -53,6 +53,7 @@ def test_what_the_reader_does_before_python_is_kept(host, visit):
     race.press("Start the race")
     for _ in range(2):  # but no race is passed over unseen
         race.button("New race").click()
+    dial.button("Train it").click()
     for _ in range(5):
         dial.slider("Training mazes").press("ArrowRight")
     expect(dial.status).to_contain_text("need Python")
@@ -125,6 +126,7 @@ def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
     chart.root.locator("[data-control=seed]").click()  # new mazes are never a built result
     expect(chart.root.locator(".work")).to_be_visible()
     assert not is_idle()
+    dial.button("Train it").dispatch_event("click")
     dial.slider("Training mazes").evaluate(
         "s => { s.value = 5; s.dispatchEvent(new Event('input', {bubbles: true})) }"
     )

@@ -7,7 +7,7 @@ from episodes import CATALOGUE
 from tests.browser.walking import EMBED, LAPTOP, PHONE, SCRIPT, Walk, let_python_in
 
 PAGES = {
-    "index.html": [name for name in CATALOGUE.names if name not in CATALOGUE.labs],
+    "index.html": [name for name in CATALOGUE.names if name not in (*CATALOGUE.labs, "playground")],
     "labs.html": list(CATALOGUE.labs),
 }
 
