@@ -120,7 +120,8 @@ class Playground(Figure[Settings, Result]):
 
         close_up, rings = inside.of_tile(settings, result)
         boards = training.boards(result, rings)
-        chart = training.curves(result, words.labelled(result), are_answers=bool(tell))
+        earlier, name = words.labelled(result), words.own_label(result)
+        chart = training.curves(result, earlier, are_answers=bool(tell), name=name)
         controls.chart = chart.chart  # the film holds its answers back, so the panel need not
         free_play = FREE_PLAY if tell else {}
         leaves = own.moving_on(settings, result) | free_play

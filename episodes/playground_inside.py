@@ -18,7 +18,7 @@ from sim.pictures.board import tile_path
 from sim.pictures.characters import character
 from sim.pictures.marks import mark
 from sim.pictures.markup import Content, Html, el, join
-from sim.pictures.palette import colour
+from sim.pictures.palette import COLOURS, colour
 from sim.pictures.plan import tile_layer
 from sim.words import N_, gettext
 
@@ -29,7 +29,7 @@ SENSES = {
     "position": N_("Position"),
 }
 _MOVES = (("↑", N_("up")), ("→", N_("right")), ("↓", N_("down")), ("←", N_("left")))
-_ROSE = colour("rose")
+_ROSE = COLOURS["rose"][0]  # in either theme, since it must show on walls and on floor
 _MATTERS = (6, 11, 18, 30)  # percent, from which a tile's dot is drawn larger
 _DOTS = [
     ({str(level): "h0"}, {"stroke": _ROSE, "stroke_width": 0.1 + 0.14 * level})

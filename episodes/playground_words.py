@@ -38,6 +38,13 @@ def labelled(result: Result) -> Mapping[str, Run]:
     return runs
 
 
+def own_label(result: Result) -> str:
+    """What sets the present run apart, if the earlier ones all differ from it in one setting."""
+    now = result.run.training
+    names = {name for run in result.earlier for name in _differing(run.training, now)}
+    return _difference(now, *names) if len(names) == 1 else ""
+
+
 def _differing(one: Training, other: Training) -> list[str]:
     return [name for name in Recipe._fields if getattr(one, name) != getattr(other, name)]
 

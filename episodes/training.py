@@ -270,8 +270,12 @@ def curves(
     earlier: Mapping[str, Run] = {},
     are_answers: bool = False,
     compass: bool = True,
+    name: str = "",
 ) -> Drawing:
-    """Both scores against steps of training, over the `earlier` runs under their labels."""
+    """Both scores against steps of training, over the `earlier` runs under their labels.
+
+    A `name` for the run stands in place of the word Unseen.
+    """
     run = result.run
     xs = [each.steps for each in checkpoints(run.training)]
     names = [gettext("Seen"), gettext("Unseen")]
@@ -279,14 +283,15 @@ def curves(
         Series(names[0], [each.seen for each in run.scores], "seen", dots=False),
         Series(names[1], [each.unseen for each in run.scores], "unseen", dots=False),
     ]
+    names[1] = name or names[1]
     if compass:
         label, level = gettext("Compass follower"), [run.scores[0].compass] * len(xs)
         names.append(gettext("Compass") if earlier else label.replace(" ", "\n", 1))
         series.append(Series(label, level, dash="dashed", dots=False))
-    for name, other in earlier.items():
+    for what, other in earlier.items():
         scores = [each for each, x in zip(other.scores, xs, strict=False) if each.steps == x]
-        names += ["", ",\n".join(name.split(", ")[:2]) + "…" * (name.count(", ") > 1)]
-        labels = gettext("Seen: {run}", run=name), gettext("Unseen: {run}", run=name)
+        names += ["", ",\n".join(what.split(", ")[:2]) + "…" * (what.count(", ") > 1)]
+        labels = gettext("Seen: {run}", run=what), gettext("Unseen: {run}", run=what)
         series += [
             Series(
                 label,

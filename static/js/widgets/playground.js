@@ -139,7 +139,7 @@ export function attach(figure) {
   root.addEventListener("click", ({ target, clientX, clientY }) => {
     const [run, board] = [runOf(figure), boardOf(target)];
     if (target.closest("button")) root.classList.toggle("awaiting", (waiting = false));
-    if (target.closest("[data-opens]")) root.querySelector("[data-drawer=more]").open = true;
+    if (target.closest("[data-opens]")) root.querySelector("[data-drawer=more] > summary").click();
     if (target.closest("[data-closes]")) ask({ exam: "0", tile: "-1", side: "new" });
     if (target.closest("[data-control=exam]")) ask({ exam: "1", tile: "-1", side: "new" });
     if (target.closest("[data-control=train]"))
