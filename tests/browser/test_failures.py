@@ -168,7 +168,7 @@ def test_an_exception_in_one_figure_leaves_the_others(host, visit):
     page.evaluate("() => { mend() }")
     race.press("Try again")
     expect(race.root.locator("[data-failure]")).to_be_hidden()
-    expect(race.root.get_by_text("Race 50", exact=True)).to_be_visible()
+    expect(race.root.locator(".picture").get_by_text("Race 50", exact=True)).to_be_visible()
 
 
 def test_a_lost_server(visit):
@@ -185,6 +185,6 @@ def test_a_lost_server(visit):
         server = PanelServer(port=server.port)
         retry(page)
         race.press("New race")
-        expect(race.root.get_by_text("Race 3", exact=True)).to_be_visible()
+        expect(race.root.locator(".picture").get_by_text("Race 3", exact=True)).to_be_visible()
     finally:
         server.close()

@@ -71,7 +71,7 @@ def test_paper_and_a_page_without_scripts_tell_every_step(host, visit, medium):
         figure, steps = Figure(page, name), CATALOGUE.viewer(name).STEPS
         lines = figure.root.locator(".outline li:visible").all_inner_texts()
         assert len(lines) == len(steps), name
-        assert all(re.fullmatch(r"(?s).+\?\s.+[.!]", line) for line in lines), lines
+        assert all(re.fullmatch(r"(?s).+\?\s.+[.!?]", line) for line in lines), lines
         expect(figure.section.locator(".callout").first).to_be_visible()
     expect(page.locator("#maze-swap .outline")).to_contain_text("It solves 2 of 100 new mazes.")
     expect(chart.status).to_contain_text("unseen")

@@ -49,7 +49,9 @@ def test_a_link_restores_what_was_on_screen(where, request, visit):
     for name in EPISODES:
         before, after = Figure(page, name), Figure(again, name)
         assert after.settled() == before.settled()
-        assert after.root.inner_text() == before.root.inner_text()
+        # A step's paragraph depends on whether this reader has seen its film to the end.
+        parts = (each.root.locator(".card > :not(.lead)") for each in (after, before))
+        assert next(parts).all_inner_texts() == next(parts).all_inner_texts()
         assert (after.step, after.phase, after.frame) == (before.step, before.phase, before.frame)
     assert again.context.cookies() == []
 

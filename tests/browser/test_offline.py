@@ -70,7 +70,7 @@ def test_offline_and_the_next_build(site, tmp_path, visit):
     race = Figure(state(page), "race")
     race.press("Start the race")
     race.press("New race")
-    expect(race.root.get_by_text("Race 2", exact=True)).to_be_visible()
+    expect(race.root.locator(".picture").get_by_text("Race 2", exact=True)).to_be_visible()
     assert "new-build" in page.content()
     page.goto(host.url + "labs")  # where the host would have redirected to
     state(page)

@@ -68,7 +68,7 @@ def test_what_the_reader_does_before_python_is_kept(host, visit):
     expect(dial.slider("Training mazes")).to_be_focused()
     assert page.evaluate("shifted") < 0.01
     race.settled()
-    expect(race.root.get_by_text("Race 2", exact=True)).to_be_visible()
+    expect(race.root.locator(".picture").get_by_text("Race 2", exact=True)).to_be_visible()
     expect(home.status).to_contain_text("reaches the goal")
     page.problems[:] = [line for line in page.problems if "404" not in line]
 
