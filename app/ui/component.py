@@ -5,6 +5,7 @@ itself when the reader presses Stop or leaves, and Python needs no timers.
 """
 
 import logging
+import sys
 import time
 from collections.abc import Mapping
 from functools import cache
@@ -24,6 +25,8 @@ from sim.errors import MazegapError
 from sim.words import speaking
 
 SLICE = 0.04  # seconds of work before the page hears from us
+# In a browser nobody else is waiting, so work that only goes on takes longer slices.
+GOING_ON = 2.5 if sys.platform == "emscripten" else 1
 REDRAW = 0.2  # seconds between two pictures of an unfinished result, or less if they are quick
 FIRST_WORK = 0.3  # seconds spent before a figure is first sent, which most need no more than
 LAYOUT = (  # Panel's parameters, which a Viewer hands on to its component
@@ -104,7 +107,8 @@ class FigureComponent(JSComponent):
     def _take_turn(self) -> None:
         turn = cast(Turn, self.turn)
         is_needed = turn["work"] or self._keeps_result or self.explored or self.slide_title
-        self._update(turn["edits"], SLICE if is_needed else None)
+        seconds = SLICE if turn["edits"] else SLICE * GOING_ON
+        self._update(turn["edits"], seconds if is_needed else None)
 
     @param.depends("explored", "slide_title", watch=True)
     def _add_to_picture(self) -> None:

@@ -13,6 +13,7 @@ import {
   begin,
   change,
   isAsking,
+  isCurrent,
   isPlaying,
   keyOf,
   onward,
@@ -160,7 +161,11 @@ export class Figure extends EventTarget {
   connect(model) {
     const on = (name, handle) => model.on(name, () => this.model === model && handle(model[name]));
     this.model = model;
-    on("picture", (picture) => this.send(pictured, picture));
+    // The picture that a turn asked for waits for that turn's state, which is right behind it.
+    // So Python has its next turn before we start to draw.
+    on("picture", (picture) => {
+      if (!this.state.turn || !isCurrent({ ...this.state, picture })) this.send(pictured, picture);
+    });
     on("state", (python) => {
       // Only the first turn holds values from the link; the rest come from the controls.
       for (const name of this.unchecked.splice(0))
