@@ -248,7 +248,10 @@ def _scores(settings: Settings, point: Point) -> list[Estimate]:
 
 
 def _so_far(settings: Settings, result: Result) -> str | None:
-    is_whole = result.points and result.points[-1].n == result.sizes[-1]
+    if not result.points:
+        words = N_("The first agent is training. The Compass follower solves {share} of its test.")
+        return gettext(words, share=percent(result.compass))
+    is_whole = result.points[-1].n == result.sizes[-1]
     return tallies.runs_done(result.points[-1].runs if is_whole else 0, settings.runs)
 
 

@@ -78,6 +78,7 @@ class Result:
     points: Sequence[Point]  # for the first sizes, as far as they are measured
     examples: Sequence[dead_ends.Example]  # one for each run of Wide view so far
     checkpoints: Sequence[longer.Checkpoint] = ()  # in place of all those, if it trains longer
+    compass: float = 0  # what it solves in the first run, which is known before any training
 
     def rows(self) -> list[Row]:
         if self.checkpoints:
@@ -126,7 +127,9 @@ def summarize(settings: Settings, measured: Mapping[Case, Measurement]) -> Resul
     by_size = {n: [one.rates for case, one in measured.items() if case.n == n] for n in sizes}
     begun = takewhile(by_size.get, sizes)
     points = [Point(n, len(by_size[n]), each_over_runs(by_size[n], HELD_OUT)) for n in begun]
-    return Result(sizes, points, [one.example for one in measured.values() if one.example])
+    examples = [one.example for one in measured.values() if one.example]
+    compass = _baselines(settings.seed, settings.mazes)["compass"].success
+    return Result(sizes, points, examples, compass=compass)
 
 
 @lru_cache(maxsize=16)

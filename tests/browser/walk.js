@@ -115,9 +115,12 @@ window.walk = (() => {
     true,
   );
 
+  // In the article on a phone, a card with paragraphs may have its last rows below the screen.
+  const isTall = (root) => innerWidth < 544 && root.matches('[data-kind="index"] :has(.lead p)');
+
   function aim(root, index, across, down) {
     const node = offered(root)[index];
-    if (node.closest(".drawer, .editor")) node.scrollIntoView({ block: "nearest" });
+    if (node.closest(".drawer, .editor") || isTall(root)) node.scrollIntoView({ block: "nearest" });
     const { x, y, width, height } = node.getBoundingClientRect();
     const [isSurface, isSlider] = [node.matches(SURFACES), node.type === "range"];
     return [
@@ -171,8 +174,10 @@ window.walk = (() => {
       `${node.localName}.${node.getAttribute("class") ?? ""} “${nameOf(node)}”`;
     const page = document.documentElement;
     if (page.scrollWidth > page.clientWidth) faults.push(`the page is ${page.scrollWidth} px wide`);
-    if (card.top < -1 || card.bottom > innerHeight + 1)
-      faults.push(`it reaches from ${card.top} to ${card.bottom} px`);
+    const isTooTall = isTall(root)
+      ? root.querySelector(".controls").getBoundingClientRect().bottom - card.top > innerHeight + 1
+      : card.top < -1 || card.bottom > innerHeight + 1;
+    if (isTooTall) faults.push(`it reaches from ${card.top} to ${card.bottom} px`);
     if (tabStops(root) > 14 && !root.querySelector(".editor"))
       faults.push(`it has ${tabStops(root)} Tab stops`);
     for (const node of all(root, ".drawer, .controls"))
