@@ -120,7 +120,8 @@ window.walk = (() => {
 
   function aim(root, index, across, down) {
     const node = offered(root)[index];
-    if (node.closest(".drawer, .editor") || isTall(root)) node.scrollIntoView({ block: "nearest" });
+    if (node.closest(".drawer, .editor") || isTall(root))
+      node.scrollIntoView({ block: "nearest", behavior: "instant" });
     const { x, y, width, height } = node.getBoundingClientRect();
     const [isSurface, isSlider] = [node.matches(SURFACES), node.type === "range"];
     return [
@@ -209,7 +210,11 @@ window.walk = (() => {
         (scrolled && (y < scrolled.top || y + height > scrolled.bottom))
       )
         continue;
-      const top = document.elementFromPoint(x + width / 2, y + height / 2);
+      const [from, middle] = [scrollY, y + height / 2];
+      const isOff = isTall(root) && (middle < 0 || middle > innerHeight - 1);
+      if (isOff) scrollBy({ top: middle - innerHeight / 2, behavior: "instant" });
+      const top = document.elementFromPoint(x + width / 2, middle + from - scrollY);
+      if (isOff) scrollTo({ top: from, behavior: "instant" });
       if (!(node.closest("label") ?? node).contains(top))
         faults.push(`${brief(node)} is covered by ${top && brief(top)}`);
     }
