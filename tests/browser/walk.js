@@ -116,7 +116,8 @@ window.walk = (() => {
   );
 
   // In the article on a phone, a card with paragraphs may have its last rows below the screen.
-  const isTall = (root) => innerWidth < 544 && root.matches('[data-kind="index"] :has(.lead p)');
+  const isTall = (root) =>
+    innerWidth < 544 && root.matches('[data-kind="index"] :has(.lead p):has(.further)');
 
   function aim(root, index, across, down) {
     const node = offered(root)[index];
