@@ -12,6 +12,7 @@ from sim.homework.view import View
 _RESET = "env.reset() gives two values: view, info = env.reset()."
 _KEYS = "States have no numbers: key a dict by a view's fields, as in q[view.walls, view.compass]."
 _REMEDIES = {
+    r"cannot contain null bytes|Non-UTF-8 code": "Python reads only UTF-8: save the file as that.",
     r"cannot import name '\w+' from '(sim|episodes)'|module '(sim|episodes)' has no attribute"
     r"|name 'View' is not defined": (
         "Mazegap's names are in mazegap: write from mazegap import View, and so on."

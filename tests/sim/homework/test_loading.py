@@ -151,6 +151,13 @@ def test_a_failed_cell_never_leaves_another_agent_to_be_scored(hand_in, cells, c
         hand_in(cells)
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_file_that_python_cannot_decode_is_told_so(tmp_path, encoding):
+    (tmp_path / "mine.py").write_text(AGENT + "NAME = 'Zoé'", encoding)
+    with pytest.raises(mazegap.MazegapError, match="reads only UTF-8"):
+        AgentFile(tmp_path / "mine.py")
+
+
 @pytest.mark.parametrize("text", ["print(1)", '{"cells": [1]}'])
 def test_a_damaged_notebook(tmp_path, text):
     (tmp_path / "mine.ipynb").write_text(text)
