@@ -131,7 +131,8 @@ def test_the_download_is_small_and_idle_pages_do_nothing(host, visit):
         "s => { s.value = 5; s.dispatchEvent(new Event('input', {bubbles: true})) }"
     )
     expect(dial.status).to_have_text(sentence(n=8))
-    expect(chart.root.locator(".work:has(progress)")).to_be_visible()  # long work let the dial through
+    # Long work let the dial through.
+    expect(chart.root.locator(".work:has(progress)")).to_be_visible()
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
     # The turn that is under way ends first.
     assert any(is_idle() for _ in range(5)), "an animation and long work, both off screen"
