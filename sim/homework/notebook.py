@@ -6,6 +6,7 @@ import ast
 import inspect
 import json
 import re
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import CodeType
@@ -74,9 +75,7 @@ class Notebook:
             for at, (statement, names, code) in enumerate(statements):
                 try:
                     if inspect.iscoroutine(waiting := eval(code, namespace)):
-                        import asyncio
-
-                        asyncio.run(waiting)
+                        _finish(waiting)
                 except StartAgain:
                     raise
                 except BaseException as error:  # sys.exit() too
@@ -104,6 +103,15 @@ class Notebook:
         code = compile(ast.Module([statement], []), name, "exec", self._flags, dont_inherit=True)
         self._flags |= code.co_flags & __future__.annotations.compiler_flag
         return statement, names_in(statement), code
+
+
+def _finish(waiting: Any) -> None:
+    """A cell's `await`, on a thread of its own, since the caller's may have a loop running."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(copy_context().run, asyncio.run, waiting).result()
 
 
 def _failure(error: BaseException) -> AgentError:
