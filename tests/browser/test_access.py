@@ -97,11 +97,15 @@ def test_the_article_at_later_steps(server, visit, axe):
 def test_the_keyboard_reaches_everything_with_visible_focus(host, visit):
     host.faults["assets/"] = "hold"
     page = visit(host.url + "embed/maze-swap.html")
-    stops = page.locator("a, button, input:enabled, select, summary").filter(visible=True)
+    by_arrows = "label + label > [type=radio], [data-further] + [data-further]"
+    stops = page.locator(f":is(a, button, input:enabled, select, summary):not({by_arrows})")
+    stops = stops.filter(visible=True)
     for index in range(stops.count()):
         page.keyboard.press("Tab")
         expect(stops.nth(index)).to_be_focused()
         assert stops.nth(index).evaluate("node => getComputedStyle(node).outlineStyle") == "solid"
+    page.get_by_role("button", name="Just one wall").press("ArrowRight")
+    expect(page.get_by_role("button", name="Your own maze")).to_be_focused()
 
 
 def test_a_result_is_announced_once_and_a_replay_is_the_same_run(server, visit):

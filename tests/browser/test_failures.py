@@ -120,7 +120,7 @@ def test_without_webassembly_the_prose_and_pictures_stay(host, visit):
     expect(page.get_by_text("Five small experiments")).to_be_visible()
     home = Figure(page, "home-field")
     home.button("Next frame").click()
-    expect(home.root.locator(".commentary")).to_contain_text("Sweep 1 of")
+    expect(home.root.locator(".commentary")).to_contain_text("Round 1 of")
     expect(Figure(page, "race").root.locator(".board").first).to_be_visible()
 
 

@@ -73,7 +73,7 @@ def test_every_episode_draws_itself_whole_and_leaves_its_host_alone(serve, visit
     figures = page.locator(".figure")
     expect(figures).to_have_count(5)
     for figure in figures.all():
-        expect(figure.locator(".board, .plot").filter(visible=True).first).to_be_visible()
+        expect(figure.locator(".board, .plot, .cards").filter(visible=True).first).to_be_visible()
         expect(figure).to_have_css("background-color", "rgb(28, 32, 43)")  # the dark card
     expect(page.get_by_text("My words")).to_have_css("display", "block")
     expect(page.get_by_role("button", name="Mine")).to_have_css("font-weight", "400")

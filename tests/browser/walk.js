@@ -119,9 +119,15 @@ window.walk = (() => {
   const isTall = (root) =>
     innerWidth < 544 && root.matches('[data-kind="index"] :has(.lead p):has(.further)');
 
+  // The panel that it can be scrolled in, if any.
+  function panelOf(node) {
+    const panel = node.closest(".drawer, .controls, .further");
+    return panel && getComputedStyle(panel).overflowY === "auto" ? panel : null;
+  }
+
   function aim(root, index, across, down) {
     const node = offered(root)[index];
-    if (node.closest(".drawer, .editor") || isTall(root))
+    if (panelOf(node) || isTall(root))
       node.scrollIntoView({ block: "nearest", behavior: "instant" });
     const { x, y, width, height } = node.getBoundingClientRect();
     const [isSurface, isSlider] = [node.matches(SURFACES), node.type === "range"];
@@ -180,13 +186,14 @@ window.walk = (() => {
       ? root.querySelector(".controls").getBoundingClientRect().bottom - card.top > innerHeight + 1
       : card.top < -1 || card.bottom > innerHeight + 1;
     if (isTooTall) faults.push(`it reaches from ${card.top} to ${card.bottom} px`);
-    if (tabStops(root) > 14 && !root.querySelector(".editor"))
+    const mostStops = root.dataset.figure === "playground" ? 20 : 14; // it shows all its settings
+    if (tabStops(root) > mostStops && !root.querySelector(".editor"))
       faults.push(`it has ${tabStops(root)} Tab stops`);
     for (const node of all(root, ".drawer, .controls"))
       if (isShown(node) && node.scrollWidth > node.clientWidth + 8)
         faults.push(`${brief(node)} scrolls sideways`);
     for (const node of all(root, ".card :is(p, li, button, label, .board, .plot text)")) {
-      if (node.closest(".drawer, .editor, .canvas, .foggy, .notices") || !isShown(node)) continue;
+      if (panelOf(node) || node.closest(".canvas, .foggy, .notices") || !isShown(node)) continue;
       const [own, room] = [node, node.closest(".card > *")].map((each) =>
         each.getBoundingClientRect(),
       );
@@ -204,11 +211,12 @@ window.walk = (() => {
       ...all(root, ".question, [data-status]").filter(isShown),
     ]) {
       const { x, y, width, height } = node.getBoundingClientRect();
-      const scrolled = node.closest(".drawer, .controls:has(.editor)")?.getBoundingClientRect();
+      const scrolled = panelOf(node)?.getBoundingClientRect();
       if (
         node.matches(`${SURFACES}, a`) ||
         !height ||
-        (scrolled && (y < scrolled.top || y + height > scrolled.bottom))
+        (scrolled && (y < scrolled.top || y + height > scrolled.bottom)) ||
+        (scrolled && (x < scrolled.left || x + width > scrolled.right))
       )
         continue;
       const [from, middle] = [scrollY, y + height / 2];
