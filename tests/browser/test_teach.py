@@ -219,7 +219,7 @@ def test_the_assignment_prints_alone_and_its_notebook_installs_from_this_site(te
     assert (site / line.removeprefix(f"%pip install {host.url}")).is_file()
     page.get_by_role("button", name="Print the assignment").click()
     page.emulate_media(media="print")
-    assert "Write Q-learning" in (printed := page.locator("body").inner_text())
+    assert "Close the gap" in (printed := page.locator("body").inner_text())
     assert "Grade the class" not in printed and page_count(page.pdf()) == 1
 
 
