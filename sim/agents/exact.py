@@ -15,6 +15,8 @@ from sim.world.rules import over_moves
 GRID = 2**12  # steps to the unit
 
 _COARSE = 1.5 * 2**52 / GRID  # floats of this size lie 1 / GRID apart, so adding it rounds
+# OpenBLAS gives larger products to several threads, which on a busy machine is ten times slower.
+_ONE_THREAD = 2**18  # multiplications
 _LOWEST = -20  # exp of this, or of anything lower, counts as 0
 _LOG_2, _ROOT_HALF = 0.6931471805599453, 0.7071067811865476
 
@@ -30,7 +32,10 @@ def matmul(a: Floats, b: Floats) -> Floats:
 def product(a: Floats, b: Floats) -> Floats:
     """`a @ b`, for a caller who knows that both have so few digits that it is exact."""
     if sys.platform != "emscripten":
-        return a @ b
+        rows = max(_ONE_THREAD // max(b.size, 1), 4)
+        if len(a) <= rows:
+            return a @ b
+        return np.concatenate([a[first : first + rows] @ b for first in range(0, len(a), rows)])
     # A browser has no BLAS. There einsum is twice as fast, if its inner loop is the long one.
     if len(b) < b.shape[1]:
         return np.einsum("ik,kj->ij", a, np.ascontiguousarray(b))
