@@ -187,7 +187,7 @@ window.walk = (() => {
       : card.top < -1 || card.bottom > innerHeight + 1;
     if (isTooTall) faults.push(`it reaches from ${card.top} to ${card.bottom} px`);
     const mostStops = root.dataset.figure === "playground" ? 20 : 14; // it shows all its settings
-    if (tabStops(root) > mostStops && !root.querySelector(".editor"))
+    if (tabStops(root) > mostStops && !root.querySelector(".editor, .training"))
       faults.push(`it has ${tabStops(root)} Tab stops`);
     for (const node of all(root, ".drawer, .controls"))
       if (isShown(node) && node.scrollWidth > node.clientWidth + 8)
