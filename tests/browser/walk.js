@@ -186,8 +186,8 @@ window.walk = (() => {
       ? root.querySelector(".controls").getBoundingClientRect().bottom - card.top > innerHeight + 1
       : card.top < -1 || card.bottom > innerHeight + 1;
     if (isTooTall) faults.push(`it reaches from ${card.top} to ${card.bottom} px`);
-    const mostStops = root.dataset.figure === "playground" ? 20 : 14; // it shows all its settings
-    if (tabStops(root) > mostStops && !root.querySelector(".editor, .training"))
+    // An editor and the Playground are all controls.
+    if (tabStops(root) > 14 && !root.matches(":has(.editor), [data-figure=playground]"))
       faults.push(`it has ${tabStops(root)} Tab stops`);
     for (const node of all(root, ".drawer, .controls"))
       if (isShown(node) && node.scrollWidth > node.clientWidth + 8)

@@ -20,6 +20,7 @@ from sim.settings import as_text
 
 HERE = Path(__file__).parent
 MAZE = "1.5.7.0.34.EKkTwAA"
+LISTS = {"Your guess": ["yes", "20*40"], "Doors tried": ["1.2.CA"]}
 BRANCHING = ("first", "added", "last", "aside")
 
 
@@ -27,7 +28,7 @@ def samples(setting):
     """A few valid values, other than the default."""
     values = {"choice": setting.options, "maze": [MAZE]}.get(setting.kind)
     if setting.kind == "list":
-        values = [setting.default] if setting.drawn else ["yes", "20*40"]
+        values = LISTS.get(setting.label, [setting.default])
     if isinstance(setting.default, bool):
         values = [not setting.default]
     values = values or (setting.low, setting.high, min(setting.default + 1, setting.high))
