@@ -40,8 +40,10 @@ function settings(figure, by) {
   const first = { ...setup.usual, ...step.sets };
   const stops = [Object.fromEntries(beats.flatMap(Object.keys).map((name) => [name, first[name]]))];
   for (const beat of beats) stops.push({ ...stops.at(-1), ...beat });
-  const isShown = (stop) => Object.entries(stop).every(([name, value]) => values[name] === value);
-  const next = stops[Math.max(stops.findLastIndex(isShown), 0) + by];
+  const at = (some) =>
+    stops.findLastIndex((stop) => Object.keys(stop).every((name) => some[name] === stop[name]));
+  stops.splice(0, at(first)); // a lesson may start the figure at one of its beats
+  const next = stops[Math.max(at(values), 0) + by];
   if (next) figure.change(next, { plays: by > 0 });
   return Boolean(next);
 }
