@@ -10,7 +10,7 @@ const STEPS = ["v-1", "h1", "v1", "h-1"];
 const KEYS = { ArrowUp: [0, -1], ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0] };
 const movesIn = (bits) => [0, 1, 2, 3].filter((move) => (bits >> move) & 1);
 
-const toneOf = (moves, best) => (moves & best ? "generalist" : "unseen");
+const toneOf = (move, best) => ((best >> move) & 1 ? "generalist" : "unseen");
 
 function surveyOf({ root, state }) {
   const box = root.querySelector("[data-polls]");
@@ -40,12 +40,12 @@ function explain({ votes, leaders, best, voters }) {
       : gettext("The winning move suited its training, but here it is a detour.");
   const most = votes[movesIn(leaders)[0]];
   for (const [home, tiles] of voters) {
-    const quirk = tiles.find(([, moves]) => !(moves & best));
+    const quirk = tiles.find(([, moves]) => moves & ~best);
     if (quirk)
       return gettext("Maze {number}’s quirk is outvoted, {most} to {few}.", {
         number: home + 1,
         most,
-        few: votes[movesIn(quirk[1])[0]],
+        few: votes[movesIn(quirk[1] & ~best)[0]],
       });
   }
   return ngettext("{n} vote leads it the right way.", "{n} votes lead it the right way.", most);
@@ -60,15 +60,14 @@ function showVoter(place, [home, tiles], { homes, placeOf, reach, cols }, best) 
   walls.setAttribute("d", runs.join(""));
   star.setAttribute("transform", `translate(${goal})scale(1.5)`);
   // Of a maze's voting tiles we draw one: a quirk, if it has any.
-  const [tile, moves, route] = tiles.find(([, moves]) => !(moves & best)) ?? tiles[0];
+  const [tile, , route] = tiles.find(([, moves]) => moves & ~best) ?? tiles[0];
   const [at, side] = [placeOf(tile), 2 * reach];
-  routes.setAttribute("class", toneOf(moves, best));
+  routes.setAttribute("class", toneOf(route[0], best));
   routes.innerHTML = `<path class="frame" d="M${at}m-${reach}-${reach}h${side}v${side}h-${side}z"/>
     <path d="M${at}${[...route].map((move) => STEPS[move]).join("")}"/><path class="dot" d="M${at}h0"/>`;
-  const arrows = (moves) => movesIn(moves).map((move) => ARROWS[move]);
-  const ballots = tiles.map(
-    ([, moves]) => `<b class="${toneOf(moves, best)}">${arrows(moves).join("")}</b>`,
-  );
+  const ballots = tiles
+    .flatMap(([, moves]) => movesIn(moves))
+    .map((move) => `<b class="${toneOf(move, best)}">${ARROWS[move]}</b>`);
   place.lastChild.innerHTML = `<span></span> ${ballots.join("")}`;
   setText(place.lastChild.firstChild, gettext("Maze {number}", { number: home + 1 }));
 }
@@ -88,7 +87,7 @@ function show(figure) {
   const [votes, leaders] = [polls[index], polls[index][4]];
   all(box, ".side").forEach((side, move) => {
     const lead = (leaders >> move) & 1 ? "leads" : "";
-    side.setAttribute("class", `side ${votes[move] ? toneOf(1 << move, best) : "none"} ${lead}`);
+    side.setAttribute("class", `side ${votes[move] ? toneOf(move, best) : "none"} ${lead}`);
     setText(side.lastChild, number(votes[move]));
   });
   setText(box.querySelector(".says"), explain({ votes, leaders, best, voters }));
