@@ -65,11 +65,20 @@ class FullScale(Figure[Settings, Result]):
         maze = published()["maze", "easy"]
         drawing = _chart("maze", "easy", ("seen", "unseen"), answer="unseen")
         solved = {name: percent(maze[name][-1].value / GOAL) for name in maze}
+        shares = {
+            "seen": gettext("of its own levels solved"),
+            "unseen": gettext("of new levels solved"),
+        }
         numbers = parts.stats(
-            parts.stat(solved["seen"], gettext("of its own levels solved"), "seen"),
-            parts.stat(solved["unseen"], gettext("of new levels solved"), "unseen"),
+            (parts.stat(solved[name], words, name) for name, words in shares.items()),
             parts.guess_stat(percent=True),
         )
+        assert drawing.chart
+        table = Readout.of(drawing.chart)
+        rows = [
+            [*row, *(percent(maze[name][at].value / GOAL) for name in shares)]
+            for at, row in enumerate(table.rows)
+        ]
         return Scene(
             question=gettext("A deep agent learns 200 mazes. How many new ones will it solve?"),
             picture=(controls.chart_panel(drawing), _source()),
@@ -85,6 +94,7 @@ class FullScale(Figure[Settings, Result]):
             numbers=parts.answered(numbers),
             controls=(controls.guess(percent=True), controls.answer(gettext("Show new levels"))),
             slide=[drawing],
+            table=replace(table, columns=[*table.columns, *shares.values()], rows=rows),
             outcome=solved["unseen"],
         )
 

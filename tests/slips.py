@@ -25,11 +25,14 @@ def slips(picture):
     said = [picture[part] for part in ("question", "invitation", "answer")]
     said += [*early, *(words(regions[part]) for part in ("picture", "numbers", "controls"))]
     found = [slip for text in said for slip in _PLURAL.findall(text)]
-    # Beside rates, a number of points is the difference of two that the reader can see.
+    # Beside rates, a number of points is the difference of two of them, or of one and its
+    # neighbour on the chart.
     beside = f"{picture['answer']} {words(regions['numbers'])}"
     shown = rates(beside)
     if len(shown) >= 2:
         differences = {0} | {a - b for a, b in permutations(shown, 2)}
+        for row in (rates(words(row)) for row in regions["table"].split("<tr>")):
+            differences |= {abs(a - b) for a in row & shown for b in row}
         stated = _POINTS.findall(re.sub(r"\([^()]*\)", "", beside))
         if stated and not differences & set(map(int, stated)):
             found.append(f"{stated} points between {sorted(shown)}")

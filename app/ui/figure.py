@@ -109,7 +109,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
     def shown(cls, before: Mapping[str, Value], asked: Mapping[str, Value]) -> dict[str, Value]:
         """The values that are shown when those are asked for, each the nearest with a result."""
         values = {**before, **asked}
-        values |= cls.Settings(**{name: values[name] for name in cls.Settings.declared()}).values()
+        values |= cls.Settings.of({key: values[key] for key in cls.Settings.declared()}).values()
         if not cls.route.named[str(values["step"])].can_draw(values, cls.defaults):
             values["step"] = cls.route.first.name
         return values
@@ -326,7 +326,7 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
 
     def _show(self, values: dict[str, Value]) -> None:
         self._shown = values
-        self.settings: S = self.Settings(**{key: values[key] for key in self.Settings.declared()})
+        self.settings: S = self.Settings.of({key: values[key] for key in self.Settings.declared()})
         run = self.for_experiment(values)
         wanted = self._experiment.Settings.of(
             {name: run[name] for name in self._experiment.Settings.declared()}

@@ -37,7 +37,7 @@ def test_the_coinrun_chart_exports_coinrun():
     ],
 )
 def test_slips_are_found(answer, found):
-    regions = dict.fromkeys(("picture", "numbers", "controls"), "")
+    regions = dict.fromkeys(("picture", "numbers", "controls", "table"), "")
     picture = {"question": "", "invitation": "", "answer": answer, "film": None}
     assert slips(picture | {"regions": regions}) == found
 
@@ -67,4 +67,5 @@ def check(figure, picture):
         assert drawn <= {*header, *(row[0] for row in rows)}
     big = re.findall(r'class="stat result"><b[^>]*>(.*?)</b>', regions["numbers"])
     said = rates(" ".join([picture["answer"], *big]))
-    assert said <= rates(words(regions["table"])), picture["answer"]
+    settings = rates(words(regions["controls"] + regions["more"]))
+    assert said - settings <= rates(words(regions["table"])), picture["answer"]

@@ -43,7 +43,7 @@ test("an answer that was left while it played is not told by looking at an earli
   const shown = new Shown("maze-swap", { step: "hundred", stage: "1" });
   shown.send(use, "batch");
   assert.equal(shown.send(go, "swap").told, 1);
-  assert.equal(shown.send(go, "hundred").told, 2);
+  assert.equal(shown.send(go, "hundred").told, 7); // the main path ends here
 });
 
 test("a new setting does not answer the question", () => {

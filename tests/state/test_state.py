@@ -26,7 +26,7 @@ BRANCHING = ("first", "added", "last", "aside")
 
 def samples(setting):
     """A few valid values, other than the default."""
-    values = {"choice": setting.options, "maze": [MAZE]}.get(setting.kind)
+    values = [MAZE] if setting.kind == "maze" else setting.options
     if setting.kind == "list":
         values = LISTS.get(setting.label, [setting.default])
     if isinstance(setting.default, bool):
