@@ -96,9 +96,11 @@ def others(settings: Settings, result: Result, leaves: Mapping[str, Value]) -> H
 def uses(settings: Settings, result: Result, maze: str, is_playable: bool) -> Html:
     """What can be done with the maze in the editor."""
     button, declared = Controls(settings).button, settings.declared()
-    own, n = [*entries(settings.own), maze], min(settings.n + 1, declared["n"].high)
-    tests = FREE_PLAY | {"maze": maze, "tile": NO_TILE}
-    trains = FREE_PLAY | moving_on(settings, result) | {"own": SEPARATOR.join(own), "n": n}
+    own, n = [*entries(settings.own), maze], min(settings.n + 1, int(declared["n"].high))
+    tests: dict[str, Value] = FREE_PLAY | {"maze": maze, "tile": NO_TILE}
+    trains: dict[str, Value] = (
+        FREE_PLAY | moving_on(settings, result) | {"own": SEPARATOR.join(own), "n": n}
+    )
     trains |= {"maze": "", "pick": len(own)}
     is_full = len(own) > declared["own"].high
     limit = gettext("It can train in at most {most} mazes of yours.", most=len(own) - 1)

@@ -85,6 +85,10 @@ def verdict(scores: Scores) -> str:
         words = N_(
             "It overfits: it solves {seen} in its training mazes, but only {unseen} in new ones."
         )
+    elif points(scores.seen, scores.unseen) >= 10:
+        words = N_(
+            "It solves {seen} in its training mazes and {unseen} in new ones. That gap may be luck."
+        )
     return gettext(
         words, steps=scores.steps, seen=percent(scores.seen), unseen=percent(scores.unseen)
     )

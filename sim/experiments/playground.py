@@ -40,7 +40,7 @@ def _run(text: str) -> str:
 
 @dataclass(frozen=True)
 class Settings(Training):
-    earlier: str = listing(_run, MOST_EARLIER, "Earlier runs", "Each is like n:16,view:3.")
+    earlier: str = listing(_run, MOST_EARLIER, "Earlier runs", "Runs to compare, like n:16,view:3.")
     at: int = whole(
         LAST, LAST, MOST_STEPS, "Checkpoint", "The chosen agent’s steps; -1 is the last."
     )

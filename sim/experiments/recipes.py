@@ -75,7 +75,9 @@ class Training(BaseSettings):
     corner: float = number(
         0, 0, 1, "Goal in the corner", "The share of training mazes whose goal is at the top right."
     )
-    own: str = listing(playable, 8, "Your training mazes", "They are the first of the n mazes.")
+    own: str = listing(
+        playable, 8, "Your training mazes", "Maze codes, for the first of the n mazes."
+    )
     learning_rate: float = number(0.01, 0.0001, 0.1, "Learning rate", "Adam’s first step size.")
     entropy: float = number(0.1, 0, 1, "Entropy bonus", "The reward for keeping its odds even.")
 

@@ -36,7 +36,12 @@ def scored(result, *runs):
 
 @pytest.mark.parametrize(
     ("seen", "unseen", "said"),
-    [(1, 0.5, "It overfits"), (0.9, 0.85, "no clear gap"), (0.4, 0.1, "has not learned")],
+    [
+        (1, 0.5, "It overfits"),
+        (0.9, 0.85, "no clear gap"),
+        (0.7, 0.55, "may be luck"),
+        (0.4, 0.1, "has not learned"),
+    ],
 )
 def test_the_verdict_follows_the_scores(seen, unseen, said):
     assert said in words.verdict(Scores(1000, seen, unseen, 0.8, 0))
