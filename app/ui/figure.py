@@ -183,7 +183,9 @@ class Figure[S: BaseSettings, R: HasRows](Viewer, metaclass=WithParameters):
         own = {*step.names, "step"}
         carried = {name: value for name, value in start.items() if name not in own}
         for each in cls.STEPS:
-            given = {**carried, **each.sets, "step": each.name, "language": language}
+            keeps = each.keeps or (step.keeps and not each.further)
+            first = opened.drawn_values if keeps else {**carried, **each.sets}
+            given = {**first, "step": each.name, "language": language}
             yield opened if each is step else cls(**given)
 
     @classmethod
