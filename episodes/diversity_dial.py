@@ -3,31 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from app.alone import serve_alone
-from app.ui import guesses, parts, replay, situation
+from app.ui import guesses, parts, replay
 from app.ui.controls import Controls
 from app.ui.figure import Figure
 from app.ui.guesses import GuessSettings
-from app.ui.readout import Readout
+from app.ui.readout import Cell, Readout
 from app.ui.scene import Scene
 from app.ui.steps import Step
 from app.ui.wall import wall
 from episodes import tallies, variety, why
+from episodes.primer import primer
 from sim.experiments import diversity_dial
 from sim.experiments.diversity_dial import ENOUGH, HELD_OUT, STOPS, TRAINING_SHOWN, Result
 from sim.formats.rounding import percent
-from sim.mazes.maze import Mazes
-from sim.pictures.board import board
-from sim.pictures.characters import character
 from sim.pictures.chart import BarChart, Drawing, Series
 from sim.pictures.marks import mark
 from sim.pictures.markup import Content, Html, el
-from sim.pictures.window import still_window
 from sim.settings import Value, whole
 from sim.words import N_, gettext, ngettext, number
-from sim.world.senses import OPEN_MOVES, walls_around
 
 BUDGETS = (1, 1.5, 2, 3, 4, 6, 8, 12)
 
@@ -121,7 +115,7 @@ class DiversityDial(Figure[Settings, Result]):
                 most=ENOUGH,
                 n=HELD_OUT,
             ),
-            picture=(parts.asking(_primer(settings, result)), parts.answered(tested.picture)),
+            picture=(parts.asking(primer(settings, result)), parts.answered(tested.picture)),
             invitation=gettext("Mark your guess on the dial."),
             numbers=parts.answered(tested.numbers),
             controls=(
@@ -278,40 +272,6 @@ def _answer(settings: Settings, result: Result) -> str:
     return gettext(words, n=settings.n, **counts)
 
 
-def _primer(settings: Settings, result: Result) -> Html:
-    """What it senses on one tile of Maze A, and the votes that it has for that."""
-    maze_a, by_position = result.first_mazes.first(1), settings.senses == "position"
-    tile = _central_junction(maze_a)
-    row, col = divmod(tile, maze_a.cols)
-    seen = still_window(maze_a, tile, "generalist", reach=0 if by_position else 1)
-    agent = el("g", character("generalist"), transform=f"translate({col} {row})")
-    sensed = situation.sensed(maze_a, [tile], by_position)
-    votes = situation.arrows(result.votes_in_a[tile].astype(int).tolist())
-    senses = gettext("It senses only the 8 tiles around it.")
-    also = gettext("Those walls and the goal’s direction make its situation.")
-    if by_position:
-        senses = gettext("It senses only which tile it is on.")
-        also = gettext("That position is its whole situation.")
-    cards = (
-        (board(maze_a[0], seen, agent, label=None, ends=("goal",)), senses),
-        (situation.picture(sensed, half_width=1.55, half_height=1.55), also),
-        (
-            situation.picture(votes, half_width=2, half_height=2),
-            gettext("Each training tile in that situation votes for its best move."),
-        ),
-    )
-    items = (el("li", shown, el("p", words)) for shown, words in cards)
-    return el("div", el("ol", items, class_="primer"), class_="fit result")
-
-
-def _central_junction(maze: Mazes) -> int:
-    """Of the tiles with three ways out or more, the nearest to the middle."""
-    rows, cols = np.divmod(np.arange(maze.rows * maze.cols), maze.cols)
-    off_centre = abs(rows - maze.rows // 2) + abs(cols - maze.cols // 2)
-    is_junction = (OPEN_MOVES[walls_around(maze)[0]].sum(axis=1) >= 3) & (maze.distance[0] > 0)
-    return int(np.where(is_junction, off_centre, np.inf).argmin())
-
-
 def _training_mazes(result: Result) -> Html:
     shown = result.n if result.n <= TRAINING_SHOWN else TRAINING_SHOWN - 1
     cells = variety.with_large_goals(result.first_mazes.first(shown), 4)
@@ -334,7 +294,7 @@ def _outcomes(result: Result) -> Iterator[tuple[Html, str]]:
 
 def _table(result: Result) -> Readout:
     seen, unseen = result.scores
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (gettext("Generalist, in training"), None, seen),
         (gettext("Generalist"), int(result.unseen.solved.sum()), unseen),
         *(

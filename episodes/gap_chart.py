@@ -135,7 +135,7 @@ class GapChart(Figure[Settings, Result]):
     def default_path(self) -> list[list[dict[str, Value]]]:
         declared = Settings.declared()
         return [
-            [{"baselines": True}, *({"vary": vary} for vary in declared["vary"].options)],
+            [{"baselines": True}, {"vary": "walls"}, {"vary": "goals"}],
             [
                 {"step": "learners", "measure": measure} | _learner(name)
                 for name in LEARNERS

@@ -9,7 +9,7 @@ from app.alone import serve_alone
 from app.ui import editor, guesses, parts
 from app.ui.controls import Controls, guess_setting
 from app.ui.figure import Figure
-from app.ui.readout import Readout
+from app.ui.readout import Cell, Readout
 from app.ui.scene import Film, Scene
 from app.ui.steps import Step
 from episodes import tallies
@@ -193,7 +193,7 @@ def _will_it(result: Result) -> guesses.Guess:
 
 
 def _table(tests: Mapping[str, Trials]) -> Readout:
-    rows = [
+    rows: list[dict[str, Cell]] = [
         {
             "": name,
             gettext("Mazes"): len(trials.endings),
