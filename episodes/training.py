@@ -2,7 +2,7 @@
 
 Frames are written compactly, for static/js/widgets/training.js to draw:
 
-    data-tiles  places on a board, and for each frame one letter a place. Each path within has
+    data-cells  places on a board, and for each frame one letter a place. Each path within has
                 `data-draws`, the shape that it draws for some letters.
     data-runs   a runner's moves in each frame. It runs by its own clock.
     data-grows  how many points of a line each frame shows.
@@ -115,7 +115,7 @@ def tiles(
         )
         for shapes, own in layers
     )
-    return el("g", paths, fill="none", data_tiles=f"{','.join(places)};{text}", **style)
+    return el("g", paths, fill="none", data_cells=f"{','.join(places)};{text}", **style)
 
 
 def _runner(maze: Maze, surveys: Sequence[Survey]) -> Html:

@@ -26,7 +26,7 @@ class Playground(Figure):
 
     @property
     def arrows(self):
-        paths = self.root.locator("[data-side=new] [data-tiles] path")
+        paths = self.root.locator("[data-side=new] [data-cells] path")
         return paths.evaluate_all("paths => paths.map((path) => path.getAttribute('d'))")
 
 
@@ -57,7 +57,7 @@ def test_it_trains_and_answers_a_preset_on_a_phone_without_python(visit, host):
     expect(figure.root.locator(".reply")).to_contain_text("You guessed 100%")
 
 
-@pytest.mark.parametrize("where", ["site", "server"])
+@pytest.mark.parametrize("where", [pytest.param("site", marks=pytest.mark.smoke), "server"])
 def test_what_was_reached_by_pausing_and_going_on_is_what_its_link_and_python_give(
     visit, request, where
 ):

@@ -125,7 +125,7 @@ export function attach(figure) {
   // The free tile that is nearest to `[x, y]`, of those that pass the test.
   function tap(board, [x, y], isAllowed = () => true) {
     const { side, cols } = board.dataset;
-    const places = board.querySelector("[data-tiles]").dataset.tiles.split(";")[0].split(",");
+    const places = board.querySelector("[data-cells]").dataset.cells.split(";")[0].split(",");
     const away = ([col, row]) => Math.hypot(col - x, row - y);
     const [nearest] = places
       .map((place) => place.split(" ").map(Number))

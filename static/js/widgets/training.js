@@ -20,7 +20,7 @@ export const isTraining = (state) =>
   (isPlaying(state) || (isWorking(state) && !state.stopped && state.frame === Infinity));
 
 function drawTiles(group, frame) {
-  const [where, letters] = group.dataset.tiles.split(";");
+  const [where, letters] = group.dataset.cells.split(";");
   const places = where.split(",");
   const first = Math.min(frame * places.length, letters.length - places.length);
   for (const path of group.children) {
@@ -83,7 +83,7 @@ export function frame(figure, state) {
   const reel = reels.get(figure);
   if (reel.picture !== state.picture) {
     const lines = all(root, "[data-grows]").map((path) => [path, path.getAttribute("d") ?? ""]);
-    const tiles = all(root, "[data-tiles]");
+    const tiles = all(root, "[data-cells]");
     Object.assign(reel, { picture: state.picture, frame: Infinity, lines, tiles });
   }
   if (!reel.tiles.length) return;
