@@ -22,6 +22,7 @@ type Policy = Callable[[Any], Any]
 type Train = Callable[[Env, int], Any]
 
 CLEARLY = 4  # standard errors
+_NO_ACCIDENT = 30  # episodes, all in one level
 
 
 class Split(NamedTuple):
@@ -82,6 +83,12 @@ def trial(make: Maker, train: Train, split: Split, rules: Rules) -> Returns:
         raise MazegapError(
             "NormalizeObservation learned its scales in other processes, so the test can't use "
             "them. Step env, or its copies, in the process of train()."
+        )
+    met = (record.busiest or given).met
+    if len(met) == 1 < len(split.training) and met.total() >= _NO_ACCIDENT:
+        raise MazegapError(
+            f"train() met only one of its {len(split.training)} levels in {met.total():,} "
+            "episodes, as the same seed draws the same level. Give reset() a seed only once."
         )
     with closing(_test(made(make), record.busiest, split, rules)) as scored:
         env = as_trained(policy, scored) if is_model(policy) else scored

@@ -1,7 +1,7 @@
 """The environment that train() is given, and the record that it and its copies keep."""
 
 import os
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import deepcopy
@@ -102,6 +102,7 @@ class OnlyLevels(Scored, RecordConstructorArgs):
         super().__init__(env, Chance(None))
         self._levels, self._limit, self._fixed, self._folder = levels, max_steps, fixed, folder
         self._steps = self._age = self._copies = 0
+        self.met = Counter[int]()  # episodes begun in each level
         record = _RECORDS.get(folder) or Record(folder)
         record.made += 1
         self._seed, self._name = seed, str(record.made)
@@ -126,6 +127,7 @@ class OnlyLevels(Scored, RecordConstructorArgs):
             self._draw_from(seed, "")
         self._steps = 0
         level = self._levels[int(self._draws.integers(len(self._levels)))]
+        self.met[level] += 1
         return super().reset(seed=level, options=options)
 
     def step(self, action: Any) -> Step:

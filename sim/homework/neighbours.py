@@ -16,7 +16,7 @@ from pathlib import Path
 from types import ModuleType
 
 from sim.homework.names import names_in
-from sim.homework.workspace import Workspace, named, text_of
+from sim.homework.workspace import Workspace, entries_of, named, text_of
 
 
 class Neighbours:
@@ -55,7 +55,7 @@ class Neighbours:
     @cached_property
     def _clashes(self) -> list[str]:
         file, folder = self._workspace.file, self._workspace.folder
-        code = {one: text_of(one) for one in named(file, folder) if one.suffix == ".py"}
+        code = {one: text_of(one) for one in named(file, entries_of(folder)) if one.suffix == ".py"}
         code[file] = text_of(file)
         elsewhere = [path for path in sys.path if not self._holds(path)]
         return [

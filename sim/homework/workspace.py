@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -31,14 +31,16 @@ class Workspace:
         weakref.finalize(self, shutil.rmtree, self.root, ignore_errors=True)
         self.folder = self.root / (file.parent.name or "files")
         self.file = self.folder / file.name
-        beside = _files_within([file.parent], *WHOLE) or named(file, file.parent)
+        beside = _files_within([file.parent], *WHOLE) or named(file, entries_of(file.parent))
         found = {self.folder / one.relative_to(file.parent): one for one in (file, *beside)}
         if _CLIMBS.search(text := text_of(file)):
             above = file.parent.parent
-            found |= {self.root / one.relative_to(above): one for one in named(file, above)}
+            found |= {self.root / x.relative_to(above): x for x in named(file, entries_of(above))}
         # A path may also count from where the command was typed.
         here = Path.cwd()
-        others = {self.folder / one.relative_to(here): one for one in named(file, here, False)}
+        others = {
+            self.folder / x.relative_to(here): x for x in named(file, entries_of(here), False)
+        }
         self.borrowed = [copy for copy in others.keys() - found.keys() if copy.name in text]
         self._originals = others | found
         self._folders = {folder for copy in self._originals for folder in copy.parents}
@@ -74,13 +76,16 @@ class Workspace:
             ) from None
 
 
-def named(file: Path, folder: Path, modules: bool = True) -> list[Path]:
-    """The files in `folder` that `file` names, and that those name in turn."""
-    entries: dict[str, Path] = {}
+def entries_of(folder: Path) -> dict[str, Path]:
     with suppress(OSError):
-        entries = {entry.name: entry for entry in sorted(folder.iterdir()) if entry != file}
+        return {entry.name: entry for entry in folder.iterdir()}
+    return {}
+
+
+def named(file: Path, entries: Mapping[str, Path], modules: bool = True) -> list[Path]:
+    """The files among a folder's `entries` that `file` names, and that those name in turn."""
     found: list[Path] = []
-    waiting = [file]
+    waiting, met = [file], {file}
     while waiting:
         text = text_of(waiting.pop())
         imported = re.findall(r"\w+", " ".join(_IMPORTED.findall(text))) if modules else []
@@ -89,8 +94,9 @@ def named(file: Path, folder: Path, modules: bool = True) -> list[Path]:
         # "q_{n}.npy", "q_" + str(n) and "*.npy" each stand for several.
         for start in filter(_PATTERN.match, quoted):
             names |= {name for name in entries if fnmatchcase(name, f"{start.rstrip('{%')}*")}
-        for name in sorted(names & entries.keys()):
-            files = _files_within([entries.pop(name)], *NAMED)
+        for entry in sorted({entries[name] for name in names if name in entries} - met):
+            met.add(entry)
+            files = _files_within([entry], *NAMED)
             found += files
             waiting += [one for one in files if one.suffix == ".py"]
     return found

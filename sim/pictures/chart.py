@@ -121,12 +121,14 @@ class LineChart:
     def across(self, x: float) -> float:
         """In percent of the plot's width."""
         first, here, last = (math.log(v) if self.log else v for v in (self.xs[0], x, self.xs[-1]))
-        return 100 * (here - first) / (last - first or 1)
+        return 100 * (here - first) / (last - first) if last != first else 50
 
     def _y(self, y: float) -> float:
         return 100 - 100 * min(max(y - self.bottom, 0) / (self.top - self.bottom), 1)
 
     def _path(self, heights: Sequence[float], back: Sequence[float] = ()) -> str:
+        if len(self.xs) == len(heights) == 1 and not back:  # a level, which leads to its label
+            return f"M0 {self._y(heights[0]):.1f}H100"
         there = list(zip(self.xs, heights, strict=False))
         home = list(zip(self.xs, back, strict=False))[::-1]
         return "M" + " ".join(f"{self.across(x):.1f} {self._y(y):.1f}" for x, y in there + home)

@@ -6,12 +6,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from app.commands.grading import archives, placing, reading
 from sim.errors import MazegapError
 from sim.homework.loading import SUFFIXES
-from sim.homework.workspace import is_clutter, named
+from sim.homework.workspace import entries_of, is_clutter, named
 
 _NAMING = {
     "Canvas": re.compile(
@@ -181,7 +182,8 @@ def _copy(original: Path, copy: Path) -> Path:
 
 def _plain(folder: Path, files: Sequence[Path], source: Path) -> Download:
     """Every file of code is a submission, unless it only helps another."""
-    code = {file: named(file, file.parent) for file in files if file.suffix.lower() in SUFFIXES}
+    entries = cache(entries_of)
+    code = {x: named(x, entries(x.parent)) for x in files if x.suffix.lower() in SUFFIXES}
     if not code:
         raise MazegapError(
             f"{source} has no .py or .ipynb file, and is no download from Canvas or Moodle; "
@@ -195,10 +197,10 @@ def _plain(folder: Path, files: Sequence[Path], source: Path) -> Download:
     for file in sorted(students):
         label, near = file.relative_to(folder).as_posix(), set(code[file])
         if file.parent != folder:
-            near.update(named(file, file.parent.parent, False))
+            near.update(named(file, entries(file.parent.parent), False))
             near.update(_files(file.parent) if sharing[file.parent] == 1 else ())
         imported = reading.with_helpers(file, code[file]).keys() - {file}
-        others = sorted((near & present) - (students - imported))
+        others = sorted(x for x in near & present if x in imported or x not in students)
         one = Submission(label.removesuffix(file.suffix), None, None, label, file, others, folder)
         one.flags = [
             f"imports {other.name}, which is graded too"

@@ -179,13 +179,12 @@ def _result(one: Submission, outcome: Outcome, baselines: Baselines) -> list[Htm
     if outcome.message:
         content.append(el("p", outcome.message, class_="failure"))
     content += [el("p", note, class_="note") for note in outcome.notes]
-    if (points := outcome.points) and len(baselines.curves["generalist"]) > 1:  # a curve's worth
+    if points := outcome.points:
         seen, unseen = ([_estimate(point, key) for point in points] for key in ("seen", "unseen"))
         drawing = one_chart(seen, unseen, baselines).draw()
         padding = " ".join(f"{margin:.3g}em" for margin in drawing.margins)
         content.append(el("h3", drawing.caption))
         content.append(el("div", drawing.svg, class_="chart", style=f"padding:{padding}"))
-    if points:
         rows = [{key: value for key, value in row.items() if "_steps" not in key} for row in points]
         content.append(_scrolling(Table("grade", {}, rows)._repr_html_(), "Scores"))
     return content

@@ -11,7 +11,7 @@ from app.commands.grading.reading import (
     LARGEST,
     imported_names,
     imports,
-    is_installed,
+    missing_libraries,
     module_name,
     shape,
     starters,
@@ -21,6 +21,7 @@ from app.commands.grading.reading import (
 from sim.errors import MazegapError
 from sim.homework import notebook
 from sim.homework.loading import SUFFIXES
+from sim.homework.names import names_in
 from sim.homework.workspace import text_of
 
 type _Code = Mapping[Path, Sequence[ast.stmt]]
@@ -83,6 +84,9 @@ def _doubt(file: Path, reached: _Code, handed_in: _Code) -> str:
         return "is not a .zip, and no other archive is unpacked"
     own = handed_in[file] if file in handed_in else statements(file)
     is_starter = shape(reached[agent]) in starters()
+    is_new = shape(own) not in (shape([]), *starters(), *map(shape, reached.values()))
+    if is_new and (name := _stands_for(file, own, reached)):
+        return f"may be the {name} that {agent.name} means to import, under another name"
     if file not in handed_in:
         has_agent = file.stat().st_size < LARGEST and _ACTS.search(text_of(file).replace("\0", ""))
         is_copy = own and shape(own) in map(shape, handed_in.values())
@@ -90,14 +94,24 @@ def _doubt(file: Path, reached: _Code, handed_in: _Code) -> str:
         return "has an agent, but is no .py or .ipynb file" if is_doubt else ""
     if is_starter and file.stem != "__init__" and not _ACTS.search(text_of(file)):
         return f"has no act(), and {agent.name} is an unchanged starter that doesn't use it"
-    if shape(own) in (shape([]), *starters(), *map(shape, reached.values())):
-        return ""
-    # utils-final.py, or Utils.py, where the agent imports utils
-    stem = re.split(r"\W", file.stem)[0].casefold()
-    names = {name.partition(".")[0] for code in reached.values() for name in imports(code)}
-    wanted = {name.casefold() for name in names if not is_installed(name)}
-    if stem in wanted and file.suffix != ".ipynb":
-        return f"may be the {stem} that {agent.name} means to import, under another name"
+    return ""
+
+
+def _stands_for(file: Path, own: Sequence[ast.stmt], reached: _Code) -> str:
+    """The module that the agent imports, if this file has nearly its name, as utils-final.py has,
+    or defines all that is asked of one that is missing. An import that fails may be caught."""
+    agent, *helpers = reached
+    code = [statement for part in reached.values() for statement in part]
+    missing = missing_libraries(agent, helpers, code)
+    rivals = map(module_name, helpers) if file.suffix.lower() == ".py" else ()
+    definitions = (x for x in own if not isinstance(x, ast.Import | ast.ImportFrom))
+    defined = {name for statement in definitions for name in names_in(statement).binds}
+    text = "\n".join((*imports(code), *map(text_of, reached)))
+    for name in (*missing, *rivals):
+        asked = set(re.findall(rf"\b{re.escape(name)}\.(?!py\b)(\w+)", text))
+        is_namesake = re.split(r"\W", file.stem)[0].casefold() == name.casefold()
+        if is_namesake or (name in missing and asked and asked <= defined):
+            return name
     return ""
 
 

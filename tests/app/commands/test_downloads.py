@@ -5,6 +5,7 @@ import csv
 import io
 import re
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -93,6 +94,8 @@ def test_which_of_a_students_files_is_run(read, files, chosen):
 
 
 STARTER, USES = example("compass.py"), "import utils\n" + AGENT
+TRIES = "try:\n    from utils import X\nexcept ImportError:\n    X = 0\n" + AGENT
+CELL = '{"cells": [{"cell_type": "code", "source": "X = 1"}]}'
 
 
 @pytest.mark.parametrize(
@@ -102,6 +105,11 @@ STARTER, USES = example("compass.py"), "import utils\n" + AGENT
         ({"a.py": USES, "utils.py-1.txt": "X = 1"}, None),
         ({"a.py": USES, "Utils final.py": "X = 1"}, "Utils final.py may be the utils that a.py"),
         ({"a.py": USES, "utils.py": "X = 1", "utils-1.py": "X = 2"}, "utils-1.py may be the"),
+        ({"a.py": TRIES, "utils.txt": "X = 1"}, "utils.txt may be the utils"),
+        ({"a.py": TRIES, "utils.ipynb": CELL}, "utils.ipynb may be the utils"),
+        ({"a.py": TRIES, "helpers.py": "X = 1"}, "helpers.py may be the utils"),
+        ({"a.py": TRIES, "plot.py": "from numpy import X\nY = 1"}, None),
+        ({"a.py": TRIES, "utils.py": "X = 2", "utils.ipynb": CELL}, None),
         ({"a.py": USES, "utils.py": "X = ("}, "utils.py can't be read as Python (line 1"),
         ({"a.py": STARTER, "mine.py": AGENT.encode("utf-16")}, "mine.py is saved as UTF-16"),
         ({"a.py": STARTER, "mine.ipynb": "{"}, "mine.ipynb is not a Jupyter notebook"),
@@ -138,6 +146,13 @@ def test_in_a_plain_folder_a_helper_is_no_student_and_classmates_are_not_handed_
         "cy.py": (["bob.py"], ["imports bob.py, which is graded too"]),
         "di/a.py": (["unnamed.npy"], []),
     }
+
+
+def test_a_plain_folder_is_not_listed_again_for_each_student(read, monkeypatch):
+    listed, iterdir = [], Path.iterdir
+    monkeypatch.setattr(Path, "iterdir", lambda folder: listed.append(folder) or iterdir(folder))
+    assert len(read({f"{name}.py": AGENT for name in "abcde"}).submissions) == 5
+    assert len(listed) == 1
 
 
 HARMFUL = {

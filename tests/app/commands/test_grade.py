@@ -245,6 +245,7 @@ def test_a_team_is_run_once_and_a_rerun_has_the_same_secret_seed(tmp_path, monke
     assert sorted(page.name for page in Path("pages").iterdir()) == [
         f"{team}_assignsubmission_file_feedback.html" for team in ("Larks_12", "Owls_11")
     ]
+    assert all('class="plot"' in page.read_text("utf-8") for page in Path("pages").iterdir())
     secret = first["settings"]["test_seed"]
     assert f"secret test seed is {secret}." in said
     assert json.loads(mazegap(*command, "--fresh")[0]) == first

@@ -83,6 +83,16 @@ def test_random_actions_are_not_tied_to_the_level(reseeds):
     assert gap(Thirty, lambda *given: memorize(*given, 1500), 6, 1).rows[0]["seen"] == 1
 
 
+def test_a_training_that_keeps_itself_to_one_level_is_not_passed_off_as_n():
+    def reseeding(env, seed):
+        for _ in range(30):
+            env.reset(seed=seed), env.step(0)
+        return lambda level: 0
+
+    with pytest.warns(UserWarning, match="n=4 in run 0 failed.*only one of its 4 levels in 30"):
+        assert [row["runs"] for row in gap(Coin, reseeding, [1, 4], 1).rows] == [1, 0]
+
+
 def test_each_copy_has_streams_of_its_own():
     def story(env):
         return [(env.reset()[0], env.step(0)[1], env.action_space.sample()) for _ in range(30)]
