@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
@@ -26,45 +26,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a .py or .ipynb file, which is run, with a class that has act(self, view) and either "
         "learn(self, env, seed) or train(self, mazes, seed)",
     )
-    parser.add_argument(
-        "--agent", metavar="CLASS", help="which class; by default Agent, or the last"
-    )
+    add_agent_arguments(parser)
     parser.add_argument("--card", action="store_true", help="give the shift test's report card")
-    parser.add_argument("--seed", default=DEFAULT_SEED, help="picks the mazes and every tie-break")
     parser.add_argument("--runs", help="repeats with other mazes; 10 by default, or 5 with --card")
     parser.add_argument(
         "--n", help="numbers of training mazes; 1,2,4,8,16,64 by default, or one (256) with --card"
     )
-    add_maze_arguments(parser)
-    parser.add_argument("--format", choices=FORMATS, default="table", help="of what is printed")
-    parser.add_argument("--csv", type=Path, metavar="FILE.csv", help="also save the table there")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="save the chart there")
     parser.add_argument(
         "--replay", type=Path, metavar="FILE.svg", help="save a replay of the test mazes there"
     )
 
 
-def add_maze_arguments(parser: argparse.ArgumentParser) -> None:
+def add_agent_arguments(parser: argparse.ArgumentParser) -> None:
+    """Those that `grade` has too."""
+    parser.add_argument(
+        "--agent", metavar="CLASS", help="which class; by default Agent, or the last"
+    )
+    parser.add_argument("--seed", default=DEFAULT_SEED, help="picks the mazes and every tie-break")
     parser.add_argument(
         "--mazes", choices=KINDS, default="loopy", help="the kind of maze; loopy by default"
     )
     parser.add_argument(
         "--test-seed", help="picks the test mazes instead of --seed, which the agent is told"
     )
+    parser.add_argument("--format", choices=FORMATS, default="table", help="of what is printed")
+    parser.add_argument("--csv", type=Path, metavar="FILE.csv", help="also save the table there")
 
 
 def run(args: argparse.Namespace) -> None:
     csv, chart = destination(args.csv, ".csv"), destination(args.chart, ".svg")
     replay = destination(args.replay, ".svg")
-    if replay and args.card:
-        raise MazegapError("A report card has no replay; leave out --card or --replay.")
-    settings = {
-        key: value
-        for key in ("seed", "runs", "n", "mazes")
-        if (value := vars(args)[key]) is not None
-    }
-    if args.card and args.test_seed is not None:
-        raise MazegapError("A report card has no test seed; leave out --card or --test-seed.")
+    if args.card and (replay or args.test_seed is not None):
+        lacks, flag = ("replay", "--replay") if replay else ("test seed", "--test-seed")
+        raise MazegapError(f"A report card has no {lacks}; leave out --card or {flag}.")
+    names = ("seed", "runs", "n", "mazes")
+    settings = {name: value for name in names if (value := vars(args)[name]) is not None}
     if not args.card:
         settings["test_seed"] = args.test_seed
         settings["n"] = SIZES if args.n is None else args.n.split(",")
@@ -78,13 +75,8 @@ def run(args: argparse.Namespace) -> None:
         for where in getattr(stop, "__notes__", ()):
             print(f"mazegap: {where}", file=sys.stderr)
         raise
-    try:
-        print(FORMATS[args.format](report).rstrip("\n"))
-    finally:  # even if the reader of a pipe has gone
-        save(csv, report.to_csv())
-        save(chart, report.to_svg())
-        if replay:
-            save(replay, report.replay().to_svg())
+    files = {csv: report.to_csv, chart: report.to_svg, replay: lambda: report.replay().to_svg()}
+    deliver(FORMATS[args.format](report), files.items())
 
 
 def _tell(note: str) -> None:
@@ -105,12 +97,21 @@ def destination(path: Path | None, suffix: str) -> Path | None:
     return path.absolute()
 
 
-def save(path: Path | None, text: str) -> None:
+def deliver(text: str, files: Iterable[tuple[Path | None, Callable[[], str]]]) -> None:
+    """Prints the result, and saves the files that were asked for. One that fails costs no other."""
     try:
-        if path:
-            write_whole(path, text)
-    except OSError as error:
-        raise MazegapError(f"Can't write {path}: {error.strerror}.") from None
+        print(text.rstrip("\n"))
+    finally:  # even if the reader of a pipe has gone
+        failures = []
+        for path, content in files:
+            try:
+                if path:
+                    write_whole(path, content())
+            except OSError as error:
+                failures.append(f"Can't write {path}: {error.strerror}.")
+        if failures:
+            more = f" Nor {len(failures) - 3} more." * (len(failures) > 3)
+            raise MazegapError(" ".join(failures[:3]) + more)
 
 
 @contextmanager

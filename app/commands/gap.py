@@ -1,7 +1,7 @@
 """`mazegap gap ENV FILE.py`: the gap experiment in any Gymnasium environment."""
 
 import argparse
-import sys
+import os
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import nullcontext
@@ -10,7 +10,7 @@ from typing import Any
 
 from app import processes
 from app.commands import environments
-from app.commands.evaluate import destination, save
+from app.commands.evaluate import deliver, destination
 from app.commands.experiment import FORMATS
 from sim.settings import Setting
 
@@ -23,11 +23,12 @@ class _Processes(ThreadPoolExecutor):
     def __init__(self, jobs: int) -> None:
         super().__init__(jobs)
         self._left: Future[Any] = Future()
+        os.environ["PYTHONUNBUFFERED"] = "1"  # as each process is ended at once
 
     def submit(self, job: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         def alone() -> Any:
             with processes.pool(1) as process:
-                future = process.submit(_flushing, job, *args, **kwargs)
+                future = process.submit(job, *args, **kwargs)
                 wait([future, self._left], return_when=FIRST_COMPLETED)
                 return future.result(timeout=0)
 
@@ -36,13 +37,6 @@ class _Processes(ThreadPoolExecutor):
     def __exit__(self, *_: object) -> None:
         self._left.set_result(None)  # after Ctrl-C, this ends those that are running
         self.shutdown(cancel_futures=True)
-
-
-def _flushing(job: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    try:
-        return job(*args, **kwargs)
-    finally:  # its process is ended at once
-        sys.stdout.flush()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -83,10 +77,6 @@ def run(args: argparse.Namespace) -> None:
         train = users.function(args.file, "train")
         settings |= {"identify": users.identify(), "executor": executor}
         report = gap(users.env(), train, args.n.split(","), **settings)
-    try:
-        print(FORMATS[args.format](report).rstrip("\n"))
-    finally:  # even if the reader of a pipe has gone
-        save(csv, report.to_csv())
-        save(chart, report.to_svg())
+    deliver(FORMATS[args.format](report), [(csv, report.to_csv), (chart, report.to_svg)])
     if report.interrupted:
         raise KeyboardInterrupt

@@ -5,9 +5,10 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from app.commands.evaluate import add_maze_arguments, destination, save
+from app.commands.evaluate import add_agent_arguments, deliver, destination
 from app.commands.experiment import FORMATS
 from app.commands.grading import confinement, downloads, flags, journal, page, reading, roll
 from app.commands.grading.downloads import Download, Submission
@@ -18,7 +19,7 @@ from sim.errors import MazegapError
 from sim.formats.table import Row, Table
 from sim.homework import gap
 from sim.homework.progress import progress_bar
-from sim.settings import DEFAULT_SEED, Setting
+from sim.settings import Setting
 
 _TIMEOUT = Setting("number", 600, "", "", 0.1, 86_400)
 _MEMORY = Setting("whole", 2000, "", "", 100, 1_000_000)
@@ -58,15 +59,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--max-steps", default=_STEPS.default, help="flag longer trainings; 60000 by default")
     add("--timeout", metavar="SECONDS", default=_TIMEOUT.default, help="for a file; 600 by default")
     add("--memory", metavar="MB", default=_MEMORY.default, help="for a file; 2000 by default")
-    add("--agent", metavar="CLASS", help="which class; by default Agent, or the last")
-    add("--seed", default=DEFAULT_SEED, help="picks the mazes and every tie-break")
-    add_maze_arguments(parser)
+    add_agent_arguments(parser)
     add("--runs", default=gap.Settings.runs, help="repeats with other mazes; 10 by default")
     add("--n", help="numbers of training mazes; 1,2,4,8,16,64 by default")
     add("--fresh", action="store_true", help="grade again those who were graded earlier")
     add("--trust", action="store_true", help="run the students' code unconfined, with your rights")
-    add("--format", choices=FORMATS, default="table", help="of what is printed")
-    add("--csv", type=Path, metavar="FILE.csv", help="also save the table there")
     add("--html", type=Path, metavar="FILE.html", help="save a report with the curves there")
 
 
@@ -88,7 +85,9 @@ def run(args: argparse.Namespace) -> None:
         private += [x.resolve() for x in (args.folder, args.feedback, supervisor.scratch) if x]
         readable = None if args.trust else confinement.readable(private)
         students = _roll(download, book)
-        _make_folder(args.feedback)
+        if args.feedback:
+            args.feedback.mkdir(parents=True, exist_ok=True)
+            destination(args.feedback / "feedback.html", ".html")
         secret = _test_seed(args.folder, given, chosen.seed)
         settings = chosen.values() | {"test_seed": secret, "timeout": timeout, "memory": memory}
         limits = (timeout, memory, readable)
@@ -109,34 +108,21 @@ def run(args: argparse.Namespace) -> None:
     baselines = gap.baselines(sizes, task.seed, task.runs, task.mazes, secret)
     table = Table("grade", settings | vars(scale), list(_rows(graded, task, baselines, scale)))
 
-    def save_feedback() -> None:
-        for name, (one, outcome) in page.named(graded) if args.feedback else ():
-            replay = saved.replay(keys[one.file]) if one.file else ""
-            text = page.of_student((one, outcome), replay, task, baselines, scale)
-            save(args.feedback / name, text)
+    def feedback(work: Graded) -> str:
+        replay = saved.replay(keys[file]) if (file := work[0].file) else ""
+        return page.of_student(work, replay, task, baselines, scale)
 
-    saves: list[Callable[[], None]] = [lambda: save(csv, table.to_csv()), save_feedback]
-    if html:
-        saves.insert(1, lambda: save(html, page.of_class(graded, task, baselines, scale)))
-    if book and column and marks:
-        saves.insert(0, lambda: _save_marks(marks, book, column, scale, graded, sizes[-1]))
+    files: dict[Path | None, Callable[[], str]] = {}
+    if book and column:
+        files[marks] = partial(_marks, book, column, scale, graded, sizes[-1])
+    files |= {csv: table.to_csv, html: partial(page.of_class, graded, task, baselines, scale)}
+    if args.feedback:
+        files |= {args.feedback / name: partial(feedback, x) for name, x in page.named(graded)}
+    text = _summary(table, graded) if args.format == "table" else FORMATS[args.format](table)
     try:
-        text = _summary(table, graded) if args.format == "table" else FORMATS[args.format](table)
-        print(text.rstrip("\n"))
-    finally:  # even if the reader of a pipe has gone
-        _try_each(saves)
-
-
-def _try_each(saves: Sequence[Callable[[], None]]) -> None:
-    """One that fails costs no other, and each failure is named."""
-    failures = []
-    for each in saves:
-        try:
-            each()
-        except MazegapError as error:
-            failures.append(str(error))
-    if failures:
-        raise MazegapError(f"{' '.join(failures)} The same command saves it without a new run.")
+        deliver(text, files.items())
+    except MazegapError as error:
+        raise MazegapError(f"{error} The same command saves it without a new run.") from None
 
 
 def _gradebook(args: argparse.Namespace) -> Gradebook | None:
@@ -169,15 +155,6 @@ def _test_seed(source: Path, given: int | None, told: int) -> int:
         given = journal.secret_seed(source)
         _say(f"The secret test seed is {given}. It is kept, so a rerun gives the same marks.")
     return given
-
-
-def _make_folder(folder: Path | None) -> None:
-    if folder:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise MazegapError(f"Can't make the folder {folder}: {error.strerror}.") from None
-        destination(folder / "feedback.html", ".html")
 
 
 def _roll(download: Download, book: Gradebook | None) -> list[Submission]:
@@ -281,15 +258,13 @@ def _summary(table: Table, graded: Sequence[Graded]) -> str:
     return "\n\n".join(parts)
 
 
-def _save_marks(
-    file: Path, book: Gradebook, column: Column, scale: Scale, graded: Sequence[Graded], n: int
-) -> None:
+def _marks(book: Gradebook, column: Column, scale: Scale, graded: Sequence[Graded], n: int) -> str:
+    """The file to import, with a word on what is in it."""
     listed = {str(one.id): (one.student, each.score) for one, each in graded if one.is_listed}
     marks = {key: scale.mark(score) for key, (_, score) in listed.items() if score is not None}
     text, kept = book.filled(column, marks)
-    save(file, text)
     _say(
-        f"{file.name}: {len(marks.keys() - kept)} of {len(book.students)} students are marked "
+        f"{len(marks.keys() - kept)} of {len(book.students)} students are marked "
         f"under {printable(column.title)}, by their unseen score at n = {n}: in a straight line "
         f"from 0 at {scale.zero_at:g} to {column.points:g} at {scale.full_at:g}."
     )
@@ -307,7 +282,9 @@ def _save_marks(
             "Moodle also skips any row that was graded after this worksheet was downloaded, so "
             "download it again before a second import."
         )
+    return text
 
 
 def _say(words: str) -> None:
-    print(words, file=sys.stderr)
+    with suppress(OSError):  # a pipe whose reader has gone must not cost the marks
+        print(words, file=sys.stderr)

@@ -23,11 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format", choices=("text", "json"), default="text", help="what to print (default: text)"
     )
-    add_reading_flags(parser)
-
-
-def add_reading_flags(parser: argparse.ArgumentParser) -> None:
-    """The flags that `read_file` obeys, for every command that takes a maze file."""
     for end in ("start", "goal"):
         parser.add_argument(
             f"--{end}",
@@ -55,7 +50,7 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    maze, reading = read_file(args.file, args)
+    maze, reading = _read(args)
     if args.format == "json":
         print(json.dumps(_facts(maze)))
         return
@@ -65,12 +60,12 @@ def run(args: argparse.Namespace) -> None:
         print(f"If that is the wrong way round, --ones {other} reads 1 as {other}.")
 
 
-def read_file(file: str, args: argparse.Namespace) -> tuple[ImportedMaze, Reading]:
+def _read(args: argparse.Namespace) -> tuple[ImportedMaze, Reading]:
     """A refusal names the flag that lifts it, and a doubt goes to standard error."""
     start, goal = _position("--start", args.start), _position("--goal", args.goal)
     legend = _legend(args.legend)
     try:
-        reading = read(_contents(file), ones=args.ones, legend=legend, ends=args.ends)
+        reading = read(_contents(args.file), ones=args.ones, legend=legend, ends=args.ends)
         maze = reading.maze(start, goal)
     except UnclearError as error:
         raise MazegapError(error.advice(_as_flag)) from None
@@ -119,10 +114,7 @@ def _contents(file: str) -> bytes:
         return load(Path(file))
     if sys.stdin is None:
         raise MazegapError("Cannot read standard input: it is closed.")
-    try:
-        return sys.stdin.buffer.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise MazegapError(f"Cannot read standard input: {error.strerror}.") from None
+    return sys.stdin.buffer.read(MAX_BYTES + 1)
 
 
 def _facts(maze: ImportedMaze) -> dict[str, object]:

@@ -23,19 +23,20 @@ from sim.chance import run_seed
 from sim.errors import MazegapError, quoted
 from sim.formats.table import VERSION
 from sim.homework.blame import blamed
+from sim.homework.gap import read_sizes
 from sim.homework.progress import progress_bar
-from sim.settings import DEFAULT_SEED, BaseSettings, Setting, whole
+from sim.settings import DEFAULT_SEED, BaseSettings, Setting, switch, whole
 
 SIZES = (1, 4, 16)
-_SIZE = Setting("whole", 1, "", "", 1, 100_000)
 _STEPS = Setting("whole", 1, "", "", 1, 10**9)
-_SWITCH = Setting("switch", False, "", "")
 
 
 @dataclass(frozen=True)
 class Settings(BaseSettings):
     runs: int = whole(5, 1, 1000, "", "")
     episodes: int = whole(100, 1, 100_000, "", "")
+    fixed_chance: bool = switch(False, "", "")
+    keep_collapsed: bool = switch(False, "", "")
 
 
 def gap(
@@ -64,7 +65,8 @@ def gap(
     Chance after a reset is fresh in each episode, unless `fixed_chance` makes it part of the level.
     A policy that does far worse than its own training did is left out, unless `keep_collapsed`.
     """
-    chosen, sizes = Settings(seed, runs, episodes), _read_sizes(n)
+    chosen = Settings(seed, runs, episodes, fixed_chance, keep_collapsed)
+    sizes = read_sizes(n, 100_000)
     if not callable(train):
         raise MazegapError(f"train must be a function of env and seed, not {quoted(train)}.")
     if executor is not None and not isinstance(executor, Executor):
@@ -72,15 +74,13 @@ def gap(
             "executor must be a concurrent.futures.Executor, such as a Dask client's "
             f"get_executor(), not {quoted(executor)}."
         )
-    fixed_chance = bool(_SWITCH.read("fixed_chance", fixed_chance))
-    keep_collapsed = bool(_SWITCH.read("keep_collapsed", keep_collapsed))
     make = maker_of(env)
     survey = Survey(make, identify)
     plan: dict[Case, Split] = {}
     with closing(survey.env), progress_bar("Finding levels", chosen.runs) as tick:
         limit = own_limit(survey.env) if max_steps is None else max_steps
-        rules = Rules(int(_STEPS.read("max_steps", limit)), fixed_chance)
-        if not fixed_chance and survey.reads_chance(0):
+        rules = Rules(int(_STEPS.read("max_steps", limit)), chosen.fixed_chance)
+        if not chosen.fixed_chance and survey.reads_chance(0):
             raise MazegapError(
                 "identify(env) goes by chance that is fresh in every episode. If that chance is "
                 "what makes a level, pass fixed_chance=True, or --fixed-chance."
@@ -90,8 +90,7 @@ def gap(
             plan |= {(size, run): split for size, split in found.items()}
             tick()
         settings = {"env": name_of(env), "train": name_of(train), **chosen.values()}
-        settings |= {**rules._asdict(), "keep_collapsed": keep_collapsed}
-        settings |= {"known_by": survey.known_by}
+        settings |= {"max_steps": rules.max_steps, "known_by": survey.known_by}
         settings |= described(survey.env, env=make, train=train, identify=identify)
         journal = None
         if resume is not None:
@@ -136,7 +135,7 @@ def gap(
         interrupted = True
         notes.append(f"Interrupted, with {len(done)} of {len(plan)} trainings finished.")
     for case, returns in list(done.items()):
-        if returns.collapsed_from is not None and not keep_collapsed:
+        if returns.collapsed_from is not None and not chosen.keep_collapsed:
             failed[case] = _collapsed(done.pop(case))
     if not done:
         first = failed[min(failed)]
@@ -212,10 +211,3 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, MazegapError):
         return str(error)
     return str(blamed(error.with_traceback(None), "in its worker"))
-
-
-def _read_sizes(n: int | Iterable[int]) -> list[int]:
-    given = n if isinstance(n, Iterable) and not isinstance(n, str) else [n]
-    if sizes := sorted({int(_SIZE.read("n", size)) for size in given}):
-        return sizes
-    raise MazegapError("n must hold at least one number of training levels.")

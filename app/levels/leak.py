@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from numbers import Integral
 
 from app.levels.origins import described, versions
@@ -61,7 +61,7 @@ def leak(
     """
     training, testing = _read_seeds("train", train), _read_seeds("test", test)
     seeds, make = training + testing, maker_of(env)
-    hundredths = range(0, len(seeds), size := -(-len(seeds) // 100))
+    hundredths = list(batched(seeds, -(-len(seeds) // 100)))
     with ExitStack() as stack:
         survey = starts = Survey(make, identify)
         stack.enter_context(closing(survey.env))
@@ -69,8 +69,8 @@ def leak(
             starts = Survey(make, None, by_layout=False)
             stack.enter_context(closing(starts.env))
         tick = stack.enter_context(progress_bar(name_of(env), len(hundredths)))
-        for start in hundredths:
-            for seed in seeds[start : start + size]:
+        for some in hundredths:
+            for seed in some:
                 survey.level(seed)
                 starts.level(seed)
             tick()
@@ -125,7 +125,7 @@ def _verdict(survey: Survey, repeats: list[int], tested: int) -> tuple[str, str]
         )
     tried = _some(repeats, _PLAYED)
     try:
-        unlike = sum(not survey.plays_alike(seed, survey.level(seed)) for seed in tried)
+        unlike = sum(survey.played(seed) != survey.played(survey.level(seed)) for seed in tried)
     except MazegapError as error:
         return "can't tell", f"{share} start like a training seed, but can't be played: {error}"
     if unlike:

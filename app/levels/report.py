@@ -4,12 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import sqrt
 from statistics import fmean
-from typing import NoReturn
 
 import numpy as np
 
 from app.levels.playing import CLEARLY, Returns
-from sim.errors import MazegapError
 from sim.formats.table import Row, Table
 from sim.homework.report import Report
 from sim.measure.intervals import Estimate, mean_return
@@ -32,9 +30,6 @@ class GapReport(Report):
     _remarks: Sequence[str] = ()
     interrupted: bool = False
     runs: Sequence[Row] = ()  # a row for each training
-
-    def replay(self, maze: int | None = None, *, n: int | None = None) -> NoReturn:
-        raise MazegapError("Only the report of evaluate() has a replay.")
 
     def __repr__(self) -> str:
         runs = repr(Table("gap", {}, self.runs))

@@ -114,10 +114,6 @@ class Survey:
             again = [*reversed(looks), *looks[:1]]
             return sorted({seed for seed, look in again if self.look(seed, other) != look})
 
-    def plays_alike(self, seed: int, other: int) -> bool:
-        """Whether the same random actions get the same observations and rewards from both."""
-        return self._played(seed) == self._played(other)
-
     def reads_chance(self, seed: int) -> bool:
         """Whether identify(env) goes by the generators, so that their draws are the level."""
         if self.known_by != "identify" or self._identify is None:
@@ -130,7 +126,8 @@ class Survey:
     def method(self) -> str:
         return _METHODS[self.known_by]
 
-    def _played(self, seed: int) -> list[bytes]:
+    def played(self, seed: int) -> list[bytes]:
+        """Its observations and rewards under random actions, the same for every seed."""
         actions = deepcopy(self.env.action_space)
         actions.seed(0)
         steps: list[bytes] = []

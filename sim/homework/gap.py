@@ -20,7 +20,6 @@ from sim.settings import BaseSettings, Setting, choice, whole
 from sim.world.rollout import Rollouts
 
 SIZES = (1, 2, 4, 8, 16, 64)
-_SIZE = Setting("whole", 1, "Training mazes", "", 1, 1024)
 TEST_SEED = Setting("whole", 0, "", "", 0, MAX_SEED)
 
 
@@ -30,12 +29,11 @@ class Settings(BaseSettings):
     mazes: str = choice(KINDS, "Kind of maze", "How training and held-out mazes are made.")
 
 
-def read_sizes(n: int | Iterable[int | str]) -> list[int]:
+def read_sizes(n: int | Iterable[int | str], most: int = 1024) -> list[int]:
     given = n if isinstance(n, Iterable) and not isinstance(n, str) else [n]
-    sizes = sorted({int(_SIZE.read("n", size)) for size in given})
-    if not sizes:
-        raise MazegapError("n must hold at least one number of training mazes.")
-    return sizes
+    if sizes := sorted({int(Setting("whole", 1, "", "", 1, most).read("n", x)) for x in given}):
+        return sizes
+    raise MazegapError("n must hold at least one number.")
 
 
 class Trial(NamedTuple):
@@ -94,13 +92,11 @@ class Run(NamedTuple):
 def run_seeds(seed: int, runs: int, mazes: str) -> list[int]:
     """Run 0 has the seed itself. Turned trees go through all four turns in every four runs, so a
     rule that suits one turn gains nothing by luck."""
-    seeds: list[int] = []
-    for each in (run_seed(seed, run) for run in count()):
-        met = [family_of(mazes, one) for one in seeds[len(seeds) // 4 * 4 :]]
-        if mazes != "turned-tree" or family_of(mazes, each) not in met:
-            seeds.append(each)
-        if len(seeds) == runs:
-            break
+    seeds, is_turned = list[int](), mazes == "turned-tree"
+    candidates = (run_seed(seed, run) for run in count())
+    while len(seeds) < runs:
+        met = [family_of(mazes, one) for one in seeds[len(seeds) // 4 * 4 :] if is_turned]
+        seeds.append(next(each for each in candidates if family_of(mazes, each) not in met))
     return seeds
 
 

@@ -49,7 +49,7 @@ class Report(Table):
         """
         points = {point.n: point for point in self._points}
         if not points:
-            raise MazegapError("A report card has no replay; the report of evaluate() has.")
+            raise MazegapError("Only the report of evaluate() has a replay.")
         if (point := points.get(max(points) if n is None else n)) is None:
             sizes = ", ".join(map(str, points))
             raise MazegapError(f"n must be one of this report's ({sizes}), not {quoted(n)}.")

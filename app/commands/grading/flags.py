@@ -23,11 +23,12 @@ _PEEKS = re.compile(r"\benv\._[a-z]\w*|mazes\.solver|mazes import solver")
 
 
 def in_code(code: Sequence[ast.stmt]) -> list[str]:
-    flags = []
+    flags, own = [], _fragments(code)
+    share, nearest = max((_likeness(own, each), file) for file, each in _starters().items())
     if starter := reading.starters().get(reading.shape(code)):
         flags.append(f"unchanged starter ({starter.name})")
-    elif starter := _nearest_starter(_fragments(code)):
-        flags.append(f"near copy of a starter ({starter.name})")
+    elif share >= ALIKE:
+        flags.append(f"near copy of a starter ({nearest.name})")
     # A line that only shows some mazes, as a notebook's may, gives the agent nothing.
     shown = re.compile(r"((print|display)\()?[\w.]*generate_mazes\(")
     text = "\n".join(line for line in map(reading.as_text, code) if not shown.match(line))
@@ -78,11 +79,6 @@ def _fragments(code: Sequence[ast.stmt]) -> set[int]:
 
 def _likeness(one: set[int], other: set[int]) -> float:
     return len(one & other) / max(len(one), len(other), 1)
-
-
-def _nearest_starter(own: set[int]) -> Path | None:
-    share, file = max((_likeness(own, each), file) for file, each in _starters().items())
-    return file if share >= ALIKE else None
 
 
 @cache

@@ -14,6 +14,7 @@ from sim.errors import MazegapError, quoted
 
 _NUMBER = re.compile(r"\d[\d.,]*")
 _PARTICIPANT = re.compile(r"[^\d\s,;][^\d,;]*?(\d+)")  # "Participant 12", in the site's language
+_CANVAS_ID = re.compile(r"(\d+)(?:[.,]0{1,2})?")  # a spreadsheet may add decimals
 _ASSIGNMENT = re.compile(r"(?s)(.*) \((\d+)\)")
 _ENGLISH_DATE = re.compile(r"[A-Z][a-z]+day, ")
 _NEEDS = {
@@ -50,10 +51,7 @@ class Column:
 class Gradebook:
     def __init__(self, file: Path) -> None:
         self._name = file.name
-        try:
-            content = file.read_bytes()
-        except OSError as error:
-            raise MazegapError(f"Can't read {file}: {error.strerror}.") from None
+        content = file.read_bytes()
         text = text_of(content, file.name)
         self._mark = "\ufeff" * content.startswith(codecs.BOM_UTF8)
         self.platform, separator, (self._header, *self._rows) = self._table(text.lstrip("\ufeff"))
@@ -178,9 +176,7 @@ class Gradebook:
     def _id(self, row: Sequence[str]) -> str:
         is_canvas = self.platform == "Canvas"
         cell = row[self._titles.index("ID") if is_canvas else 0].strip()
-        if match := (re.compile(r"(\d+)(?:[.,]0{1,2})?") if is_canvas else _PARTICIPANT).fullmatch(
-            cell
-        ):
+        if match := (_CANVAS_ID if is_canvas else _PARTICIPANT).fullmatch(cell):
             return str(int(match[1]))
         if cell:
             raise MazegapError(

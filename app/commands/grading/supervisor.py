@@ -221,11 +221,7 @@ class _Job:
         """The file's innermost line in a trace, where names are written in ASCII."""
         name = re.escape(self.file.name.encode("ascii", "backslashreplace").decode())
         found = re.search(rf'File ".*[/\\]{name}(, cell \d+)?", line (\d+)', trace)
-        return (
-            f"{self.file.name}{found[1] or ''}, line {found[2]}: "
-            if found
-            else f"{self.file.name}: "
-        )
+        return self.file.name + (f"{found[1] or ''}, line {found[2]}: " if found else ": ")
 
 
 def printable(text: str) -> str:

@@ -53,6 +53,19 @@ def test_gap_in_two_processes_keeps_standard_output_for_the_result(mazegap):
     assert "Doors-v0: the gap" in Path("a.svg").read_text("utf-8")
 
 
+def test_a_file_that_cannot_be_saved_costs_no_other(mazegap, monkeypatch):
+    def write_bytes(path, data, write=Path.write_bytes):
+        if data.startswith(b"n,"):
+            raise OSError(28, "No space left on device")
+        return write(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", write_bytes)
+    flags = ("--n=1", "--runs=1", "--csv=a.csv", "--chart=a.svg")
+    code, out, error = mazegap("gap", "Doors-v0", "my doors.py", *flags)
+    assert code == 2 and "seen" in out and "a.csv: No space" in error
+    assert 'd="M0 12.5H100"' in Path("a.svg").read_text("utf-8")  # one size is drawn as a level
+
+
 def test_a_process_that_crashes_costs_only_its_own_training(mazegap):
     Path("crash.py").write_text(
         "import os\ndef train(env, seed):\n    if seed == 1: os._exit(9)" + STEPS

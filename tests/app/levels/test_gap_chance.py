@@ -90,7 +90,7 @@ def test_a_training_that_keeps_itself_to_one_level_is_not_passed_off_as_n():
         return lambda level: 0
 
     with pytest.warns(UserWarning, match="n=4 in run 0 failed.*only one of its 4 levels in 30"):
-        assert [row["runs"] for row in gap(Coin, reseeding, [1, 4], 1).rows] == [1, 0]
+        assert [row["runs"] for row in gap(Doors, reseeding, [1, 4], 1).rows] == [1, 0]
 
 
 def test_each_copy_has_streams_of_its_own():
