@@ -26,8 +26,8 @@ try:
     from gymnasium.utils import RecordConstructorArgs
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "Mazegap's environment, leak and gap need Gymnasium: install Mazegap with its `gym` "
-        "extra, or run `pip install gymnasium`.",
+        "Mazegap's environment needs Gymnasium, as leak and gap do: install Mazegap with its "
+        "`gym` extra, or run `pip install gymnasium`.",
         name=error.name,
     ) from None
 

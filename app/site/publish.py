@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from app.files import write_whole
 from app.site.archives import Tree
 from sim.errors import MazegapError
 
@@ -53,7 +54,7 @@ def publish(files: Tree, out: Path) -> None:
 
 
 def _record(out: Path, paths: set[str]) -> None:
-    (out / RECORD).write_text(json.dumps(sorted(paths), indent=0))
+    write_whole(out / RECORD, json.dumps(sorted(paths), indent=0))
 
 
 def _recorded(out: Path) -> set[str]:
