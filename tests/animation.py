@@ -4,7 +4,7 @@ import io
 import sys
 from pathlib import Path
 
-from PIL import Image  # which Bokeh brings
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from tests.browser import driving
@@ -15,30 +15,22 @@ FILE = Path(__file__).parent.parent / "docs" / "mazegap.gif"
 
 def record(page, address):
     """Yields how long to hold each picture, in milliseconds, once the page shows it."""
-
-    def opened(name, query):
-        page.goto(f"{address}embed/{name}.html?prose=0&{query}")
-        figure = driving.Figure(driving.state(page), name)
+    for mazes in (4, 256):
+        page.goto(f"{address}embed/playground.html?prose=0&n={mazes}")
+        figure = driving.Figure(driving.state(page), "playground")
         figure.settled()
-        return figure
-
-    for name, query, every in (("home-field", "stage=1", 2), ("maze-swap", "stage=1", 1)):
-        strip = opened(name, query).slider("Frame")
+        strip = figure.slider("Frame")
         last = int(strip.get_attribute("max"))
-        for frame in (*range(0, last, every), last):
+        for frame in (*range(0, last, max(last // 14, 1)), last):
             strip.fill(str(frame))
-            yield 1600 if frame == last else 130 if every == 2 else 500
-    dial = opened("diversity-dial", "stage=1")
-    for stop in range(0, 14, 2):
-        dial.slider("Training mazes").fill(str(stop))
-        dial.settled()
-        yield 1800 if stop == 12 else 550
+            figure.settled(finish=False)
+            yield 2400 if frame == last else 260
 
 
 if __name__ == "__main__":
     host, frames, times = StaticHost(Path(sys.argv[1])), [], []
     with sync_playwright() as playwright:
-        options = {"viewport": {"width": 750, "height": 450}, "reduced_motion": "reduce"}
+        options = {"viewport": {"width": 1000, "height": 600}, "reduced_motion": "reduce"}
         page = driving.launch(playwright).new_page(**options)
         for time in record(page, host.url):
             page.evaluate("document.activeElement.blur()")

@@ -16,7 +16,7 @@ from tests.benchmarks.report import report
 from tests.browser.driving import launch
 from tests.browser.hosts import ROOT, free_port
 
-RELEASED = "feeed66"
+RELEASED = "fa83198"
 
 
 class Version:
