@@ -177,7 +177,16 @@ def _way_on(steps: Sequence[Step]) -> Html:
         dots.append(el("label", radio, title=name))
     return el(
         "div",
-        el("form", el("div", dots, class_="dots", role="radiogroup", aria_label=gettext("Steps"))),
+        el(
+            "form",
+            el(
+                "div",
+                dots,
+                class_="dots",
+                role="radiogroup",
+                aria_label=gettext("Steps of this figure"),
+            ),
+        ),
         button(gettext("Next"), class_="next", data_control="next", hidden=True),
         class_="way-on scripted",
     )

@@ -44,6 +44,7 @@ def test_a_page_is_served_while_the_episodes_and_then_the_labs_are_computed(tmp_
     monkeypatch.setattr(results, "is_kept", lambda *_: False)
     for module, name in ((fetch, "npm_package"), (fetch, "wheels"), (workbench, "editor_packages")):
         monkeypatch.setattr(module, name, lambda *_: None)
+    monkeypatch.setattr(preview.typeface, "read", lambda: None)
     preview.serve_and_build(CATALOGUE, tmp_path / "site", say, None, None, port)
     first, episodes, everything = CATALOGUE.episodes[:1], CATALOGUE.episodes, CATALOGUE.names
     assert seen == [" ".join(names) for names in (first, episodes, everything, first)]

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 import pytest
 
 from app.ui.replay import decisions
-from sim.experiments.diversity_dial import Settings, measure
+from sim.experiments.diversity_dial import Settings, train_and_test
 from sim.experiments.training_sets import FAMILIES, training_set
 
 WAYS = {"up": (-1, 0), "right": (0, 1), "down": (1, 0), "left": (0, -1)}
@@ -68,7 +68,7 @@ def test_every_explanation_is_true_and_every_kind_occurs():
     for seed, (n, memory, senses) in enumerate(options):
         vary, mazes = ("both", "walls", "goals")[seed % 3], list(FAMILIES)[seed % 5 == 0]
         settings = Settings(seed, n, 3, memory, senses, mazes, vary)
-        table, unseen = count_by_hand(settings), measure(settings).unseen
+        table, unseen = count_by_hand(settings), train_and_test(settings).unseen
         for index, maze in enumerate(unseen.mazes):
             route, stood = [divmod(tile, 13) for tile in unseen.route(index)], Counter()
             made = decisions(unseen.take(slice(index, index + 1)), memory)
@@ -89,7 +89,7 @@ def test_every_explanation_is_true_and_every_kind_occurs():
 
 @pytest.mark.parametrize("memory", [True, False])
 def test_a_move_is_not_called_the_favourite_when_that_is_a_wall(memory):
-    unseen = measure(Settings(senses="position", memory=memory)).unseen
+    unseen = train_and_test(Settings(senses="position", memory=memory)).unseen
     second = list(decisions(unseen.take(slice(1)), memory))[1]
     assert max(second.votes) > max(second.votes[way] for way in second.ways)
     assert "That way has the most votes" not in second.explain()
