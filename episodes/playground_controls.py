@@ -33,7 +33,9 @@ STOPS: dict[str, Sequence[float]] = {
 @dataclass(frozen=True)
 class Settings(playground.Settings, editor.EditorSettings, guesses.GuessSettings):
     tile: int = whole(NO_TILE, NO_TILE, LARGEST**2, "Tile", "Where to look inside the agent.")
-    side: str = choice({"new": "New", "training": "Training"}, "Maze", "The maze of that tile.")
+    side: str = choice(
+        {"new": "A new maze", "training": "A training maze"}, "Maze", "The maze of that tile."
+    )
 
 
 def moving_on(settings: Settings, result: Result) -> dict[str, Value]:
