@@ -286,7 +286,8 @@ def curves(
     names[1] = name or names[1]
     if compass:
         label, level = gettext("Compass follower"), [run.scores[0].compass] * len(xs)
-        names.append(gettext("Compass") if earlier else label.replace(" ", "\n", 1))
+        fits = not earlier and max(map(len, label.split())) <= 9  # letters in the margin
+        names.append(label.replace(" ", "\n", 1) if fits else gettext("Compass"))
         series.append(Series(label, level, dash="dashed", dots=False))
     for what, other in earlier.items():
         scores = [each for each, x in zip(other.scores, xs, strict=False) if each.steps == x]
