@@ -101,10 +101,11 @@ def _definition(value: Any) -> Iterator[object]:
             with suppress(ValueError):  # it is empty
                 yield cell.cell_contents
     file = _file_of(value)
-    if _is_installed(file) if file else home in sys.modules and home != "__main__":
-        return
-    if home != "__main__" and (path := _users_file(file)):  # the caller's own also holds the call
-        yield _hash_of(path)
+    if home != "__main__":  # whose file also holds the call, or is that of a profiler or debugger
+        if _is_installed(file) if file else home in sys.modules:
+            return
+        if path := _users_file(file):
+            yield _hash_of(path)
     if isinstance(value, FunctionType):
         yield value.__code__
         for each in _instructions(value.__code__):

@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from app.files import write_whole
 from app.site.archives import Tree
 from sim.errors import MazegapError
 
@@ -44,17 +43,18 @@ def publish(files: Tree, out: Path) -> None:
         staged = {path: Path(scratch, str(number)) for number, path in enumerate(files)}
         for path, content in files.items():
             staged[path].write_bytes(content)
-        _record(out, before | set(files))
+        _record(out, before | set(files), scratch)
         for path in sorted(files, key=lambda path: not path.startswith("assets/")):
             (out / path).parent.mkdir(parents=True, exist_ok=True)
             staged[path].replace(out / path)
-    for path in before - set(files):
-        (out / path).unlink(missing_ok=True)
-    _record(out, set(files))
+        for path in before - set(files):
+            (out / path).unlink(missing_ok=True)
+        _record(out, set(files), scratch)
 
 
-def _record(out: Path, paths: set[str]) -> None:
-    write_whole(out / RECORD, json.dumps(sorted(paths), indent=0))
+def _record(out: Path, paths: set[str], scratch: str) -> None:
+    (staged := Path(scratch, "00")).write_text(json.dumps(sorted(paths), indent=0))
+    staged.replace(out / RECORD)
 
 
 def _recorded(out: Path) -> set[str]:

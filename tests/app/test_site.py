@@ -52,6 +52,19 @@ def test_the_record_cannot_reach_outside_its_folder(tmp_path):
     assert (tmp_path / "notes.txt").exists()
 
 
+def test_a_full_disk_leaves_the_record_whole(tmp_path, monkeypatch):
+    def full(path, text):
+        path.write_bytes(b"[")
+        raise OSError(28, "No space left on device")
+
+    publish.publish({"index.html": b"1"}, tmp_path)
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(Path, "write_text", full)
+        publish.publish({"index.html": b"2"}, tmp_path)
+    publish.publish({"index.html": b"3"}, tmp_path)
+    assert contents(tmp_path) == {"index.html": b"3"}
+
+
 def test_what_a_killed_build_left_is_cleared_by_the_next(tmp_path):
     killed = (
         "import os, pathlib, sys; from app.site import publish;"

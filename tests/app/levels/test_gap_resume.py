@@ -60,6 +60,12 @@ def test_a_change_to_what_train_reads_is_noticed(folder, script):
     assert "1 of 1 trainings were read" in printed
 
 
+def test_a_class_is_the_users_even_if_a_tool_runs_their_script(folder, monkeypatch):
+    monkeypatch.setattr(sys.modules["__main__"], "__file__", json.__file__, raising=False)
+    for steps, seen in ((10, -20), (5000, 50)):
+        assert resumed(folder, in_a_notebook(SCRIPTS["a class"].format(steps)))[0] == seen
+
+
 def test_a_change_to_a_file_that_train_imports_when_called_is_noticed(folder):
     script = "def steps():\n from mine import STEPS\n return STEPS"
     assert resumed(folder, in_a_notebook(script))[0] == -20
