@@ -12,8 +12,8 @@ NAMES = ROOT / "episodes/public/mazegap/__init__.pyi"
 HEAD = """# Settings
 
 Made by `./run lists`. Each is a [link parameter](teaching.md#links) and a Viewer's parameter, and
-those that change the numbers are flags of `mazegap experiment NAME`. Defaults are bold. A `guess`
-of -1 means none.
+those that change the numbers are flags of `mazegap experiment NAME`. Defaults are bold. Every
+figure has `seed`, and a `guess` of -1 means none.
 """
 
 
@@ -45,12 +45,13 @@ def settings():
     counts = Counter(line for own in lines.values() for line in own.values())
     parts = [HEAD, "## In several figures\n", *(line for line in counts if counts[line] > 1)]
     for name, viewer in viewers.items():
-        shared = [key for key, line in lines[name].items() if counts[line] > 1]
+        shared = [key for key, line in lines[name].items() if 1 < counts[line] < len(viewers)]
         parts += [
             f"\n## `{name}`\n",
             _listed("Steps", (step.name for step in viewer.STEPS)),
             _listed("Controls to `hide`", viewer.CONTROLS),
-            _listed("From above", shared) + "\n",
+            *([_listed("From above", shared)] if shared else []),
+            "",
             *(line for line in lines[name].values() if counts[line] == 1),
         ]
     return "\n".join(parts) + "\n"
