@@ -52,7 +52,7 @@ def test_context_keeps_what_another_start_does_until_it_is_asked(lab):
     context = lab("context", "runs=1&n=4&stage=4")
     prose = context.section.get_by_text("It picked up one route")
     gold = context.root.locator(".board .attention")
-    expect(context.section.get_by_text("Don’t be too impressed")).to_be_visible()
+    expect(context.section.get_by_text("So the habit takes two things")).to_be_visible()
     context.next()
     for answer in (prose, gold, context.root.locator(".commentary")):
         expect(answer).to_be_hidden()
