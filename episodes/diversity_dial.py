@@ -116,7 +116,7 @@ class DiversityDial(Figure[Settings, Result]):
                 n=HELD_OUT,
             ),
             picture=(parts.asking(primer(settings, result)), parts.answered(tested.picture)),
-            invitation=gettext("Mark your guess on the dial."),
+            invitation=gettext("Slide the dial below to your guess."),
             numbers=parts.answered(tested.numbers),
             controls=(
                 parts.asking(guess.field),

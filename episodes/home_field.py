@@ -86,7 +86,7 @@ class HomeField(Figure[Settings, Result]):
         scene = Scene(
             question=gettext("What will it score in the maze where it trains?"),
             picture=(parts.mazes(drawing), _commentary(result, training)),
-            invitation=gettext("Guess if you like. Then press Train."),
+            invitation=gettext("Guess how often it reaches the goal. Then press Train."),
             answer=_answer(settings, result),
             numbers=_numbers(result) if is_playable else None,
             controls=parts.row(

@@ -101,15 +101,14 @@ def best(result: Result) -> tuple[float, Run]:
 
 
 def examined(result: Result, score: float) -> str:
-    words = N_(
-        "It solves {score} of {count} test mazes. Your best score while tuning, {best}, holds up."
-    )
-    if best(result)[0] > wilson(score * EXAM, EXAM).high:
-        words = N_(
-            "It solves {score} of {count} test mazes. "
-            "Your best score while tuning, {best}, promised more."
-        )
-    return gettext(words, score=percent(score), count=EXAM, best=percent(best(result)[0]))
+    top, run = best(result)
+    words = N_("Your best score while tuning, {best}, holds up.")
+    if top > wilson(score * EXAM, EXAM).high:
+        words = N_("Your best score while tuning, {best}, promised more.")
+        if run is not result.run:
+            words = N_("Your best score while tuning, {best}, was another agent’s.")
+    solved = gettext("It solves {score} of {count} test mazes.", score=percent(score), count=EXAM)
+    return f"{solved} {gettext(words, best=percent(top))}"
 
 
 def _varying(result: Result, name: str) -> Sequence[Run]:
@@ -218,7 +217,7 @@ QUESTIONS: dict[str, tuple[str, str, Callable[[Result], Told | None] | None]] = 
     ),
     "longer": (
         N_("Does training longer close the gap?"),
-        N_("Guess what share of new mazes it solves after {steps} steps."),
+        N_("After {steps} steps in the same mazes, what share of new ones will it solve?"),
         longer,
     ),
     "view": (

@@ -22,8 +22,8 @@ def primer(settings: Settings, result: Result) -> Html:
     agent = el("g", character("generalist"), transform=f"translate({col} {row})")
     sensed = situation.sensed(maze_a, [tile], by_position)
     votes = situation.arrows(result.votes_in_a[tile].astype(int).tolist())
-    senses = gettext("It senses only the 8 tiles around it.")
-    also = gettext("Those walls and the goal’s direction make its situation.")
+    senses = gettext("It senses the 8 tiles around it, and which way the goal lies.")
+    also = gettext("Together, these make its situation.")
     if by_position:
         senses = gettext("It senses only which tile it is on.")
         also = gettext("That position is its whole situation.")
@@ -32,7 +32,7 @@ def primer(settings: Settings, result: Result) -> Html:
         (situation.picture(sensed, half_width=1.55, half_height=1.55), also),
         (
             situation.picture(votes, half_width=2, half_height=2),
-            gettext("Each training tile in that situation votes for its best move."),
+            gettext("Training tiles with this situation vote for their best moves."),
         ),
     )
     items = (el("li", shown, el("p", words)) for shown, words in cards)

@@ -91,7 +91,9 @@ def test_earlier_runs_are_labelled_by_what_differed_and_the_best_is_never_droppe
     assert moving_on(Settings(**QUICK), now)["earlier"].split("*") == [
         *("seed:1,view:3", "seed:1234,n:1", "seed:1,corner:0.5", "seed:1,steps:20000")
     ]
-    assert words.examined(now, 0.5).endswith("while tuning, 90%, promised more.")
+    assert words.examined(now, 0.5).endswith("while tuning, 90%, was another agent’s.")
+    alone = scored(result, (QUICK, 1, 0.1, 0.6, 0.5))
+    assert words.examined(alone, 0.5).endswith("while tuning, 60%, promised more.")
     assert words.examined(now, 0.89).endswith("holds up.")
 
 
