@@ -100,6 +100,25 @@ def test_the_story_plays_without_python_and_ends_on_the_readers_guesses(host, vi
     expect(guesses.locator("li")).to_have_text(told)
     page.reload()
     expect(guesses.locator("li")).to_have_text(told)
+    page.locator(".masthead").get_by_role("link", name="Labs").click()
+    page.locator(".masthead").get_by_role("link", name="Episodes").click()
+    expect(guesses.locator("li")).to_have_text(told)
+    page.goto(host.url)
+    expect(swap.root).to_have_attribute("data-phase", "asking")
+
+
+def test_on_a_phone_next_skips_neither_a_question_nor_the_good_and_bad_cases(host, visit):
+    page = visit(host.url, script=NO_PYTHON, **PHONE, **CALM)
+    swap = Figure(page, "maze-swap")
+    swap.press("Run it")
+    onward = swap.button(re.compile("^Next: "))
+    for unread in (".question", ".callouts"):
+        onward.evaluate("button => button.scrollIntoView({block: 'end'})")
+        onward.tap()
+        expect(swap.section.locator(unread)).to_be_in_viewport(ratio=1)
+        if swap.phase == "asking":
+            swap.press("Run 100 mazes")
+    expect(page.locator("#diversity-dial h2")).to_be_in_viewport()
 
 
 def test_home_field(figure):

@@ -37,6 +37,9 @@ export function listenToControls(figure) {
       before.step !== root.dataset.step ||
       (before.phase === "asking") !== (root.dataset.phase === "asking");
     if (isMoved || restart !== undefined) closeDrawers(root);
+    // On a phone, Next lies a screen below the question that it brings.
+    if (before.step !== root.dataset.step && root.getBoundingClientRect().top < 0)
+      root.scrollIntoView();
   });
 
   root.addEventListener("keydown", (event) => {

@@ -147,6 +147,8 @@ export function keepAddress(figures) {
   addEventListener("mazegap:switching", () =>
     keptInTab("switch", { search: searchOf(location), kept: ofReaders(figures) }),
   );
+  if (document.querySelector(".text[data-guesses]"))
+    addEventListener("pagehide", () => keptInTab(placeOf(pageAddress([])), ofReaders(figures)));
   if (handedOver) write();
   return () => {
     clearTimeout(timer);
@@ -160,8 +162,16 @@ function searchOf({ search }) {
   query.delete("lang");
   return String(query);
 }
+// A reader who comes back by one of our links finds their guesses again, unless the link has settings.
+function placeOf({ search }) {
+  const query = new URLSearchParams(search);
+  query.delete("theme");
+  query.sort();
+  return [BUILD, config.kind, new URL(".", location), query].join();
+}
+const left = document.referrer.startsWith(location.origin) ? keptInTab(placeOf(location)) : null;
 const switched = keptInTab("switch");
-const handedOver = switched?.search === searchOf(location) ? switched.kept : undefined;
+const handedOver = switched?.search === searchOf(location) ? switched.kept : left;
 keptInTab("switch", null);
 
 const { search, build, kept } = history.state ?? {};

@@ -62,14 +62,16 @@ function revealProse(figure) {
   });
 }
 
-// At the end of its main path, Next leads to the page's next section.
+// At the end of its main path, Next leads to the page's next section, by way of any prose still unread.
 function leadOn(figure) {
   const sections = all(document, "main > section[id]:not(.slide)");
   const at = sections.indexOf(figure.root.closest("section"));
   const heading = at >= 0 && sections[at + 1]?.querySelector("h2");
   if (!heading) return;
   const open = () => {
-    sections[at + 1].scrollIntoView();
+    const prose = sections[at].lastElementChild;
+    const isUnread = prose.offsetHeight && prose.getBoundingClientRect().bottom > innerHeight;
+    (isUnread ? prose : sections[at + 1]).scrollIntoView();
     Object.assign(heading, { tabIndex: -1 }).focus({ preventScroll: true });
   };
   figure.sequel = { title: heading.textContent, open };
