@@ -55,9 +55,9 @@ class Readout:
             )
             for start, *cells in self.rows
         )
-        return el(
-            "table", el("caption", self.title), el("thead", el("tr", header)), el("tbody", body)
-        )
+        has_intervals = any(isinstance(cell, Estimate) for row in self.rows for cell in row)
+        content = el("caption", self.title), el("thead", el("tr", header)), el("tbody", body)
+        return el("table", content, class_=None if has_intervals else "exact")
 
     def _in_words(self, cell: Cell) -> str:
         if cell is None or isinstance(cell, str):

@@ -1,5 +1,6 @@
 """Lab: hand an agent one demonstration, and watch where its attention goes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from app.alone import serve_alone
@@ -170,13 +171,10 @@ def _qualified(sentence: str, settings: Settings, result: Result, *named: str) -
     return shared.after_runs(" ".join(said), len(_perfect(settings, result).runs), settings.runs)
 
 
-def _table(settings: Settings, result: Result) -> Readout:
-    same, other = (result.from_start(at) for at in context.STARTS)
-    rates = {
-        gettext("New mazes, same start"): _perfect(settings, same),
-        gettext("New mazes, another start"): _perfect(settings, other),
-        gettext("Training mazes"): _perfect(settings, result, "seen_perfect"),
-    }
+def _table(settings: Settings, result: Result, starts: Iterable[str]) -> Readout:
+    labels = {"same": N_("New mazes, same start"), "other": N_("New mazes, another start")}
+    rates = {gettext(labels[at]): _perfect(settings, result.from_start(at)) for at in starts}
+    rates[gettext("Training mazes")] = _perfect(settings, result, "seen_perfect")
     controls = {name: result.baseline(f"{name}_perfect") for name in ("untrained", "compass")}
     return shared.listed(gettext("Shortest routes"), rates, controls)
 
@@ -216,7 +214,7 @@ def _watching(settings: Settings, result: Result, controls: Controls, own: str =
         film=Film(steps, [(steps - 1, reading)], rate=4),
         legend=LEGEND,
         slide=mazes,
-        table=_table(settings, result),
+        table=_table(settings, result, context.STARTS if own == "start" else [settings.start]),
     )
 
 

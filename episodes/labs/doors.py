@@ -140,7 +140,7 @@ class Doors(Figure[Settings, Result]):
                     (
                         gettext(POLICIES[policy][0]),
                         " ".join(LETTERS[door] for door in tried),
-                        _earned(shown, tried),
+                        _earned(shown, policy, tried),
                     )
                     for policy, tried in tries.items()
                 ],
@@ -207,9 +207,11 @@ def as_return(value: float) -> str:
     return number(rounded(round(value, 9), 2) / 100, places=2)
 
 
-def _earned(shown: Shown, tried: list[int]) -> float | None:
-    """None unless it got out."""
-    return DISCOUNT ** (len(tried) - 1) if tried[-1] == shown.door else None
+def _earned(shown: Shown, policy: str, tried: list[int]) -> float | None:
+    """None if it is not out yet, but still could get out, as Greedy never can."""
+    if tried[-1] == shown.door:
+        return DISCOUNT ** (len(tried) - 1)
+    return 0.0 if policy == "greedy" else None
 
 
 def _votes(shown: Shown) -> Readout:
@@ -279,9 +281,9 @@ def _doubt(shown: Shown) -> str:
 def _lane(shown: Shown, policy: str, tried: list[int]) -> Html:
     name, habit, who, _ = POLICIES[policy]
     ending = gettext("Not out by try {n}", n=len(tried))
-    if earned := _earned(shown, tried):
+    if earned := _earned(shown, policy, tried):
         ending = gettext("Out! Return: {earned}", earned=as_return(earned))
-    elif policy == "greedy":
+    elif earned == 0:
         ending = gettext("Stuck. Return: 0")
     lines = [gettext("Try {n}", n=n + 1) for n in range(len(tried)) for _ in range(FRAMES_A_TRY)]
     return el(

@@ -45,7 +45,7 @@ def attempt(settings: Settings, result: Result) -> Attempt:
     caption = gettext(_CAPTIONS[where], learner=name(settings.learner))
     if not (cloning and point and len(cloning.runs) == len(point.runs) == settings.runs):
         maze = cached(settings.seed, "train" if where == "seen" else "test", 1)[0]
-        waiting = shared.waiting(maze, caption)
+        waiting = shared.still(maze, caption)
         return Attempt(0, [waiting], parts.mazes(waiting))
     pairs = [
         pair

@@ -74,7 +74,7 @@ class Remedies(Figure[Settings, Result]):
 
     def draw_more(self, settings: Settings, result: Result, controls: Controls) -> Scene:
         point = result.points.get((settings.remedy, settings.n))
-        attempt = pictures.attempt(settings, settings.pick, point)
+        attempt = pictures.attempt(settings, point)
         is_asked = shared.matches(settings, ASKED)
         another = shared.watch_another(controls, settings.pick, attempt.number)
         scene = Scene(
@@ -88,7 +88,7 @@ class Remedies(Figure[Settings, Result]):
                 controls.answer(gettext("Test both")),
                 parts.answered(parts.row(another)),
             ),
-            more=_more(settings, controls, controls.slider("n", SIZES[settings.learner])),
+            more=self._more(controls, controls.slider("n", SIZES[settings.learner])),
             table=pictures.table(point),
             outcome=percent(point.rates["unseen"].value) if is_asked and point else None,
         )
@@ -109,7 +109,7 @@ class Remedies(Figure[Settings, Result]):
             slide=made,
             table=pictures.table(point),
         )
-        return _with_views(scene, settings, result, controls, gettext("Test both"))
+        return self._with_views(scene, result, controls, gettext("Test both"))
 
     draw_imagined = draw_symmetry
 
@@ -137,7 +137,7 @@ class Remedies(Figure[Settings, Result]):
             slide=drawings,
             table=pictures.table(point, by_source=True),
         )
-        return _with_views(scene, settings, result, controls, gettext("Test all four"))
+        return self._with_views(scene, result, controls, gettext("Test all four"))
 
     draw_trees = draw_lattice
 
@@ -168,25 +168,36 @@ class Remedies(Figure[Settings, Result]):
             ),
             slide=[bars],
         )
-        return _with_views(scene, settings, result, controls, gettext("Test them all"))
+        return self._with_views(scene, result, controls, gettext("Test them all"))
 
     draw_network = draw_all
 
+    def _with_views(self, scene: Scene, result: Result, controls: Controls, label: str) -> Scene:
+        """Adds the step's button, and the two other ways to see its remedy: a test, and a curve."""
+        settings = self.settings
+        point = result.points.get((settings.remedy, settings.n))
+        attempt = pictures.attempt(settings, point)
+        watch = parts.row(comparing.watch_button(controls, attempt.number))
+        rare = watch if scene.controls else controls.slider("n", SIZES[settings.learner])
+        shown, more = scene.controls or watch, self._more(controls, rare, bool(scene.controls))
+        if settings.pick and not settings.curve:
+            scene = attempt.shown_in(replace(scene, answer=_answer(settings, point)))
+            shown = comparing.watching(controls, settings.pick)
+        scene = replace(scene, controls=(controls.answer(label), parts.answered(shown)), more=more)
+        return _as_curve(scene, settings, result, controls) if settings.curve else scene
 
-def _with_views(
-    scene: Scene, settings: Settings, result: Result, controls: Controls, label: str
-) -> Scene:
-    """Adds the step's button, and the two other ways to see its remedy: a test, and a curve."""
-    point = result.points.get((settings.remedy, settings.n))
-    attempt = pictures.attempt(settings, settings.pick, point)
-    watch = parts.row(comparing.watch_button(controls, attempt.number))
-    rare = watch if scene.controls else controls.slider("n", SIZES[settings.learner])
-    shown, more = scene.controls or watch, _more(settings, controls, rare, bool(scene.controls))
-    if settings.pick and not settings.curve:
-        scene = attempt.shown_in(replace(scene, answer=_answer(settings, point)))
-        shown = comparing.watching(controls, settings.pick)
-    scene = replace(scene, controls=(controls.answer(label), parts.answered(shown)), more=more)
-    return _as_curve(scene, settings, result, controls) if settings.curve else scene
+    def _more(self, controls: Controls, own: Content, has_menu: bool = False) -> Content:
+        """The step's own learner brings back the step's remedy. Either learner has an n of 1."""
+        usual = ASKED | dict(self.current_step.sets)
+        also = {each: usual if each == usual["learner"] else {"n": 1} for each in SIZES}
+        imagined = controls.choice("dreams"), controls.choice("mazes")
+        return (
+            parts.answered(own, controls.switch("curve")),
+            controls.choice("learner", also),
+            None if has_menu else _menu(self.settings, controls),
+            imagined if self.settings.remedy == "imagined" else None,
+            shared.repeats(controls, RUNS),
+        )
 
 
 def _as_curve(scene: Scene, settings: Settings, result: Result, controls: Controls) -> Scene:
@@ -199,18 +210,6 @@ def _as_curve(scene: Scene, settings: Settings, result: Result, controls: Contro
         controls=(controls.answer(gettext("Test both")), parts.answered(parts.row(shown))),
         slide=[curve],
         table=None,
-    )
-
-
-def _more(settings: Settings, controls: Controls, own: Content, has_menu: bool = False) -> Content:
-    imagined = controls.choice("dreams"), controls.choice("mazes")
-    return (
-        parts.answered(own, controls.switch("curve")),
-        controls.choice("learner", also={each: {"n": 1} for each in SIZES}),  # both have a 1
-        None if has_menu else _menu(settings, controls),
-        imagined if settings.remedy == "imagined" else None,
-        controls.slider("runs", RUNS),
-        parts.row(controls.new_seed()),
     )
 
 

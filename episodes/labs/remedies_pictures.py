@@ -12,7 +12,6 @@ from sim.mazes.generate import cached
 from sim.mazes.maze import Maze
 from sim.measure.intervals import Estimate
 from sim.measure.scoring import HELD_OUT
-from sim.pictures.board import board, describe
 from sim.pictures.chart import BarChart, Drawing, LineChart, Series, control_lines
 from sim.pictures.markup import Content, Html, el
 from sim.words import N_, gettext
@@ -26,16 +25,16 @@ SOURCES = {
 }
 
 
-def attempt(settings: Settings, pick: int, point: Point | None) -> Attempt:
+def attempt(settings: Settings, point: Point | None) -> Attempt:
     """The baseline and the remedy in one held-out maze of the first run."""
     if point is None or len(point.runs["unseen"]) < settings.runs:  # its maze is not yet chosen
-        number = max(pick - 1, 0)
+        number = max(settings.pick - 1, 0)
         maze = cached(settings.seed, "test", HELD_OUT, FAMILIES[settings.mazes])[number]
-        drawings = [shared.waiting(maze, gettext(name)) for _, name in SIDES.values()]
+        drawings = [shared.still(maze, gettext(name)) for _, name in SIDES.values()]
         return Attempt(number, drawings, parts.mazes(*drawings))
     recorded = [point.runs[column][0].episodes for column in SIDES]
     outcomes = [(one.solved, other.solved) for one, other in zip(*recorded, strict=True)]
-    number = comparing.watched(pick, outcomes, point.rates["gain"])
+    number = comparing.watched(settings.pick, outcomes, point.rates["gain"])
     budget = BUDGETS[comparisons(settings)[point.remedy]["unseen"].rule]
     played = [episodes[number].replay(budget) for episodes in recorded]
     drawings = [
@@ -52,11 +51,6 @@ def titled(drawing: Drawing, *score: Content) -> Html:
     return el("div", parts.heading((drawing.caption, score)), drawing.svg, class_="maze")
 
 
-def _still(maze: Maze | None, caption: str) -> Drawing:
-    svg = board(maze, label=describe(maze)) if maze else el("span", class_="vacant")
-    return Drawing(svg, caption)
-
-
 def _real(settings: Settings) -> Maze:
     return cached(settings.seed, "train", 1, FAMILIES[settings.mazes])[0]
 
@@ -70,7 +64,7 @@ def made(settings: Settings, point: Point | None) -> list[Drawing]:
         mazes, captions = [_real(settings), *mazes[:3]], [gettext("Imagined")] * 3
     else:  # the four turns come first, and then their mirror images
         mazes, captions = [*mazes[:3], mazes[4]], [gettext("Turned")] * 2 + [gettext("Mirrored")]
-    return [*map(_still, mazes, [gettext("Real"), *captions])]
+    return [*map(shared.still, mazes, [gettext("Real"), *captions])]
 
 
 def sources(settings: Settings, point: Point | None) -> tuple[Content, list[Drawing]]:
@@ -78,7 +72,7 @@ def sources(settings: Settings, point: Point | None) -> tuple[Content, list[Draw
     cells, drawings = [], []
     for column, words in SOURCES.items():
         maze = point.runs[column][0].examples[0] if point and column != "baseline" else None
-        drawing = _still(_real(settings) if column == "baseline" else maze, gettext(words))
+        drawing = shared.still(_real(settings) if column == "baseline" else maze, gettext(words))
         share = percent(point.rates[column].value) if point else shared.PENDING
         score = gettext("solves {share}", share=share)
         cells.append(

@@ -79,6 +79,7 @@ def after_runs(sentence: str, done: int, runs: int) -> str:
     return f"{sentence} {warning}" if done < runs else sentence
 
 
-def waiting(maze: Maze, caption: str) -> Drawing:
-    """The maze that an agent is about to play."""
-    return Drawing(board(maze, label=describe(maze)), caption)
+def still(maze: Maze | None, caption: str) -> Drawing:
+    """A maze with no agent in it, or an empty place for one."""
+    svg = board(maze, label=describe(maze)) if maze else el("span", class_="vacant")
+    return Drawing(svg, caption)

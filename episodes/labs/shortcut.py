@@ -9,7 +9,7 @@ from app.alone import serve_alone
 from app.ui import parts
 from app.ui.controls import Controls, guess_setting
 from app.ui.figure import Figure
-from app.ui.readout import Readout
+from app.ui.readout import Cell, Readout
 from app.ui.scene import Film, Scene
 from app.ui.steps import Step
 from episodes.labs import shared
@@ -233,7 +233,7 @@ def _untouched(result: Result) -> float:
 
 
 def _table(result: Result) -> Readout:
-    rows = [
+    rows: list[Sequence[Cell]] = [
         (
             gettext("Agent {number}", number=number),
             *(n / SEEN_EPISODES for n in (its.before, its.after)),

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.agents.attention import Policy
-from sim.agents.controls import Compass, Untrained
+from sim.agents.controls import CONTROLS
 from sim.agents.in_context import UPDATES, Demonstrations, InContext, from_elsewhere, train
 from sim.arrays import Ints
 from sim.chance import run_seed
@@ -208,10 +208,7 @@ def _placed(mazes: Mazes, start: str, seed: int) -> Mazes:
 def _baselines(seed: int, start: str) -> Baselines:
     mazes = _placed(cached(seed, "test", TESTS), start, seed)
     rates: dict[str, float] = {}
-    played = {
-        "untrained": rollout(Untrained(), mazes, seed),
-        "compass": rollout(Compass(), mazes, seed),
-    }
+    played = {name: rollout(agent, mazes, seed) for name, agent in CONTROLS.items()}
     for name, each in played.items():
         rates |= {name: each.success, f"{name}_perfect": float(each.perfect.mean())}
     return Baselines(rates, played["compass"].perfect[:WATCHED].tolist())

@@ -28,6 +28,8 @@ def test_the_doors_tried_outlast_a_reload_but_not_starting_over(visit, server):
 
     assert lab.press("Could I have known?").startswith("Of 384 possible rules")
     expect(doors.nth(second)).to_have_class("open")
+    expect(lab.drawer("Table").get_by_text("Brackets hold")).to_be_hidden()  # votes have none
+    lab.close_drawer()
     lab.drawer("More")
     lab.press("Start over")
     expect(says).to_contain_text("starts at 1")

@@ -35,3 +35,6 @@ def test_remedies_address_holds_the_n_on_screen(visit, server):
     lab.choose("Wide view")  # which has no result for 2 mazes
     expect(lab.root.locator(".question")).to_contain_text("network with 1 maze?")
     page.wait_for_url(lambda address: "learner=wide" in address and "n=2" not in address)
+    lab.choose("Vote table")  # brings back the step's own remedy
+    expect(lab.root.locator(".question")).to_contain_text("help with 8 mazes?")
+    expect(lab.root.locator("select[data-setting=remedy]")).to_have_value("action-noise")

@@ -50,7 +50,7 @@ def test_shift_test_with_no_guess_and_no_answer_button_is_no_dead_end(lab):
 
 def test_context_keeps_what_another_start_does_until_it_is_asked(lab):
     context = lab("context", "runs=1&n=4&stage=4")
-    prose = context.section.get_by_text("It picked up one route")
+    prose = context.root.locator(".lead").get_by_text("It picked up one route")
     gold = context.root.locator(".board .attention")
     expect(context.section.get_by_text("So the habit takes two things")).to_be_visible()
     context.next()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from app.ui.prose import read_prose
 from episodes import CATALOGUE
 from tests.episodes.showing import show
 from tests.slips import rates, slips, words
@@ -48,3 +49,24 @@ def test_context_names_a_changed_start_and_demonstration(step):
 @pytest.mark.parametrize("step", ["more", "symmetry", "all", "network"])
 def test_remedies_offers_its_learner_in_any_step(step):
     assert 'data-control="learner"' in show("remedies", step=step)["more"]
+
+
+@pytest.mark.parametrize("name", CATALOGUE.labs)
+def test_every_step_has_short_paragraphs_and_no_paragraph_lacks_a_step(name):
+    viewer = CATALOGUE.viewer(name)
+    prose = read_prose(viewer.prose_file)
+    parts = {f"{step.name}-after" for step in viewer.STEPS}
+    parts |= {f"{step.name}-before" for step in viewer.STEPS if step.asks}
+    assert parts == {part for part in prose if "-" in part}
+    assert all(0 < len(words(prose[part]).split()) <= 35 for part in parts)
+
+
+def test_contexts_table_keeps_another_start_for_its_own_step():
+    tables = [show("context", step=step)["regions"]["table"] for step in ("copies", "elsewhere")]
+    assert ["another start" in table for table in tables] == [False, True]
+
+
+def test_a_stuck_agent_has_the_same_return_in_the_table_as_under_its_doors():
+    picture = show("doors", step="policies")
+    assert "Stuck. Return: 0" in picture["picture"]
+    assert "A A A</td><td>0.00</td>" in picture["regions"]["table"]

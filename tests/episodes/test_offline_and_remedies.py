@@ -7,7 +7,6 @@ import mazegap
 from episodes.labs import comparing, offline_words
 from episodes.labs.offline import Offline
 from episodes.labs.remedies import REMEDIES, Remedies
-from sim.agents.offline.sequence import weight_count
 from sim.experiments import remedies, runner
 from sim.experiments.offline import LEARNERS, bars
 from sim.formats.rounding import percent, points, signed_points
@@ -188,8 +187,6 @@ def test_every_learner_and_remedy_is_explained():
     assert list(offline_words.METHODS) == list(LEARNERS)
     offered = [remedies.comparisons(remedies.Settings(learner=each)) for each in remedies.SIZES]
     assert {*offered[0], *offered[1]} == set(REMEDIES)
-    counts = f"{weight_count(False):,} weights, or {weight_count(True):,} with position"
-    assert counts in Offline.prose_file.read_text("utf-8")
 
 
 # What the prose says must be what the steps show. tests/sim/experiments has other mazes.

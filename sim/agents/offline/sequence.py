@@ -19,10 +19,9 @@ from sim.agents.attention import Inputs, Policy, imitate
 from sim.agents.layers import BATCH
 from sim.agents.offline.log import Log
 from sim.arrays import Bools, Floats, Ints
-from sim.mazes.layouts import STANDARD
 from sim.mazes.solver import move_offsets
 from sim.work import Work
-from sim.world.senses import COMPASS_READINGS, SITUATIONS, Senses
+from sim.world.senses import COMPASS_READINGS, Senses
 
 CONTEXT = 10  # steps that it looks back over
 UPDATES = 600
@@ -69,19 +68,9 @@ def fit(log: Log, seed: int, by_return: bool) -> Work[SequenceModel]:
         return inputs, np.ones((len(steps), 4), bool), _MOVE_FEATURES[log.moves[steps]]
 
     drawn = chance.below(len(log.moves), seed, "sequence", np.arange(UPDATES * BATCH))
-    policy = _initial(features, seed)
+    policy = Policy.initial(features.shape[1] + 2, features.shape[1] + CONTEXT, 4, seed)
     yield from imitate(policy, map(batch, drawn.reshape(UPDATES, BATCH)), UPDATES)
     return SequenceModel(policy, features, log.by_position, float(by_return))
-
-
-def weight_count(by_position: bool) -> int:
-    """In mazes of the usual size. A tile takes more features than walls and a compass do."""
-    features = _features(by_position, STANDARD.size**2 if by_position else SITUATIONS)
-    return sum(layer.size for layer in _initial(features, seed=0).layers)
-
-
-def _initial(features: Floats, seed: int) -> Policy:
-    return Policy.initial(features.shape[1] + 2, features.shape[1] + CONTEXT, 4, seed)
 
 
 def _features(by_position: bool, states: int) -> Floats:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from episodes.labs.offline import Offline
 from sim.agents.offline import sequence
 from sim.agents.offline.log import Log, record
 from sim.mazes.generate import cached
@@ -64,4 +65,6 @@ def test_the_count_of_weights_is_that_of_the_trained_model(by_position, features
     log = record(cached(2, "train", 1), "expert", 100, 2, by_position)
     trained = sum(layer.size for layer in complete(sequence.fit(log, 2, False)).policy.layers)
     by_hand = (features + 2) * (32 + 16) + 32 * 4 + (features + 10) * 16 + 4 * 4
-    assert sequence.weight_count(by_position) == trained == by_hand
+    assert trained == by_hand
+    said = f"{trained:,} with position" if by_position else f"{trained:,} weights"
+    assert said in Offline.prose_file.read_text("utf-8")
