@@ -42,7 +42,7 @@ class Playground(Figure[Settings, Result]):
 
     STEPS = (
         Step("train", N_("Free play"), "train", holds=_HELD, beats=({"n": 16}, {"n": 256})),
-        _preset("longer", N_("Train for longer"), steps=1_200_000),
+        _preset("longer", N_("Give it time"), steps=1_200_000),
         _preset("view", N_("Let it see more"), view=7, earlier="view:3*view:5"),
         _preset("enough", N_("Add mazes"), n=256, earlier="n:1*n:4*n:16*n:64"),
         _preset("corner", N_("Goal in a corner"), n=256, corner=1.0, earlier="n:256,corner:0.9"),

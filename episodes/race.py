@@ -260,8 +260,9 @@ def _one_race(
     new = controls.button(gettext("New race"), "draw", sets=fresh, next_="draw", counted=True)
     counts = scoreboard.counts(settings.pair, tally, _decided(settings, result))
     answer = _verdict(settings, result)
-    if "first" in result.tests:
-        answer += " " + scoreboard.wins(FINAL, result.tests["first"], batch=1)
+    if first := result.tests.get("first"):
+        answer += " " + scoreboard.wins(FINAL, first, batch=1)
+        counts = parts.at_the_end(scoreboard.counts(FINAL, first))
     solved = parts.at_the_end(scoreboard.solved(settings.runners, tally))
     return Scene(
         question="",
@@ -285,12 +286,8 @@ def _runners(settings: Settings, controls: Controls) -> Content:
 
 def _legend(settings: Settings) -> list[tuple[str, str]]:
     lost = [("lost", N_("no arrow here"))] * (settings.bare and not settings.final)
-    return [
-        *parts.ENDS,
-        *((who, NAMES[who]) for who in settings.runners),
-        ("failed", N_("failed")),
-        *lost,
-    ]
+    runners = ((who, NAMES[who]) for who in settings.runners)
+    return [*parts.ENDS, *runners, ("failed", N_("failed")), *lost]
 
 
 def _verdict(settings: Settings, result: Result) -> str:
