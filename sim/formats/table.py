@@ -12,7 +12,7 @@ from sim.settings import Value
 
 type Row = Mapping[str, int | float | str | bool | None]
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 FORMAT = 1
 
 
