@@ -16,6 +16,8 @@ _FRAME = {
     "reset": "“Start over”",
     "explore": "“Explore the chart”",
     "player": "the play bar",
+    "guess": "“Your guess”",
+    "inside": "the look inside the agent",
     "how": "“How this works”",
     "share": "“Share” and “Full screen”",
 }

@@ -146,11 +146,6 @@ def _files() -> Html:
     return el(
         "details",
         el("summary", gettext("Import or save as text")),
-        el(
-            "label",
-            el("span", label, data_edit="label", data_maze=label, **others),
-            el("textarea", rows=7, wrap="off", spellcheck="false", data_edit="text"),
-        ),
         row(
             _button(gettext("Import this text"), "paste"),
             _button(gettext("Save as text"), "save"),
@@ -166,6 +161,12 @@ def _files() -> Html:
                 el("input", type="file", data_edit="file"),
                 class_="field",
             ),
+        ),
+        # Last, so that on a phone it is the text that opens under the finger, and no button.
+        el(
+            "label",
+            el("span", label, data_edit="label", data_maze=label, **others),
+            el("textarea", rows=7, wrap="off", spellcheck="false", data_edit="text"),
         ),
     )
 

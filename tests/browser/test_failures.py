@@ -121,7 +121,7 @@ def test_without_webassembly_the_prose_and_pictures_stay(host, visit):
     home = Figure(page, "home-field")
     home.button("Next frame").click()
     expect(home.root.locator(".commentary")).to_contain_text("Round 1 of")
-    expect(Figure(page, "race").root.locator(".board").first).to_be_visible()
+    expect(Figure(page, "maze-swap").root.locator(".board").first).to_be_visible()
 
 
 def test_a_damaged_runtime_and_then_a_dead_or_silent_worker(host, visit):

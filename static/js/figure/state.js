@@ -294,7 +294,7 @@ function withGuesses(state, isTold) {
   const { guess: setting, outcome, question } = picture ?? {};
   const [old, key] = [guesses[values.step], keyOf(setup, values)];
   const isNew = old?.seed !== values.seed || old.key === key; // the same key, in another language
-  if (isTold && isNew && outcome !== null && values[setting] !== setup.defaults[setting]) {
+  if (isTold && isNew && outcome != null && values[setting] !== setup.defaults[setting]) {
     const { seed } = values;
     guesses[values.step] = { setting, guess: values[setting], outcome, question, seed, key };
   }
