@@ -67,7 +67,7 @@ def script(entry: str, folder: Path = STATIC / "js") -> str:
 
 def styles(*names: str) -> str:
     source = _lean("".join((STATIC / "css" / f"{name}.css").read_text("utf-8") for name in names))
-    return re.sub(r"\s?([{};>])\s?|([:,])\s", r"\1\2", source).replace(";}", "}")
+    return re.sub(r"\s?([{};>])\s?|([:,])\s|\b0(?=\.\d)", r"\1\2", source).replace(";}", "}")
 
 
 def own_styles(*figures: str) -> str:

@@ -143,6 +143,11 @@ def test_a_race_is_called_when_it_is_decided(settings):
         expected = f"They tie, at {decided} " if len(winners) == 2 else expected
         assert re.match(f"(?i){expected}", sentence_at(decided, picture))
         assert sentence_at(decided - 1, picture) == "They are off."
+        if settings.get("final"):  # its scoreboard is of the hundred races in its sentence
+            board = [int(count) for count in re.findall(r"<b[^>]*>(\d+)</b>", picture["numbers"])]
+            said = "Wide view {}, Compass follower {}.".format(*board)
+            assert sum(board) == 100 and sentence_at(decided, picture).endswith(said)
+            continue
         [before], [after] = (numbers_at(frame, picture) for frame in (decided - 1, decided))
         assert after == before + 1
 
