@@ -74,6 +74,8 @@ def gap(
             "executor must be a concurrent.futures.Executor, such as a Dask client's "
             f"get_executor(), not {quoted(executor)}."
         )
+    if not isinstance(resume, str | PathLike | None):
+        raise MazegapError(f"resume must be the path of a file, not {quoted(resume)}.")
     make = maker_of(env)
     survey = Survey(make, identify)
     plan: dict[Case, Split] = {}

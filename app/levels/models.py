@@ -1,11 +1,13 @@
 """A Stable-Baselines3 model, tested as it was trained. We import none of that library."""
 
 import inspect
-from copy import copy
+from collections.abc import Callable, Iterator
+from copy import copy, deepcopy
 from itertools import takewhile
 from typing import Any
 
 import gymnasium
+from gymnasium.vector.utils import concatenate, create_empty_array, iterate
 
 from app.levels.layers import Env, layers
 from app.levels.training import OnlyLevels
@@ -49,12 +51,40 @@ def _is_needed(wrapper: Any) -> bool:
     )
 
 
+def _vector_views(vector: Any) -> Iterator[Callable[[Any], Any]]:
+    """What each vector wrapper does to an observation, from the innermost outwards."""
+    if not hasattr(vector, "venv"):
+        return
+    yield from _vector_views(vector.venv)
+    # A wrapper passes on the attributes of those within it, so `hasattr` would find theirs too.
+    for name in {"normalize_obs", "transpose_observations"} & {*dir(vector)}:
+        yield getattr(vector, name)
+    if "stacked_obs" in dir(vector):
+        yield _Stacking(vector)
+
+
+class _Stacking:
+    """A VecFrameStack for one episode."""
+
+    def __init__(self, wrapper: Any) -> None:
+        self._stack, self._is_begun = deepcopy(wrapper.stacked_obs), False
+        self._inner, self._outer = wrapper.venv.observation_space, wrapper.observation_space
+
+    def __call__(self, observation: Any) -> Any:
+        batch = concatenate(self._inner, [observation], create_empty_array(self._inner))
+        if self._is_begun:
+            batch, _ = self._stack.update(batch, [False], [{}])
+        else:
+            batch, self._is_begun = self._stack.reset(batch), True
+        return next(iterate(self._outer, batch))
+
+
 class Predicting:
     """The model as a policy in `env`, with the state of a recurrent one."""
 
     def __init__(self, model: Any, env: Env) -> None:
-        self._model, self._state = model, None
-        self._scaler = getattr(model, "get_vec_normalize_env", lambda: None)()
+        self._model = model
+        self.reset()
         # DQN's chance is there only to explore. An actor's is its policy, and so is kept.
         self._greedy = {"deterministic": True} if hasattr(model, "exploration_rate") else {}
         masked = "action_masks" in inspect.signature(model.predict).parameters
@@ -63,12 +93,13 @@ class Predicting:
 
     def reset(self) -> None:
         self._state = None
+        self._views = list(_vector_views(getattr(self._model, "env", None)))
 
     def __call__(self, observation: Any) -> Any:
         given: dict[str, Any] = {} if self._state is None else {"state": self._state}
         if self._masks:
             given["action_masks"] = self._masks()
-        if self._scaler:
-            observation = self._scaler.normalize_obs(observation)
+        for view in self._views:
+            observation = view(observation)
         action, self._state = self._model.predict(observation, **given, **self._greedy)
         return action.item() if getattr(action, "shape", None) == () else action

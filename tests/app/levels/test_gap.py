@@ -162,7 +162,8 @@ def test_an_interruption_keeps_what_an_executor_finished_and_cancels_the_rest():
 
 
 @pytest.mark.parametrize(
-    "given", [{"n": 0}, {"n": []}, {"runs": 0}, {"max_steps": 0}, {"executor": 2}, {"train": None}]
+    "given",
+    [{name: 0} for name in ("n", "runs", "max_steps", "executor", "train", "resume")] + [{"n": []}],
 )
 def test_bad_settings_are_named(given):
     with pytest.raises(MazegapError, match=f"^{next(iter(given))} must"):

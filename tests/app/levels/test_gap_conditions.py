@@ -33,8 +33,8 @@ def model(predict, env=None, **parts):
 
 
 def test_a_model_sees_through_its_vec_normalize():
-    scaler = SimpleNamespace(normalize_obs=lambda reading: reading - 100)
-    scaled = model(lambda each: (above_zero(each), None), get_vec_normalize_env=lambda: scaler)
+    scaled = model(lambda each: (above_zero(each), None))
+    scaled.env = SimpleNamespace(venv=scaled.env, normalize_obs=lambda reading: reading - 100)
     assert seen(Gauge, knowing(scaled)) == 1
 
 

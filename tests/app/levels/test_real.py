@@ -10,6 +10,7 @@ import gymnasium
 import numpy as np
 import pytest
 
+from app.levels.models import Predicting
 from mazegap import MazegapError, gap, leak
 from tests.app.levels.doors import Doors, Gauge, knowing, train
 
@@ -103,6 +104,37 @@ def test_a_model_under_vec_normalize(vector):
     if vector == "DummyVecEnv":
         with pytest.raises(MazegapError, match="last episodes of training earned"):
             gap(Gauge, lambda *given: partial(_unscaled, ppo(*given)), n=20, runs=1)
+
+
+@pytest.mark.parametrize("as_dict", [False, True])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_model_under_vec_frame_stack_sees_what_the_library_would_show_it(order, as_dict):
+    from stable_baselines3 import A2C
+    from stable_baselines3.common import vec_env
+
+    def make():
+        env = gymnasium.make("CartPole-v1")
+        space = gymnasium.spaces.Dict({"pole": env.observation_space})
+        named = gymnasium.wrappers.TransformObservation(env, lambda each: {"pole": each}, space)
+        return named if as_dict else env
+
+    vector = vec_env.DummyVecEnv([make] * 2)
+    for wrap in (vec_env.VecNormalize, partial(vec_env.VecFrameStack, n_stack=3))[::order]:
+        vector = wrap(vector)
+    model = A2C("MultiInputPolicy" if as_dict else "MlpPolicy", vector, seed=1).learn(100)
+    model.get_vec_normalize_env().training = False
+    shown = []
+    model.predict = lambda observation: (shown.append(deepcopy(observation)), None)
+    policy, env = Predicting(model, make()), make()
+    for seed in (3, 4):
+        vector.seed(seed)
+        policy.reset()
+        theirs, ours = vector.reset(), env.reset(seed=seed)[0]
+        for action in (0, 1, 1, 0):
+            policy(ours)
+            pair = (shown[-1]["pole"], theirs["pole"]) if as_dict else (shown[-1], theirs)
+            np.testing.assert_allclose(pair[0], pair[1][0], rtol=1e-6)
+            theirs, ours = vector.step(np.array([action] * 2))[0], env.step(action)[0]
 
 
 def _unscaled(model, reading):
