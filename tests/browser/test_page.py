@@ -53,6 +53,13 @@ def test_without_scripts_a_term_leads_to_the_glossary_and_each_choice_has_its_re
     expect(page.locator("#term-agent")).to_be_in_viewport()
 
 
+def test_a_choice_in_a_case_outlives_a_reload(host, visit):
+    page = visit(host.url, NO_PYTHON)
+    page.locator("[name=robot][value=partly]").check()
+    page.reload()
+    expect(page.locator("[data-reply]:visible")).to_contain_text(["It helps."])
+
+
 def test_the_typeface_is_small_and_nothing_waits_for_it(host, visit, site):
     host.faults["woff2"] = "hold"
     page = visit(host.url + "labs.html", NO_PYTHON)

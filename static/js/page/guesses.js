@@ -1,4 +1,6 @@
 // The end of a page sets the reader's own guesses beside what happened.
+import { all } from "../base/dom.js";
+import { keptInTab } from "../base/tab.js";
 import { compared } from "../figure/guess.js";
 import { gettext } from "../base/words.js";
 
@@ -6,6 +8,15 @@ function make(tag, ...content) {
   const node = document.createElement(tag);
   node.append(...content);
   return node;
+}
+
+// A slide starts each of the three cases unanswered, for the next class.
+export function keepChoices() {
+  for (const choice of all(document, "section:not(.slide) > .dossiers input")) {
+    const name = `case.${choice.name}`;
+    choice.checked ||= keptInTab(name) === choice.value;
+    choice.addEventListener("change", () => keptInTab(name, choice.value));
+  }
 }
 
 export function showGuesses(box, figures) {

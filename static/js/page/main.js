@@ -3,7 +3,7 @@ import { offerBuilt } from "../figure/built.js";
 import { config } from "../base/config.js";
 import { addNote, all, html, setText } from "../base/dom.js";
 import { Figure } from "../figure/figure.js";
-import { showGuesses } from "./guesses.js";
+import { keepChoices, showGuesses } from "./guesses.js";
 import {
   beforeReload,
   carryToLinks,
@@ -90,6 +90,7 @@ for (const figure of pageFigures) {
   offerBuilt(figure);
 }
 for (const box of all(document, "[data-guesses]")) showGuesses(box, pageFigures);
+keepChoices();
 carryToLinks(pageFigures);
 themeButton(() => {
   remember();
