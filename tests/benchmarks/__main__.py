@@ -25,6 +25,7 @@ IN_BROWSER = {
     "start": starting.start,
     "early": starting.before_python,
     "dial": waiting.dial,
+    "steps": waiting.steps,
     "labs": waiting.labs,
     "charts": waiting.charts,
     "cores": cores.measure,

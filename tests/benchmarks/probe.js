@@ -120,18 +120,17 @@ window.singleMoves = async () => {
   return steps;
 };
 
-// From a press of the button for new mazes to a sentence about them that has a number in it.
-window.firstSentences = async (presses) => {
-  const figure = document.querySelector(".figure");
-  const sentence = figure.querySelector("[data-status]");
-  const hasResult = () => !figure.matches(".outdated") && /\d/.test(sentence.textContent);
-  const times = [];
-  for (let count = 0; count < presses; count += 1) {
-    times.push(
-      await timed(
-        () => (figure.querySelector("[data-control=seed]").click(), until(figure, hasResult)),
-      ),
-    );
+// Each step in turn, at a seed of its own: the wait for a sentence with a number in it, or for the end.
+window.firstNumbers = async () => {
+  const root = document.querySelector(".figure");
+  const sentence = root.querySelector("[data-status]");
+  const hasResult = () =>
+    !root.matches(".outdated") && (/\d/.test(sentence.textContent) || !root.matches(".working"));
+  const { steps, usual } = root.figure.state.setup;
+  const times = {};
+  for (const [at, { name, sets }] of steps.entries()) {
+    const values = { ...usual, ...sets, step: name, stage: "7", seed: String(7 + at) };
+    times[name] = await timed(() => (root.figure.change(values), until(root, hasResult)));
   }
   return times;
 };

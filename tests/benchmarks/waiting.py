@@ -6,7 +6,7 @@ from statistics import median
 
 from tests.benchmarks.report import report
 from tests.benchmarks.starting import open_page
-from tests.browser.driving import launch
+from tests.browser.driving import EPISODES, launch
 from tests.browser.hosts import StaticHost
 
 LABS = ("shortcut", "shift-test", "offline", "remedies", "doors", "context")
@@ -46,12 +46,17 @@ def labs(playwright, ours, released):
     for lab in LABS:
         with ready(playwright, ours, f"embed/{lab}.html?stage=7") as page:
             opening, *later = page.evaluate("singleMoves()")
-        with ready(playwright, ours, f"embed/{lab}.html?stage=7") as page:
-            first = median(page.evaluate("firstSentences(3)"))
         for where, moves in (("the first step", opening), ("later steps", [*chain(*later)])):
             what = f"{lab}: the slowest of {len(moves)} moves in {where}"
             report(what, f"{max(moves, default=0) / 1000:.2f} s")
-        report(f"{lab}: the first sentence at another seed", f"{first / 1000:.2f} s")
+
+
+def steps(playwright, ours, released):
+    for figure in (*EPISODES, *LABS, "playground"):
+        with ready(playwright, ours, f"embed/{figure}.html?stage=7") as page:
+            waits = page.evaluate("firstNumbers()")
+        each = ", ".join(f"{step} {wait / 1000:.2f} s" for step, wait in waits.items())
+        report(f"{figure}: first numbers at another seed", each, target="at most 2 s")
 
 
 def charts(playwright, ours, released):
