@@ -54,7 +54,7 @@ def test_the_primer_shows_real_votes_which_grow_with_the_dial(senses):
     assert len(few) == 4
     assert 0 < sum(few) < sum(many)
     assert all(before <= after for before, after in zip(few, many, strict=True))
-    assert ("direction" in primer(1)) == (senses == "local")
+    assert ("which way the goal lies" in primer(1)) == (senses == "local")
 
 
 def test_a_replay_counts_as_it_plays_and_runs_nothing():

@@ -1,5 +1,5 @@
 // The editor's drawer "Import or save as text". Python reads a maze; this asks what Python could not tell.
-import { NEAREST, all, saveFile, setText } from "../base/dom.js";
+import { NEAREST, all, saveFile, setText, showIn } from "../base/dom.js";
 import { keptInTab } from "../base/tab.js";
 import { gettext } from "../base/words.js";
 
@@ -134,5 +134,8 @@ export class MazeImport {
     this.show();
     this.editor.say(message, warning);
     this.editor.part("report").scrollIntoView(NEAREST);
+    // A small phone has no room for all of it, and a warning's remedy matters most.
+    if (warning && switches.length && !box.children.length)
+      showIn(box.closest(".controls"), box.nextElementSibling);
   }
 }
