@@ -15,6 +15,7 @@ from app.host.templates import TEMPLATES
 from app.ui.frame import frame
 from app.ui.prose import FIGURE_PARTS, glossary
 from app.ui.steps import hidden_outside
+from sim.experiments import runner
 from sim.pictures.marks import icon_sheet
 from sim.pictures.palette import css_variables
 from sim.words import gettext, speaking
@@ -133,18 +134,22 @@ def described(edition: Edition, placed: Placed, lab_seconds: float = math.inf) -
     catalogue, name = edition.catalogue, placed.name
     seconds = lab_seconds if name in catalogue.labs else math.inf
     figure, picture = _drawn(catalogue, name, placed.start, edition.language, seconds)
-    start = dict(placed.start)
-    given: dict[str, Any] = {"id": placed.id, "start": start, "hide": placed.hide}
+    scenes = _scenes(figure, placed.start, len(runner.CACHE.built))
+    given: dict[str, Any] = {"id": placed.id, "start": dict(placed.start), "hide": placed.hide}
     return _outline(edition, placed) | {
         "prose_stage": figure.PROSE_STAGE,
-        "frame": partial(
-            frame, figure, picture, **given, outline=figure.outline(start, edition.language)
-        ),
+        "frame": partial(frame, figure, picture, **given, outline=scenes),
         "settings": figure.declared,
         "defaults": figure.values,
         "steps": figure.route.as_json()["steps"],
         "control_labels": partial(teach.control_labels, figure),
     }
+
+
+@lru_cache(maxsize=128)
+def _scenes(figure: Any, start: tuple[tuple[str, str], ...], built: int) -> Any:
+    """Made again when more results are `built`, as a server's are while it runs."""
+    return figure.outline(dict(start), figure.language)
 
 
 @lru_cache(maxsize=128)
