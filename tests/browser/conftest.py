@@ -14,6 +14,8 @@ def browser():
     with sync_playwright() as playwright:
         # With no graphics card, Chromium would spend much of the run emulating one.
         flags = "--disable-gpu", "--disable-software-rasterizer"
+        # Most tests are over before it would pay to optimize Python's WebAssembly a second time.
+        flags += ("--js-flags=--wasm-tiering-budget=200000000 --no-wasm-inlining",)
         # The shell is the same engine with no window around it, and opens pages far sooner.
         chromium = driving.launch(playwright, *flags, preferred="chromium-headless-shell")
         yield chromium

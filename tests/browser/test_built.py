@@ -103,6 +103,6 @@ def test_the_dial_plays_while_python_is_on_its_way(host, visit):
     dial = Figure(visit(host.url), "diversity-dial")
     dial.press("Train it")
     assert dial.slide("Training mazes", "End").startswith("With 1,024 ")
-    assert host.sent() < 250_000
+    assert host.sent() < 200_000
     dial.root.get_by_role("button", name="Maze 5:").click()
     expect(dial.status).to_contain_text("need Python")
