@@ -71,7 +71,8 @@ class _Stacking:
         self._inner, self._outer = wrapper.venv.observation_space, wrapper.observation_space
 
     def __call__(self, observation: Any) -> Any:
-        batch = concatenate(self._inner, [observation], create_empty_array(self._inner))
+        empty: Any = create_empty_array(self._inner)
+        batch = concatenate(self._inner, [observation], empty)
         if self._is_begun:
             batch, _ = self._stack.update(batch, [False], [{}])
         else:
