@@ -13,6 +13,8 @@ import re
 import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
+from contextlib import nullcontext
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -57,9 +59,11 @@ def for_site(
     empty."""
     unique = dict.fromkeys(map(Wanted, catalogue.names) if wanted is None else wanted)
     missing = [each for each in unique if not is_kept(catalogue, each)]
-    if not draft:
+    if missing and not draft:
         missing.sort(key=lambda each: each.name not in catalogue.labs)  # slowest first
-        progress.run_all([(each.label, partial(_load, catalogue, each)) for each in missing])
+        with processes.pool(processes.usable_cores()) as workers:
+            load = partial(_load, catalogue, workers=workers)
+            progress.run_all([(each.label, partial(load, each)) for each in missing])
     return {
         each: Built({}, []) if draft and each in missing else _load(catalogue, each)
         for each in unique
@@ -84,10 +88,10 @@ def share_on_server(catalogue: Catalogue, wanted: Wanted) -> None:
     threading.Thread(target=fill, daemon=True).start()
 
 
-def _load(catalogue: Catalogue, wanted: Wanted) -> Built:
+def _load(catalogue: Catalogue, wanted: Wanted, workers: Executor | None = None) -> Built:
     """Puts a figure's measurements into the cache, too."""
     code = _code_for(catalogue, wanted)
-    built = Built(*_kept(code, str(wanted), lambda: _in_a_process(catalogue, wanted)))
+    built = Built(*_kept(code, str(wanted), lambda: _in_a_process(catalogue, wanted, workers)))
     runner.CACHE.built |= built.measurements
     return built
 
@@ -122,10 +126,10 @@ def _packed(value: object) -> bytes:
     return gzip.compress(pickle.dumps(value), 1, mtime=0)
 
 
-def _in_a_process(catalogue: Catalogue, wanted: Wanted) -> bytes:
+def _in_a_process(catalogue: Catalogue, wanted: Wanted, workers: Executor | None) -> bytes:
     if str(ours.ROOT) not in sys.path:  # `panel serve` has it there only while its script runs
         sys.path.append(str(ours.ROOT))
-    with processes.pool(1) as worker:
+    with nullcontext(workers) if workers else processes.pool(1) as worker:
         try:
             return worker.submit(_made, catalogue, wanted).result()
         except Exception as error:
