@@ -101,8 +101,9 @@ def test_the_dial_plays_while_python_is_on_its_way(host, visit):
     host.compress = True
     host.faults |= {"pictures-": None, "assets/": "hold"}
     dial = Figure(visit(host.url), "diversity-dial")
+    dial.settled()
+    assert host.sent() < 200_000  # the first touch fetches the later steps' pictures too
     dial.press("Train it")
     assert dial.slide("Training mazes", "End").startswith("With 1,024 ")
-    assert host.sent() < 200_000
     dial.root.get_by_role("button", name="Maze 5:").click()
     expect(dial.status).to_contain_text("need Python")

@@ -64,6 +64,7 @@ def test_the_network_memorizes_sixteen_mazes_and_needs_about_a_thousand():
     assert points[1024]["seen"] - points[1024]["unseen"] < 12
 
 
+@pytest.mark.smoke
 def test_wide_view_overfits_one_maze_and_passes_the_compass_with_many():
     points = learners_points("wide")
     assert points[1]["seen"] - points[1]["unseen"] > 50

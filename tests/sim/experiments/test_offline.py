@@ -60,6 +60,7 @@ def test_the_docs_table_of_mazes_and_transitions():
         assert [str(points(bar("bc", n=n, **flags(given)).unseen.value)) for n in sizes] == cells
 
 
+@pytest.mark.smoke
 def test_the_docs_table_of_checkpoints():
     (_, _, *stops), *rows = table_under("Imitation, or trial and error", "offline.md")
     for learner, n, *cells in rows:
@@ -74,6 +75,7 @@ def test_cloning_beats_plain_q_learning_and_the_careful_learners_only_catch_up(d
         assert unseen["q"] + ahead / 2 < unseen[learner] < unseen["bc"] + 0.04
 
 
+@pytest.mark.smoke
 @pytest.mark.parametrize("data", ["expert", "mixed"])
 def test_the_sequence_models_tie_with_cloning(data):
     for learner in ("bct", "dt"):
@@ -183,6 +185,7 @@ def test_settings_are_bounded(given):
         Settings(**given)
 
 
+@pytest.mark.smoke
 def test_attention_adds_nothing_to_bct():
     whole, headless = [], []
     for seed in (run_seed(2, run) for run in range(6)):

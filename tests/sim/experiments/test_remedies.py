@@ -67,7 +67,7 @@ def test_stated_gains(remedy, n, least, most):
     assert least <= row["gain"] <= most
 
 
-@pytest.mark.parametrize("given", [{}, WIDE])
+@pytest.mark.parametrize("given", [{}, pytest.param(WIDE, marks=pytest.mark.smoke)])
 def test_imagined_mazes_close_the_gap_mostly_by_their_goals(given):
     imagined = point("imagined", 1, **given)
     assert imagined.rates["unseen"].value > 0.84
@@ -84,6 +84,7 @@ def test_choosing_imagined_mazes_by_regret_picks_others_and_changes_little():
     assert -0.05 < change.low < 0 < change.high < 0.05
 
 
+@pytest.mark.smoke
 @pytest.mark.parametrize(
     ("remedy", "least", "most"),
     [
