@@ -258,8 +258,8 @@ def _so_far(settings: Settings, result: Result) -> str | None:
 def _ends(settings: Settings, result: Result) -> str:
     first, last = (_scores(settings, result.points[at]) for at in (0, -1))
     return gettext(
-        "With 1 training maze it scores {seen} seen and {unseen} unseen; "
-        "with {n}, {last_seen} and {last_unseen}.",
+        "With 1 training maze it scores {seen} seen and {unseen} unseen. "
+        "With {n} it scores {last_seen} and {last_unseen}.",
         seen=percent(first[0].value),
         unseen=percent(first[1].value),
         n=result.points[-1].n,

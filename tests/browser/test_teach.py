@@ -310,7 +310,8 @@ def test_a_student_who_follows_the_sheet_gets_the_answers_in_the_key(server, vis
         write_down(rf"With {n} training mazes? it solves (?P<{blank}>\d+)", dial.settled())
     write_down(r"Compass follower (?P<q3e>\d+)%", dial.drawer("More").inner_text())
     write_down(
-        r"(?P<q4a>\d+)% seen and (?P<q4b>\d+)% unseen; with 64, (?P<q4c>\d+)% and (?P<q4d>\d+)%",
+        r"(?P<q4a>\d+)% seen and (?P<q4b>\d+)% unseen\. "
+        r"With 64 it scores (?P<q4c>\d+)% and (?P<q4d>\d+)%",
         chart.press("Reveal the held-out scores"),
     )
     race.press("Start the race")
