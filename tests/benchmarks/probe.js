@@ -130,7 +130,8 @@ window.firstNumbers = async () => {
   const times = {};
   for (const [at, { name, sets }] of steps.entries()) {
     const values = { ...usual, ...sets, step: name, stage: "7", seed: String(7 + at) };
-    times[name] = await timed(() => (root.figure.change(values), until(root, hasResult)));
+    const show = () => root.figure.change(values, { plays: false }); // a film would hold them back
+    times[name] = await timed(() => (show(), until(root, hasResult)));
   }
   return times;
 };

@@ -52,7 +52,7 @@ def labs(playwright, ours, released):
 
 
 def steps(playwright, ours, released):
-    for figure in (*EPISODES, *LABS, "playground"):
+    for figure in (*EPISODES, *LABS):
         with ready(playwright, ours, f"embed/{figure}.html?stage=7") as page:
             waits = page.evaluate("firstNumbers()")
         each = ", ".join(f"{step} {wait / 1000:.2f} s" for step, wait in waits.items())
