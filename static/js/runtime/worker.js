@@ -20,7 +20,10 @@ async function start({ files, catalogue, figures, lock, spareCores }) {
     lock: files.lock,
   });
   deliveries.clear();
+  // Nearly all that importing makes is kept, so looking for garbage in it only slows the start.
+  pyodide.runPython("import gc; gc.disable()");
   session = pyodide.pyimport("app.browser").start(catalogue, figures);
+  pyodide.runPython("gc.freeze(); gc.enable()");
   if (spareCores)
     helpers = pyodide
       .pyimport("app.browser")
