@@ -87,7 +87,7 @@ def works_the_chart(chart):
     expect(chart.drawer("Table").get_by_role("row").nth(1)).to_be_visible()
     chart.drawer("More")
     chart.button("Continue").click()
-    assert "with 1,024," in chart.slide("Runs", "Home")
+    assert "With 1,024 it" in chart.slide("Runs", "Home")
     learner.select_option(label="REINFORCE")
     assert "with 64," in chart.slide("Runs", "Home")
     learner.select_option(label="Generalist")
