@@ -89,7 +89,7 @@ def works_the_chart(chart):
     chart.button("Continue").click()
     assert "With 1,024 it" in chart.slide("Runs", "Home")
     learner.select_option(label="REINFORCE")
-    assert "with 64," in chart.slide("Runs", "Home")
+    assert "With 64 it" in chart.slide("Runs", "Home")
     learner.select_option(label="Generalist")
     chart.slide("Runs", "Home")
     chart.select("Kind of maze", "Binary tree")
