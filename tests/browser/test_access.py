@@ -87,6 +87,7 @@ def test_every_page(host, visit, axe, path):
     is_accessible(visit(host.url + path), axe)
 
 
+@pytest.mark.smoke
 def test_the_article_at_later_steps(server, visit, axe):
     page = state(visit(server.url + LATER_STEPS))
     for name in CATALOGUE.episodes:

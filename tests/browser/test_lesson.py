@@ -130,6 +130,7 @@ def present(page):
     expect(card(page, "maze-swap")).to_have_attribute("data-phase", "asking")
 
 
+@pytest.mark.smoke
 def test_a_lesson_from_a_wheel_builds_in_spanish_and_is_played_and_presented(tmp_path, visit):
     def run(*command):
         environment = {name: text for name, text in os.environ.items() if name != "PYTHONPATH"}

@@ -223,6 +223,7 @@ def test_the_assignment_prints_alone_and_its_notebook_installs_from_this_site(te
     assert "Grade the class" not in printed and page_count(page.pdf()) == 1
 
 
+@pytest.mark.smoke
 def test_the_snippet_plays_and_resizes_in_a_real_mkdocs_site(teach, visit, tmp_path):
     page = teach()
     pick(page, "diversity-dial")

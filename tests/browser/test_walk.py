@@ -35,7 +35,7 @@ def walk_through(tabs, path, names, seed, sizes, before, after, **options):
             walk.wander(after)
 
 
-@pytest.mark.parametrize("path", PAGES)
+@pytest.mark.parametrize("path", ["index.html", pytest.param("labs.html", marks=pytest.mark.smoke)])
 def test_a_short_walk_through_a_page(tabs, path):
     walk_through(tabs, path, PAGES[path], 0, (PHONE, LAPTOP), 5, 10, reloads=0.1)
 

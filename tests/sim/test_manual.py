@@ -28,6 +28,7 @@ def test_walls_or_goals():
         assert [point["unseen"] for point in points.values()] == rounded(cells)
 
 
+@pytest.mark.smoke
 @pytest.mark.parametrize(("command", "result"), table("model.md", "Experiment and flags")[1])
 def test_other_settings(command, result):
     name, settings = command.strip("`").split()[0], dict(re.findall(r"--(\w+) ([\w-]+)", command))

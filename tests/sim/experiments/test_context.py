@@ -53,6 +53,7 @@ def test_burstiness_is_the_share_of_examples_with_their_own_demonstration(bursti
     assert present[maze, step].all()
 
 
+@pytest.mark.smoke
 def test_every_run_copies_only_if_training_was_bursty_and_varied(result):
     def perfect(*point):
         return np.array(result.rate("perfect", *point).runs)
@@ -67,6 +68,7 @@ def test_every_run_copies_only_if_training_was_bursty_and_varied(result):
     assert result.rate("seen_perfect", 4, 1, "other").value > 0.9, "it memorized its mazes"
 
 
+@pytest.mark.smoke
 def test_an_agent_that_copies_attends_to_the_step_where_it_stands(result):
     attempts = result.points[256, 1][0]["own"].attempts
     assert len(attempts) == context.WATCHED
@@ -77,6 +79,7 @@ def test_an_agent_that_copies_attends_to_the_step_where_it_stands(result):
         assert attempt.recording.replay().solved[0] == attempt.recording.solved
 
 
+@pytest.mark.smoke
 def test_the_documented_figures(result):
     table = documented("context")
     assert {line["start"] for line in table} == set(context.STARTS)
@@ -96,6 +99,7 @@ def test_another_start_is_off_the_demonstrated_route_and_far_from_the_goal():
     assert moved.shortest.min() > 6 and (moved.shortest >= 12).mean() > 0.8
 
 
+@pytest.mark.smoke
 def test_it_learns_the_route_and_not_the_maze(result):
     elsewhere = result.from_start("other")
     copier, ignorer = (elsewhere.rate("perfect", 256, bursty, "own") for bursty in (1, 0))
@@ -104,6 +108,7 @@ def test_it_learns_the_route_and_not_the_maze(result):
     assert copier.low < elsewhere.baseline("compass_perfect").value < copier.high
 
 
+@pytest.mark.smoke
 @pytest.mark.parametrize("start", context.STARTS)
 def test_how_typical_a_watched_attempt_is(result, start):
     tested = result.from_start(start).points[256, 1][0]["other"]

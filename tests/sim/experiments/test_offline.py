@@ -54,6 +54,7 @@ def test_the_docs_tables_of_learners(heading, runs):
         assert [both(bar(name, runs=runs, **flags(given))) for name in learners] == cells
 
 
+@pytest.mark.smoke
 def test_the_docs_table_of_mazes_and_transitions():
     (_, *sizes), *rows = table_under("More mazes, or more transitions", "offline.md")
     for given, *cells in rows:

@@ -75,6 +75,7 @@ def test_imagined_mazes_close_the_gap_mostly_by_their_goals(given):
     assert imagined.gain_over("new_goals").value < imagined.rates["gain"].value / 3
 
 
+@pytest.mark.smoke
 def test_choosing_imagined_mazes_by_regret_picks_others_and_changes_little():
     by_chance, by_regret = (
         point("imagined", 1, dreams=way).runs["unseen"] for way in ("chance", "regret")
