@@ -5,6 +5,7 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import Figure, state
@@ -36,6 +37,7 @@ def next_build(folder):
     return build["id"], code.name
 
 
+@pytest.mark.smoke
 def test_offline_and_the_next_build(site, tmp_path, visit):
     host = StaticHost(shutil.copytree(site, tmp_path / "site"))
     host.redirects = True

@@ -116,10 +116,8 @@ EXPECTED = {
 }
 
 
-@pytest.mark.parametrize(
-    "label",
-    [pytest.param(one, marks=[pytest.mark.smoke] if "four" in one else []) for one in EXPECTED],
-)
+@pytest.mark.smoke
+@pytest.mark.parametrize("label", EXPECTED)
 def test_the_expected_results_are_what_the_agents_score(tmp_path, label):
     agent = handed_in(tmp_path, "agent.py", EXPECTED[label])
     (point,) = gap.curve(agent, [1], 1, 4, lambda: None, "turned-tree")

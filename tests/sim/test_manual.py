@@ -21,6 +21,7 @@ def test_the_generalists_results():
         assert [point[name] for point in points] == rounded(cells)
 
 
+@pytest.mark.smoke
 def test_walls_or_goals():
     (_, _, *sizes), rows = table("model.md", "`--vary`")
     for vary, _, *cells in rows:

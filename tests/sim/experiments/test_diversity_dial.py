@@ -13,6 +13,7 @@ def mean(seeds=25, **settings):
     return {key: 100 * np.mean([row[key] for row in rows]) for key in rows[0]}
 
 
+@pytest.mark.smoke
 def test_what_the_dials_options_do():
     assert mean(n=256, memory=False)["unseen"] == pytest.approx(34, abs=6)
     assert mean(n=256, senses="position")["unseen"] < 32
